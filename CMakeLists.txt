@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(minivm VERSION 0.1.0 LANGUAGES C CXX ASM)
+
+option(MINIVM_JIT "Build the LLVM compiler" ON)
+option(MINIVM_TESTS "Build the tests" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Layers.cmake)
+include(cmake/Jdk.cmake)
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(support)
+add_subdirectory(classfile)
+add_subdirectory(gc/director)
+add_subdirectory(gc)
+
+if(MINIVM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+minivm_layer(classfile USES minivm_support)

@@ -1,0 +1,18 @@
+# minivm_layer(NAME [EXCLUDE regex] [USES target...]) turns the current folder's sources into the target minivm_NAME.
+#
+# Flags, policies and natives register themselves from static initialisers that nothing refers to, so a layer is an
+# object library, and whoever links it gets all of its objects and those of the layers below.
+function(minivm_layer name)
+  cmake_parse_arguments(LAYER "" "EXCLUDE" "USES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
+  if(LAYER_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "${LAYER_EXCLUDE}")
+  endif()
+  add_library(minivm_${name}_objects OBJECT ${sources})
+  target_include_directories(minivm_${name}_objects PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(minivm_${name}_objects PUBLIC ${LAYER_USES})
+
+  add_library(minivm_${name} INTERFACE)
+  target_link_libraries(minivm_${name} INTERFACE minivm_${name}_objects ${LAYER_USES})
+  target_sources(minivm_${name} INTERFACE $<TARGET_OBJECTS:minivm_${name}_objects>)
+endfunction()

@@ -1,0 +1,1 @@
+minivm_layer(gc EXCLUDE "/gc/director/" USES minivm_director)

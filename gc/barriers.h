@@ -1,0 +1,49 @@
+/// Every access to a reference slot. Nothing here reaches a safepoint.
+///
+/// The barriers find a slot's strength in its tag, so the same calls serve strong fields, array elements, `@weak`
+/// fields, referents and roots. Loads acquire and stores release; a Java volatile store adds its own fence.
+#pragma once
+
+#include <cstddef>
+
+#include "gc/address.h"
+#include "gc/mutator.h"
+
+namespace gc {
+
+Address load_slow(Mutator& mutator, Slot& slot);
+void store_slow(Mutator& mutator, Slot& slot, Address value);
+
+/// Reads a slot. Reading a weak one keeps its object alive, or gives null if that is too late.
+inline Address load(Mutator& mutator, Slot& slot) {
+  // Acquire pairs with the release in store(), and in the collector's healing after a copy.
+  const std::uint64_t bits = slot.bits.load(std::memory_order_acquire);
+  if (bits & mutator.load_bad) [[unlikely]]
+    return load_slow(mutator, slot);
+  return Address{bits >> kColourBits};
+}
+
+inline void store(Mutator& mutator, Slot& slot, Address value) {
+  // Relaxed is enough: only the colour matters here.
+  if (slot.bits.load(std::memory_order_relaxed) & mutator.store_bad) [[unlikely]]
+    return store_slow(mutator, slot, value);
+  slot.bits.store(std::uint64_t(value) << kColourBits | mutator.store_good, std::memory_order_release);
+}
+
+/// Whether load() would give `candidate`, without keeping the slot's object alive.
+bool refers_to(Mutator& mutator, Slot& slot, Address candidate);
+
+/// Reference.clear(): like storing null, but a doomed referent is left for the collector to clear and notify.
+void clear_referent(Mutator& mutator, Slot& referent);
+
+/// Sequentially consistent. Both return the previous value.
+Address compare_and_exchange(Mutator& mutator, Slot& slot, Address expected, Address desired);
+Address exchange(Mutator& mutator, Slot& slot, Address value);
+
+/// Copies `count` array elements. The ranges may overlap.
+void copy_slots(Mutator& mutator, Slot* from, Slot* to, std::size_t count);
+
+/// Copies all but the header into `to`, an object of the same shape and size that was just allocated.
+void copy_contents(Mutator& mutator, Address from, Address to);
+
+}  // namespace gc

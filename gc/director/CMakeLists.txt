@@ -1,0 +1,1 @@
+minivm_layer(director USES minivm_support)

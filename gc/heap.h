@@ -1,0 +1,86 @@
+/// The collector's front door: allocation, collection on request, and the pending list of references.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "gc/address.h"
+#include "gc/binding.h"
+#include "gc/mutator.h"
+#include "gc/shape.h"
+
+namespace gc {
+
+/// Where the class library keeps what reference processing needs.
+struct ReferenceLayout {
+  std::uint32_t queue_offset;
+  std::uint32_t next_offset;
+  std::uint32_t discovered_offset;
+  std::uint32_t timestamp_offset;  ///< of SoftReference.timestamp
+  Slot* null_queue;                ///< a root that holds ReferenceQueue.NULL_QUEUE
+  Slot* clock_holder;              ///< a root that holds the object in which SoftReference.clock lives
+  std::uint32_t clock_offset;
+};
+
+struct HeapUsage {
+  std::size_t used;
+  std::size_t committed;
+  std::size_t max;
+};
+
+class Collector;
+
+class Heap {
+public:
+  /// Reserves the heap and starts the collector's threads, as the flags say.
+  explicit Heap(Binding& binding);
+  ~Heap();
+
+  /// The VM keeps pauses and handshakes away while it calls these two.
+  void attach(Mutator& mutator);
+  void detach(Mutator& mutator);
+
+  /// Brings a mutator's masks and stack up to date with the latest pause. Cheap when they already are.
+  void catch_up(Mutator& mutator);
+
+  /// Gives `size` zeroed bytes (a multiple of kObjectAlignment), or null if no collection can free that much.
+  /// A safepoint. Before the next one the caller must write the header and length, and call tag_weak_slots if the
+  /// shape has tagged slots.
+  Address allocate(Mutator& mutator, std::size_t size) {
+    if (size > mutator.buffer_end - mutator.buffer_top) [[unlikely]]
+      return allocate_slow(mutator, size);
+    const Address object{mutator.buffer_top};
+    mutator.buffer_top += size;
+    return object;
+  }
+  static void tag_weak_slots(Mutator& mutator, Address object);
+
+  /// System.gc(): returns once a whole cycle of both generations has cleared and published its references.
+  void collect(Mutator& mutator);
+
+  /// Between these no object moves, even while the mutator is stopped. They nest. Entering is a safepoint.
+  void enter_critical(Mutator& mutator);
+  void leave_critical(Mutator& mutator);
+
+  /// Until this is called, every referent is strong.
+  void enable_references(const ReferenceLayout& layout);
+  bool has_pending_references() const;
+  /// A safepoint.
+  void wait_for_pending_references(Mutator& mutator);
+  Address take_pending_references(Mutator& mutator);
+
+  HeapUsage usage() const;
+
+  /// Before the process exits: starts no more cycles and writes the closing log lines. Does not wait for a cycle.
+  void prepare_for_exit();
+
+  Collector& collector() { return *collector_; }
+
+private:
+  Address allocate_slow(Mutator& mutator, std::size_t size);
+
+  std::unique_ptr<Collector> collector_;
+};
+
+}  // namespace gc

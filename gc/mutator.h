@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace gc {
+
+/// The collector's share of a thread that touches the heap. The VM's thread derives from it.
+///
+/// Threads: only its own thread, or one that holds it stopped in a pause or handshake.
+/// Compiled code reads these fields at fixed offsets.
+struct Mutator {
+  std::uint64_t load_bad = 0;    ///< a slot with any of these bits needs the slow load
+  std::uint64_t store_bad = 0;   ///< a slot with any of these bits needs the slow store
+  std::uint64_t store_good = 0;  ///< the colour that a fast store writes
+
+  /// The thread-local allocation buffer: zeroed memory from top to end.
+  std::uintptr_t buffer_top = 0;
+  std::uintptr_t buffer_end = 0;
+
+  /// What only the slow paths need. Exists between Heap::attach and Heap::detach.
+  struct State;
+  State* state = nullptr;
+};
+
+}  // namespace gc

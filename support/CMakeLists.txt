@@ -1,0 +1,1 @@
+minivm_layer(support USES fmt::fmt Threads::Threads)

@@ -1,0 +1,16 @@
+find_package(Catch2 2 REQUIRED)
+
+add_library(catch_main OBJECT catch_main.cpp)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+target_compile_options(catch_main PRIVATE -O0)
+
+# minivm_unit_tests(FOLDER LAYER) builds tests/FOLDER/*.cpp against the layer, as the test FOLDER_test.
+function(minivm_unit_tests folder layer)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_test ${sources})
+  target_link_libraries(${folder}_test PRIVATE catch_main ${layer})
+  # Optimising Catch's macros takes longer than running them.
+  target_compile_options(${folder}_test PRIVATE -O0)
+  set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_test(NAME ${folder}_test COMMAND ${folder}_test)
+endfunction()
