@@ -1,0 +1,132 @@
+#include "support/log_output.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <ctime>
+#include <filesystem>
+#include <system_error>
+
+#include "support/os_cpu.h"
+
+namespace support {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = LogOutputConfig::Kind;
+
+std::int64_t whole(Seconds time, double per_second) { return static_cast<std::int64_t>(time.count() * per_second); }
+
+std::int64_t epoch_millis() { return whole(std::chrono::system_clock::now().time_since_epoch(), 1e3); }
+
+std::string calendar_text(std::int64_t millis, const char* format, decltype(localtime_r) to_calendar) {
+  const std::time_t seconds = millis / 1000;
+  std::tm calendar{};
+  char text[64];
+  return {text, std::strftime(text, sizeof text, format, to_calendar(&seconds, &calendar))};
+}
+
+std::string iso_time(decltype(localtime_r) to_calendar) {
+  const std::int64_t now = epoch_millis();
+  return calendar_text(now, fmt::format("%FT%T.{:03}%z", now % 1000).c_str(), to_calendar);
+}
+
+std::string host_name() {
+  char name[HOST_NAME_MAX + 1] = {};
+  gethostname(name, HOST_NAME_MAX);
+  return name;
+}
+
+std::string decoration(Decorator decorator, Level level, std::string_view tags) {
+  switch (decorator) {
+    case Decorator::time: return iso_time(localtime_r);
+    case Decorator::utctime: return iso_time(gmtime_r);
+    case Decorator::uptime: return fmt::format("{:.3f}s", uptime().count());
+    case Decorator::timemillis: return fmt::format("{}ms", epoch_millis());
+    case Decorator::uptimemillis: return fmt::format("{}ms", whole(uptime(), 1e3));
+    case Decorator::timenanos: return fmt::format("{}ns", monotonic_nanoseconds());
+    case Decorator::uptimenanos: return fmt::format("{}ns", whole(uptime(), 1e9));
+    case Decorator::hostname: return host_name();
+    case Decorator::pid: return std::to_string(getpid());
+    case Decorator::tid: return std::to_string(gettid());
+    case Decorator::level: return std::string(level_name(level));
+    case Decorator::tags: return std::string(tags);
+  }
+  __builtin_unreachable();
+}
+
+std::string expand_placeholders(std::string path) {
+  if (const std::size_t at = path.find("%p"); at != path.npos) path.replace(at, 2, std::to_string(getpid()));
+  if (const std::size_t at = path.find("%t"); at != path.npos)
+    path.replace(at, 2, calendar_text(epoch_millis(), "%F_%H-%M-%S", localtime_r));
+  return path;
+}
+
+/// The first of PATH.0 to PATH.(count - 1) that is free, or else the oldest.
+fs::path archive_for(const std::string& path, std::size_t count) {
+  fs::path oldest;
+  auto oldest_time = fs::file_time_type::max();
+  for (std::size_t i = 0; i < count; ++i) {
+    const fs::path candidate = fmt::format("{}.{}", path, i);
+    std::error_code missing;
+    const auto time = fs::last_write_time(candidate, missing);
+    if (missing) return candidate;
+    if (time < oldest_time) std::tie(oldest, oldest_time) = std::pair(candidate, time);
+  }
+  return oldest;
+}
+
+}  // namespace
+
+LogOutput::LogOutput(LogOutputConfig config) : config_(std::move(config)), path_(expand_placeholders(config_.path)) {
+  if (config_.kind != Kind::file) {
+    descriptor_ = config_.kind == Kind::standard_output ? STDOUT_FILENO : STDERR_FILENO;
+  } else if (!start_file()) {
+    throw std::system_error(errno, std::generic_category());
+  }
+}
+
+LogOutput::~LogOutput() {
+  if (config_.kind == Kind::file) close(descriptor_);
+}
+
+bool LogOutput::start_file() {
+  written_ = {};
+  // A pipe, a device or a link such as /dev/stdout stays where it is.
+  std::error_code ignored;
+  if (config_.file_count > 0 && fs::is_regular_file(fs::symlink_status(path_, ignored)) &&
+      std::rename(path_.c_str(), archive_for(path_, config_.file_count).c_str()) != 0)
+    return false;
+  const int descriptor =
+      open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (descriptor_ < 0 ? O_TRUNC : 0), 0666);
+  if (descriptor < 0) return false;
+  if (descriptor_ >= 0) close(descriptor_);
+  descriptor_ = descriptor;
+  return true;
+}
+
+void LogOutput::write(Level level, std::string_view tags, std::string_view line) {
+  std::string text;
+  for (const Decorator decorator : config_.decorators) {
+    const std::string value = decoration(decorator, level, tags);
+    std::size_t& width = widths_[decorator];
+    width = std::max(width, value.size());
+    text += fmt::format("[{:<{}}]", value, width);
+  }
+  text += fmt::format("{}{}\n", text.empty() ? "" : " ", line);
+
+  for (std::string_view rest = text; !rest.empty();) {
+    const ssize_t count = ::write(descriptor_, rest.data(), rest.size());
+    if (count < 0 && errno != EINTR) return;  // a full disk or a closed pipe must not stop the program
+    rest.remove_prefix(std::max<ssize_t>(count, 0));
+  }
+
+  written_ += Bytes{text.size()};
+  const bool rotates = config_.kind == Kind::file && config_.file_count > 0 && config_.file_size > 0_B;
+  if (rotates && written_ >= config_.file_size) start_file();  // if it fails, the old file grows on
+}
+
+}  // namespace support

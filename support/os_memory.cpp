@@ -1,0 +1,72 @@
+#include "support/os_memory.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <fstream>
+
+#include "support/fatal.h"
+
+namespace support {
+namespace {
+
+void* map_aligned(Bytes size, Bytes alignment, int protection) {
+  const Bytes slack = alignment - kOsPageSize;
+  void* mapping = mmap(nullptr, (size + slack).count(), protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapping == MAP_FAILED) return nullptr;
+
+  const Bytes address{reinterpret_cast<std::uintptr_t>(mapping)};
+  const Bytes before = address.rounded_up(alignment) - address;
+  std::byte* start = static_cast<std::byte*>(mapping) + before.count();
+  release_memory(mapping, before);
+  release_memory(start + size.count(), slack - before);
+  return start;
+}
+
+}  // namespace
+
+void* reserve_memory(Bytes size, Bytes alignment) { return map_aligned(size, alignment, PROT_NONE); }
+
+void* map_zeroed_memory(Bytes size, Bytes alignment) { return map_aligned(size, alignment, PROT_READ | PROT_WRITE); }
+
+void release_memory(void* start, Bytes size) {
+  if (size > 0_B) munmap(start, size.count());
+}
+
+bool commit_memory(void* start, Bytes size) { return mprotect(start, size.count(), PROT_READ | PROT_WRITE) == 0; }
+
+void uncommit_memory(void* start, Bytes size) {
+  discard_memory(start, size);
+  mprotect(start, size.count(), PROT_NONE);  // only a guard: the memory has gone back even if this fails
+}
+
+void discard_memory(void* start, Bytes size) {
+  check(madvise(start, size.count(), MADV_DONTNEED) == 0, "discarded memory that is not mapped or not aligned");
+}
+
+void prefer_huge_pages(void* start, Bytes size) { madvise(start, size.count(), MADV_HUGEPAGE); }
+
+void pretouch_memory(void* start, Bytes size) {
+  // Adding zero is a write that loses nothing, even if another thread uses the page. It orders nothing.
+  for (std::size_t offset = 0; offset < size.count(); offset += kOsPageSize.count())
+    __atomic_fetch_add(static_cast<volatile char*>(start) + offset, 0, __ATOMIC_RELAXED);
+}
+
+Bytes physical_memory() { return kOsPageSize * sysconf(_SC_PHYS_PAGES); }
+
+Bytes resident_memory() {
+  std::size_t mapped_pages = 0;
+  std::size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return kOsPageSize * resident_pages;
+}
+
+Bytes peak_resident_memory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1_KiB * usage.ru_maxrss;
+}
+
+}  // namespace support

@@ -1,0 +1,26 @@
+/// Reading what users type: lists, sizes and misspelt names.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/units.h"
+
+namespace support {
+
+/// Keeps empty pieces, so the result is never empty.
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(std::span<const std::string_view> pieces, std::string_view separator);
+
+/// Digits and an optional k, m, g or t in either case, as in `-Xmx512m`.
+std::optional<Bytes> parse_size(std::string_view text);
+/// The shortest text that parse_size reads back exactly.
+std::string size_text(Bytes size);
+
+/// The candidate fewest edits away from `name`, whatever their case. Empty if there are no candidates.
+std::string_view nearest(std::string_view name, std::span<const std::string_view> candidates);
+
+}  // namespace support
