@@ -15,6 +15,7 @@ add_subdirectory(support)
 add_subdirectory(classfile)
 add_subdirectory(gc/director)
 add_subdirectory(gc)
+add_subdirectory(vm)
 
 if(MINIVM_TESTS)
   enable_testing()

@@ -1,0 +1,107 @@
+/// A loaded class, interface, array type or primitive type.
+///
+/// Invariant: complete before any other thread can see it. Afterwards only the atomic members change.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "classfile/class_file.h"
+#include "gc/shape.h"
+#include "vm/classes/members.h"
+
+namespace vm {
+
+class Loader;
+struct Module;
+struct Package;
+
+enum class ClassState : std::uint8_t { loaded, linked, initializing, initialized, erroneous };
+
+/// How one class implements one interface. A method is null until a call has selected it.
+struct Itable {
+  Class* interface;
+  std::atomic<Method*>* methods;
+};
+
+/// Lives below 2 GiB, so that a header can hold its address. Its vtable follows it in memory.
+struct Class : gc::Shape {
+  static Class& allocate(std::size_t vtable_capacity);
+
+  /// A class at depth d < kDisplaySize is a superclass of C exactly if C.display[d] is that class.
+  /// Interfaces, arrays and deeper classes have the depth kDisplaySize, and need a search.
+  static constexpr std::uint8_t kDisplaySize = 8;
+  std::array<Class*, kDisplaySize> display{};
+  std::uint8_t display_depth = kDisplaySize;
+
+  std::atomic<ClassState> state = ClassState::loaded;
+  classfile::Type primitive = classfile::Type::reference;  ///< anything else only for int.class and its kin
+  bool is_hidden = false;
+  std::uint16_t access = 0;  ///< as in the class file; see modifiers()
+  std::uint32_t vtable_size = 0;
+
+  Itable* itables = nullptr;  ///< one for every interface that it has, directly or not; then one with a null interface
+  Class* super = nullptr;     ///< Object for interfaces and arrays
+  Class* component = nullptr;
+  std::atomic<Class*> array_class = nullptr;
+  gc::Slot* mirror = nullptr;
+
+  std::string name;  ///< "java/lang/String", "[I", "int", or for a hidden class "Name+0x..."
+  Loader* loader = nullptr;
+  Package* package = nullptr;                        ///< the run-time package; an array has its element's
+  std::unique_ptr<const classfile::ClassFile> file;  ///< null for arrays and primitives
+  std::vector<Class*> interfaces;                    ///< the direct ones
+  std::vector<Field> fields;                         ///< those of the class file in its order, then injected ones
+  std::vector<Method> methods;                       ///< in the class file's order
+  std::atomic<Class*> nest_host = nullptr;           ///< use nest_host_of()
+
+  /// By constant-pool index: the Class, Field, Method or root Slot that the entry has resolved to, or null.
+  std::vector<std::atomic<void*>> resolved;
+
+  std::uint32_t fields_end = gc::kHeaderSize;  ///< where a subclass's fields may start
+  gc::Shape mirror_shape;
+
+  bool is(classfile::AccessFlag flag) const { return (access & flag) != 0; }
+  bool is_interface() const { return is(classfile::kInterface); }
+  bool is_primitive() const { return primitive != classfile::Type::reference; }
+  // Acquire pairs with the release that ends initialisation, and so sees the static fields.
+  bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::initialized; }
+  Module& module() const;
+
+  Method** vtable() { return reinterpret_cast<Method**>(this + 1); }
+  const Itable* itable_for(const Class& interface) const {
+    for (const Itable* itable = itables; itable->interface; ++itable)
+      if (itable->interface == &interface) return itable;
+    return nullptr;
+  }
+
+  /// Whether a value of this type can be assigned to `other`.
+  bool is_subtype_of(const Class& other) const {
+    if (this == &other) return true;
+    if (other.display_depth < kDisplaySize) return display[other.display_depth] == &other;
+    return search_supertypes(other);
+  }
+  bool search_supertypes(const Class& other) const;
+
+  /// Among its own members only. An empty descriptor matches any field.
+  Method* declared_method(std::string_view name, std::string_view descriptor);
+  Field* declared_field(std::string_view name, std::string_view descriptor = {});
+
+  /// What Class.getName() and Class.getModifiers() return.
+  std::string java_name() const;
+  std::uint16_t modifiers() const;
+  std::string descriptor() const;
+
+  /// The memory behind `itables` and the shapes' lists of slots.
+  struct Storage {
+    std::vector<Itable> itables;
+    std::vector<std::atomic<Method*>> itable_methods;
+    std::vector<std::uint32_t> strong_slots, weak_slots, strong_statics, weak_statics;
+  } storage;
+};
+
+}  // namespace vm

@@ -1,0 +1,21 @@
+/// Where the interpreter asks whether compiled code should take over. Both questions are safepoints.
+#pragma once
+
+#include "vm/interpreter/method_code.h"
+
+namespace vm {
+
+/// Until the launcher calls this, after the boot, nothing is compiled.
+void enable_compilation();
+
+/// MethodCode::calls_left has run out: sets it again, and perhaps has the method compiled.
+void on_hot_method(Thread& thread, MethodCode& code);
+
+/// Finishes a method from the head of a loop. Reads the live registers before its first safepoint.
+using LoopEntry = Word (*)(Thread* thread, const Word* registers);
+
+/// MethodCode::loops_left has run out at a jump back to `index`: sets it again, and gives the code for that loop if
+/// there is any yet.
+LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index);
+
+}  // namespace vm

@@ -1,0 +1,27 @@
+/// The stack that a Throwable remembers: a long[] in its `backtrace` field, one activation an element.
+#pragma once
+
+#include <vector>
+
+#include "vm/execution/stack_walk.h"
+
+namespace vm {
+
+/// Throwable.fillInStackTrace: leaves out its own frames, the throwable's constructors and hidden methods.
+void fill_in_backtrace(Thread& thread, Handle throwable);
+
+/// The same for a throwable that already has a backtrace, in the room that it has. Allocates nothing on the heap.
+void refill_backtrace(Thread& thread, Object* throwable);
+/// Gives a throwable an empty backtrace with that room.
+void reserve_backtrace(Thread& thread, Handle throwable, std::int32_t capacity);
+
+/// The first `depth` activations of a backtrace.
+std::vector<Activation> read_backtrace(Ref backtrace, std::int32_t depth);
+
+/// Where the throwable was made, unless that was in a hidden method.
+std::optional<Activation> origin_of(Thread& thread, Ref throwable);
+
+/// What a trace of a thread shows: no hidden methods, and at most MaxJavaStackTraceDepth.
+std::vector<Activation> visible_activations(Thread& thread);
+
+}  // namespace vm

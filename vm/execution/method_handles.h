@@ -1,0 +1,20 @@
+/// The five methods on which the class library builds all method handles: `invokeBasic` and the `linkTo` family.
+/// Each finds its real target in its arguments, and jumps there.
+#pragma once
+
+#include <string_view>
+
+#include "vm/objects/library.h"
+
+namespace vm {
+
+/// What a resolved MemberName stands for: a Method or a Field.
+inline LibraryField<Member*> member_name_target{"java/lang/invoke/MemberName", "vmtarget"};
+
+/// JVMS 2.9.3.
+bool is_signature_polymorphic(const Method& method);
+
+/// The method that runs `declared` under a descriptor, or null if `declared` is not one of the five.
+Method* method_handle_intrinsic(Method& declared, std::string_view descriptor);
+
+}  // namespace vm

@@ -1,0 +1,52 @@
+/// A method's code once it has been called: the register form, and one Step for each of its instructions.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "classfile/liveness.h"
+#include "vm/classes/class.h"
+#include "vm/interpreter/step.h"
+
+namespace vm {
+
+class MethodCode {
+public:
+  /// Translates the method if this is the first time. Throws VerifyError; otherwise not a safepoint.
+  static MethodCode& of(Thread& thread, Method& method);
+
+  Method& method;
+  const classfile::RegisterCode code;
+  std::vector<Step> steps;
+
+  /// The interpreter counts these down, at each call and at each jump backwards, and tells vm/compilation/hotness.h
+  /// when one is not above zero. They start at zero. Racing threads may lose counts.
+  std::atomic<std::int32_t> calls_left = 0;
+  std::atomic<std::int32_t> loops_left = 0;
+
+  /// What vm/compilation keeps about this method.
+  struct History;
+  std::atomic<History*> history = nullptr;
+
+  std::uint32_t index_of(const Step* step) const { return static_cast<std::uint32_t>(step - steps.data()); }
+  const classfile::Instruction& instruction_of(const Step* step) const { return code.instructions[index_of(step)]; }
+
+  /// Worked out at first use: most methods are never on a stack when the collector looks.
+  const classfile::Liveness& liveness();
+
+  /// The class that a handler with a catch type catches. Null if that is not loaded, when nothing can be an instance.
+  Class* caught_class(const classfile::Handler& handler) const;
+  /// Where an exception raised at `index` is caught. Neither loads a class nor allocates.
+  std::optional<std::uint32_t> find_handler(std::uint32_t index, const Class& thrown) const;
+
+private:
+  MethodCode(Method& method, classfile::RegisterCode code);
+
+  std::once_flag liveness_once_;
+  std::unique_ptr<classfile::Liveness> liveness_;
+};
+
+}  // namespace vm

@@ -1,0 +1,30 @@
+/// Making objects. All of these are safepoints and may throw OutOfMemoryError. None initialises a class.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "classfile/type.h"
+#include "vm/objects/handle.h"
+
+namespace vm {
+
+inline constexpr std::int32_t kMaxArrayLength = INT32_MAX - 2;  // as in HotSpot
+
+/// No constructor runs.
+Handle new_instance(Thread& thread, Class& klass);
+/// These throw NegativeArraySizeException.
+Handle new_array(Thread& thread, Class& array_class, std::int32_t length);
+Handle new_array(Thread& thread, classfile::Type primitive, std::int32_t length);
+Handle new_multi_array(Thread& thread, Class& array_class, std::span<const std::int32_t> lengths);
+Handle new_byte_array(Thread& thread, std::span<const std::uint8_t> bytes);
+/// An array of `element_class` that holds these objects.
+Handle new_array_of(Thread& thread, Class& element_class, std::span<const Handle> elements);
+
+/// Object.clone.
+Handle clone(Thread& thread, Handle object);
+
+/// Throws InstantiationError or InstantiationException, as named, for a class that can have no instances.
+void check_instantiable(Thread& thread, Class& klass, const char* error);
+
+}  // namespace vm

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+#include "vm/objects/handle.h"
+
+namespace vm {
+
+/// Does a short System.arraycopy that needs no store checks and cannot fail, and otherwise nothing. Not a safepoint.
+bool try_array_copy(Thread& thread, Object* from, std::int32_t from_index, Object* to, std::int32_t to_index,
+                    std::int32_t count);
+
+/// System.arraycopy. Long copies poll.
+void array_copy(Thread& thread, Handle from, std::int32_t from_index, Handle to, std::int32_t to_index,
+                std::int32_t count);
+
+}  // namespace vm

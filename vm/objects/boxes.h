@@ -1,0 +1,19 @@
+/// java.lang.Integer and its kin.
+#pragma once
+
+#include "classfile/type.h"
+#include "vm/objects/handle.h"
+
+namespace vm {
+
+/// A new box, never a cached one.
+Handle box(Thread& thread, classfile::Type primitive, Word value);
+/// The primitive type that an object boxes, or Type::reference if it is no box.
+classfile::Type boxed_type(Object* object);
+Word unbox(Object* box);
+
+/// A field or element of any type, as a register holds it. Stores narrow.
+Word read_value(Thread& thread, Object* holder, std::size_t offset, classfile::Type type);
+void write_value(Thread& thread, Object* holder, std::size_t offset, classfile::Type type, Word value);
+
+}  // namespace vm

@@ -1,0 +1,67 @@
+/// The life of a java.lang.Thread, and the ways in which one waits.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+
+#include "vm/objects/handle.h"
+
+namespace vm {
+
+/// The values of Thread.threadStatus.
+enum class ThreadStatus : std::int32_t {
+  terminated = 0x2,
+  runnable = 0x5,
+  sleeping = 0xe1,
+  waiting = 0x191,
+  waiting_timed = 0x1a1,
+  parked = 0x291,
+  parked_timed = 0x2a1,
+  blocked = 0x401,
+};
+void set_status(Thread& thread, Object* java_thread, ThreadStatus status);
+
+/// Shows a status for the length of a scope, then runnable again.
+class StatusScope {
+public:
+  StatusScope(Thread& thread, ThreadStatus status);
+  ~StatusScope();
+
+private:
+  Thread& thread_;
+};
+
+/// Starts a detached OS thread whose stack holds `java_stack_size` bytes' worth of Java frames; 0 means -Xss.
+/// False if the system refuses. The body is not attached.
+bool spawn(std::size_t java_stack_size, std::function<void()> body);
+
+/// Makes a Thread object, which need not be constructed yet, the current thread and alive.
+void adopt_java_thread(Thread& thread, Handle java_thread);
+/// Counts the current thread, by now constructed, among the live threads.
+void announce_java_thread(Thread& thread);
+/// Thread.start0.
+void start_java_thread(Thread& thread, Handle java_thread);
+/// Hands a pending exception to the uncaught-exception handler, runs Thread.exit and wakes those who join.
+/// The thread stays attached, with no Thread object.
+void end_java_thread(Thread& thread);
+
+/// Returns when only daemon threads are alive.
+void wait_for_user_threads(Thread& thread);
+/// A Thread[] of the live platform threads.
+Handle live_threads(Thread& thread);
+/// The VM's thread behind a live Thread object, or null.
+Thread* thread_of(Object* java_thread);
+
+/// Wakes a thread whose `interrupted` field Java has just set.
+void interrupt(Object* java_thread);
+bool is_interrupted(Thread& thread);
+/// If the thread is interrupted, clears the flag and throws InterruptedException.
+void throw_if_interrupted(Thread& thread, const char* message = nullptr);
+
+void sleep(Thread& thread, std::chrono::nanoseconds duration);
+/// Unsafe.park, with the deadline already worked out, and Unsafe.unpark.
+void park(Thread& thread, Deadline deadline);
+void unpark(Object* java_thread);
+
+}  // namespace vm

@@ -1,0 +1,29 @@
+/// Pauses and handshakes: how one thread gets others to a point where their stacks can be read.
+///
+///   running <--(its own stop, resume)--> stopped <--(the requester)--> held
+///
+/// A requester raises a bit in Thread::requests, which a running thread answers at its next poll. A stopped thread
+/// need not answer: the requester holds it, and resume() waits until it is let go.
+///
+/// One request is served at a time. The requester must not be running, and no thread may wait for a C++ mutex that
+/// another holds across a safepoint.
+#pragma once
+
+#include <chrono>
+
+#include "support/function_ref.h"
+#include "vm/threads/thread.h"
+
+namespace vm {
+
+/// Runs `work` with every thread held. Returns how long it took to stop them.
+std::chrono::nanoseconds pause_all(support::FunctionRef<void()> work);
+
+/// Lists the attached threads. Only inside pause_all.
+void for_each_paused_thread(support::FunctionRef<void(Thread&)> visit);
+
+/// Runs `work` for each thread, on that thread at its next poll or on the caller while it is held, so possibly on
+/// several threads at once. `work` may read the thread's frames and objects, but not allocate or reach a safepoint.
+void handshake_all(support::FunctionRef<void(Thread&)> work);
+
+}  // namespace vm

@@ -1,0 +1,94 @@
+/// One stack of Java frames and all that goes with it.
+///
+/// Every function that touches the heap takes the Thread as a parameter, compiled code too. Nothing keeps it in
+/// thread-local storage across a call, so a stack and its Thread can move between OS threads together.
+///
+/// A thread is *running*, and may hold Object pointers between two safepoints, or *stopped*, and holds only handles.
+/// Threads are recycled but never freed, so a late unpark through a stale pointer is only a spurious wake-up.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+#include "gc/mutator.h"
+#include "vm/execution/entry.h"
+#include "vm/threads/event.h"
+#include "vm/threads/handle_stack.h"
+
+namespace vm {
+
+struct Frame;
+
+class Thread : public gc::Mutator {
+public:
+  /// Makes the calling OS thread known to the VM, running. It has no java.lang.Thread yet.
+  static Thread& attach(std::string name);
+  void detach();
+  /// Null on a thread that is not attached. Only for entry points that are not given the thread.
+  static Thread* current();
+
+  /// A safepoint.
+  void poll() {
+    if (is_wanted()) [[unlikely]]
+      answer_requests();
+  }
+  // Relaxed is enough: answer_requests() reads the requests again, with ordering.
+  bool is_wanted() const { return requests.load(std::memory_order_relaxed) != 0; }
+
+  /// Leaves and re-enters the running state; resume() is a safepoint. Prefer the scopes below.
+  void stop();
+  void resume();
+
+  // Compiled code reads these at fixed offsets.
+  std::atomic<std::uint32_t> requests = 0;  ///< not zero: call poll() soon
+  std::uint32_t lock_token = 0;             ///< the lock word of an object that this thread has locked once
+  Object* pending_exception = nullptr;
+  std::uintptr_t stack_limit = 0;  ///< a Java frame below this address is a StackOverflowError
+  Object* java_thread = nullptr;   ///< Thread.currentThread()
+  Object* carrier_thread = nullptr;
+  Object* scoped_value_cache = nullptr;
+
+  Frame* top_frame = nullptr;
+  HandleStack handles;
+
+  /// A JNIEnv* is the address of this field.
+  const void* jni_functions = nullptr;
+
+  Event permit;  ///< LockSupport's
+  Event wakeup;  ///< for monitors and sleep
+
+  enum class State : std::uint8_t { running, stopped, held };
+  std::atomic<State> state = State::stopped;  ///< see safepoints.h
+  std::string name;                           ///< as it was when the thread attached; for logs
+
+  std::array<Word, kMaxArguments - kRegisterArguments> extra_arguments;
+
+private:
+  void answer_requests();
+};
+
+/// The thread is stopped inside this scope, so it may block. Leaving it is a safepoint.
+class Stopped {
+public:
+  explicit Stopped(Thread& thread) : thread_(thread) { thread_.stop(); }
+  ~Stopped() { thread_.resume(); }
+  Stopped(const Stopped&) = delete;
+
+private:
+  Thread& thread_;
+};
+
+/// The opposite, for native code that calls into the VM. Entering it is a safepoint.
+class Running {
+public:
+  explicit Running(Thread& thread) : thread_(thread) { thread_.resume(); }
+  ~Running() { thread_.stop(); }
+  Running(const Running&) = delete;
+
+private:
+  Thread& thread_;
+};
+
+}  // namespace vm
