@@ -1,0 +1,65 @@
+/// What a policy wants done, and why.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gc/director/readings.h"
+
+namespace gc::director {
+
+/// A number that a rule compared. The name ends in its unit: `free_mb`, `since_s`.
+struct Operand {
+  std::string_view name;
+  double value;
+};
+
+struct Verdict {
+  std::string_view rule;
+  bool fires = false;
+  std::vector<Operand> because;
+
+  /// NaN if the rule did not give it.
+  double operand(std::string_view name) const;
+  /// `Major Warmup: no, used_mb=24, threshold_mb=25.6`
+  std::string text() const;
+};
+
+struct Workers {
+  int young = 1;
+  int old = 1;
+
+  friend bool operator==(Workers, Workers) = default;
+};
+
+/// Where a policy leaves an optional empty, the director puts in what ZGC would do.
+struct Decision {
+  Collection collect = Collection::none;
+  std::string cause;
+  bool promote_all = false;
+  bool clear_soft_references = false;
+
+  /// For the collection that starts. Without one, advice to resize the running cycles.
+  std::optional<Workers> workers;
+  /// Committed but unused memory to give back now.
+  std::optional<Bytes> uncommit;
+
+  /// At the end of young marking: ages from this one up are promoted.
+  std::optional<int> tenuring_threshold;
+  /// At the end of marking: the share of garbage, 0 to 1, to pass to pages_worth_moving.
+  std::optional<double> relocation_limit;
+
+  /// Every rule that was tried, in order.
+  std::vector<Verdict> reasons;
+
+  /// Records the verdict among the reasons, and says whether it fired.
+  bool weigh(Verdict verdict) { return reasons.emplace_back(std::move(verdict)).fires; }
+  void start(Collection collection, std::string_view why) {
+    collect = collection;
+    cause = why;
+  }
+};
+
+}  // namespace gc::director

@@ -1,0 +1,81 @@
+/// What the collector, or a model of it, tells the director. Moments are seconds since the VM started.
+///
+/// A *cycle* collects one generation. A *minor* collection is one young cycle. A *major* is a young cycle and then an
+/// old one, during which minors may run.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "gc/director/heap_config.h"
+
+namespace gc::director {
+
+enum class Generation { young, old };
+enum class Collection { none, minor, major };
+
+/// Why a collection started, in the words of ZGC's log. A policy may invent others.
+namespace cause {
+inline constexpr std::string_view kTimer = "Timer";
+inline constexpr std::string_view kWarmup = "Warmup";
+inline constexpr std::string_view kProactive = "Proactive";
+inline constexpr std::string_view kAllocationRate = "Allocation Rate";
+inline constexpr std::string_view kHighUsage = "High Usage";
+inline constexpr std::string_view kOpportunistic = "Opportunistic";
+// The collector starts these itself.
+inline constexpr std::string_view kAllocationStall = "Allocation Stall";
+inline constexpr std::string_view kSystemGc = "System.gc()";
+}  // namespace cause
+
+/// Wall time, not CPU time, of one generation's own work in a cycle.
+struct WorkTimes {
+  Seconds serial{};    ///< outside worker tasks
+  Seconds in_tasks{};  ///< inside worker tasks
+  Seconds parallel{};  ///< each task's time multiplied by its workers
+};
+
+/// The state of things right now.
+struct Reading {
+  Seconds now{};
+  Bytes young_used;
+  Bytes old_used;
+  Bytes committed;
+  Bytes soft_max_heap;
+
+  bool minor_busy = false;  ///< a minor has been requested and has not finished
+  bool major_busy = false;  ///< likewise
+  int threads_stalled = 0;
+  bool stalled_for_old = false;  ///< a stalled thread has seen a minor fail and waits for a major
+  WorkTimes young_work;          ///< so far in the running young cycle; only steers the resizing of its workers
+
+  Seconds process_cpu{};  ///< support::process_cpu_time()
+  Seconds gc_cpu{};       ///< the collector's share of that; no built-in policy reads it
+
+  Bytes used() const { return young_used + old_used; }
+};
+
+struct CycleStart {
+  Generation generation = Generation::young;
+  Collection collection = Collection::minor;  ///< the one that this cycle is part of
+  std::string cause;                          ///< of that collection
+  int workers = 1;
+};
+
+/// Young objects have ages from 0 (eden) to one less than this.
+inline constexpr int kAges = 16;
+
+struct MarkResult {
+  Bytes live;
+  Bytes garbage;  ///< in the pages that were marked
+  Bytes allocated_during_marking;
+  std::array<Bytes, kAges> live_by_age{};  ///< young cycles only
+};
+
+struct CycleResult {
+  WorkTimes work;
+  Bytes reclaimed;  ///< pages freed, less the bytes copied and promoted out of them
+  Bytes promoted;
+};
+
+}  // namespace gc::director

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gc/director/allocation_rate.h"
+#include "gc/director/idle_cores.h"
+#include "gc/director/snapshot.h"
+
+namespace gc::director {
+
+/// Folds the collector's reports into the snapshot. director.h says when each is due.
+class Statistics {
+public:
+  Statistics(const HeapConfig& config, Bytes soft_max_heap, Seconds idle_window);
+
+  /// True if these bytes completed a sample of the allocation rate.
+  bool allocated(Seconds now, Bytes bytes);
+  void cycle_started(const CycleStart& start, const Reading& reading);
+  void workers_resized(Generation generation, int workers);
+  void mark_ended(Generation generation, const MarkResult& result);
+  void cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);
+
+  /// Valid until the next call.
+  const Snapshot& snapshot(Event event, const Reading& reading);
+
+private:
+  Cycle& running_cycle(Generation generation) { return running_[static_cast<std::size_t>(generation)]; }
+
+  Snapshot snapshot_;
+  std::array<Cycle, 2> running_;
+  AllocationRateSampler allocation_rate_;
+  IdleCores idle_cores_;
+};
+
+}  // namespace gc::director
