@@ -1,0 +1,17 @@
+#include "vm/compilation/flags.h"
+
+namespace vm {
+
+support::Flag<bool> use_compiler{"UseCompiler", false, "Compile hot methods to machine code (-Xint turns this off)"};
+support::Flag<bool> compile_eagerly{"CompileEagerly", false,
+                                    "Compile at a low threshold, and wait for each compilation (-Xcomp)"};
+support::Flag<std::int64_t> compile_threshold{
+    "CompileThreshold", 5000, 1, 100'000'000,
+    "Calls after which a method is compiled; ten loop iterations count as one"};
+support::Flag<bool> print_compilation{"PrintCompilation", false,
+                                      "Print a line for each compilation and deoptimisation"};
+support::Flag<bool> stress_deopt{"StressDeopt", false, "Make compiled code fail its guards at random"};
+support::Flag<std::string> print_ir{"PrintIR", "",
+                                    "Print the SSA form and LLVM IR of methods whose Class::name contains this text"};
+
+}  // namespace vm
