@@ -49,9 +49,9 @@ void discard_memory(void* start, Bytes size) {
 void prefer_huge_pages(void* start, Bytes size) { madvise(start, size.count(), MADV_HUGEPAGE); }
 
 void pretouch_memory(void* start, Bytes size) {
-  // Adding zero is a write that loses nothing, even if another thread uses the page. It orders nothing.
+  // Swapping zero for zero is a write that loses nothing, even if another thread uses the page.
   for (std::size_t offset = 0; offset < size.count(); offset += kOsPageSize.count())
-    __atomic_fetch_add(static_cast<volatile char*>(start) + offset, 0, __ATOMIC_RELAXED);
+    __sync_val_compare_and_swap(static_cast<char*>(start) + offset, 0, 0);
 }
 
 Bytes physical_memory() { return kOsPageSize * sysconf(_SC_PHYS_PAGES); }

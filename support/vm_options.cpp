@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "support/flag.h"
@@ -17,6 +18,10 @@ Flag<bool> print_flags_final{"PrintFlagsFinal", false, "Print every flag's value
 Flag<bool> print_flags_markdown{"PrintFlagsMarkdown", false, "Print the manual's table of flags and exit"};
 Flag<bool> print_gc{"PrintGC", false, "Same as -Xlog:gc"};
 Flag<bool> print_gc_details{"PrintGCDetails", false, "Same as -Xlog:gc*"};
+
+/// Part of minivm's design, so not to be mistaken for misspellings while no layer declares them.
+constexpr std::string_view kReservedFlags[] = {"HeapSizing", "OldTrigger",      "GCPolicyArg",
+                                               "GCTrace",    "WeakRefPipeline", "ClearWeakInYoung"};
 
 }  // namespace
 
@@ -88,6 +93,8 @@ void VmOptions::consume_stack_size(std::string_view argument) {
 void VmOptions::assign(std::string_view argument, std::string_view name, std::string_view value) {
   if (FlagBase* flag = find_flag(name)) {
     if (const auto error = flag->parse(value)) reject(argument, *error);
+  } else if (std::count(std::begin(kReservedFlags), std::end(kReservedFlags), name) != 0) {
+    reject(argument, fmt::format("{} is not available in this version", name));
   } else if (const auto why = why_not_modelled(name)) {
     reject(argument, *why);
   } else {

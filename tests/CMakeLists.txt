@@ -14,3 +14,6 @@ function(minivm_unit_tests folder layer)
   set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME ${folder}_test COMMAND ${folder}_test)
 endfunction()
+
+minivm_unit_tests(support minivm_support)
+minivm_unit_tests(director minivm_director)
