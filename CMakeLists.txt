@@ -16,6 +16,9 @@ add_subdirectory(classfile)
 add_subdirectory(gc/director)
 add_subdirectory(gc)
 add_subdirectory(vm)
+add_subdirectory(lab)
+
+minivm_product_target()
 
 if(MINIVM_TESTS)
   enable_testing()

@@ -16,3 +16,13 @@ function(minivm_layer name)
   target_link_libraries(minivm_${name} INTERFACE minivm_${name}_objects ${LAYER_USES})
   target_sources(minivm_${name} INTERFACE $<TARGET_OBJECTS:minivm_${name}_objects>)
 endfunction()
+
+# Makes the target `product`: everything in the folders added so far. Call it before adding the tests.
+function(minivm_product_target)
+  add_custom_target(product)
+  get_directory_property(folders SUBDIRECTORIES)
+  foreach(folder IN LISTS folders)
+    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+    add_dependencies(product ${targets})
+  endforeach()
+endfunction()

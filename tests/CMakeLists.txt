@@ -17,3 +17,11 @@ endfunction()
 
 minivm_unit_tests(support minivm_support)
 minivm_unit_tests(director minivm_director)
+
+add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_layers")
+
+include(../cmake/JavaTests.cmake)
+file(GLOB java_folders CONFIGURE_DEPENDS java/*)
+foreach(folder IN LISTS java_folders)
+  minivm_java_tests("${folder}")
+endforeach()
