@@ -84,6 +84,8 @@ struct Code {
 
   /// -1 without line numbers.
   int line_at(const ConstantPool& pool, std::uint16_t bci) const;
+  /// The name that a LocalVariableTable gives the local in `slot` at `bci`.
+  std::optional<std::string_view> local_name(const ConstantPool& pool, std::uint16_t slot, std::uint16_t bci) const;
 };
 
 struct MethodParameter {

@@ -21,6 +21,22 @@ public:
 
   /// Live while a call is under way: not `dst`, and its arguments only if something later reads them.
   void for_each_live_across(std::uint32_t index, support::FunctionRef<void(Operand)> visit) const;
+
+  /// Whether this is a `move` whose result nothing reads. It is the one instruction whose input need not be live, so
+  /// its source may hold stale bits: the interpreter can copy them, but a compiler must skip it.
+  bool is_dead_move(std::uint32_t index) const { return dead_moves_[index]; }
+
+private:
+  class Solver;
+
+  void for_each_in_set(std::size_t set, support::FunctionRef<void(Operand)> visit) const;
+
+  /// Each pairing of a register and a type that some instruction reads, sorted by register. Sets have a bit for each.
+  std::vector<Operand> variables_;
+  std::size_t words_per_set_ = 0;
+  /// Two sets for each instruction: before, then across.
+  std::vector<std::uint64_t> sets_;
+  std::vector<bool> dead_moves_;
 };
 
 }  // namespace classfile

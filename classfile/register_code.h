@@ -11,6 +11,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "classfile/class_file.h"
@@ -143,5 +144,8 @@ struct RegisterCode {
   /// The handlers that an exception at `index` may reach, in order, up to the first catch-all. None if it cannot throw.
   void for_each_handler(std::uint32_t index, support::FunctionRef<void(const Handler&)> visit) const;
 };
+
+/// A listing for people: an instruction a line, then the handlers.
+std::string to_string(const RegisterCode& code, const ConstantPool& pool);
 
 }  // namespace classfile

@@ -19,6 +19,11 @@ constexpr Type widened(Type type) {
   return type == Type::boolean || type == Type::byte || type == Type::char_ || type == Type::short_ ? Type::int_ : type;
 }
 
+/// How many locals or stack slots a value takes in bytecode.
+constexpr unsigned slot_count(Type type) {
+  return type == Type::void_ ? 0 : type == Type::long_ || type == Type::double_ ? 2 : 1;
+}
+
 /// log2 of the bytes that a field or an array element takes.
 constexpr unsigned size_shift(Type type) {
   switch (type) {
@@ -35,6 +40,9 @@ constexpr unsigned size_shift(Type type) {
 /// 'I' and "int". Not for Type::reference.
 char descriptor_letter(Type type);
 std::string_view keyword(Type type);
+
+/// Removes the well-formed field descriptor at the front of `descriptors`, and returns it.
+std::string_view take_field_descriptor(std::string_view& descriptors);
 
 /// A well-formed method descriptor, cut into field descriptors.
 struct Signature {
