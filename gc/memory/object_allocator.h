@@ -1,0 +1,43 @@
+/// The slow path of allocation. Buffers and middling objects are cut from one shared eden page, so a thread that
+/// allocates little holds little.
+///
+/// Threads: running mutators.
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "gc/memory/stall_queue.h"
+
+namespace gc {
+
+class ObjectAllocator {
+public:
+  /// `on_page` hears the size of each page that mutators take.
+  ObjectAllocator(Binding& binding, PageTable& pages, PageAllocator& allocator, StallQueue& stalls,
+                  std::function<void(std::size_t)> on_page)
+      : binding_(binding), pages_(pages), allocator_(allocator), stalls_(stalls), on_page_(std::move(on_page)) {}
+
+  /// As Heap::allocate, when the buffer is too small.
+  Address allocate(Mutator& mutator, std::size_t size);
+
+  /// In the pause that starts a young mark. Each mutator drops its buffer when it catches up.
+  void retire_eden() { eden_.store(nullptr, std::memory_order_relaxed); }
+  static void retire_buffer(Mutator& mutator);
+
+private:
+  Address allocate_large(Mutator& mutator, std::size_t size);
+  Run take_zeroed(Mutator& mutator, std::size_t least, std::size_t most);
+  Run try_to_take(std::size_t least, std::size_t most);
+
+  Binding& binding_;
+  PageTable& pages_;
+  PageAllocator& allocator_;
+  StallQueue& stalls_;
+  std::function<void(std::size_t)> on_page_;
+
+  std::mutex refill_mutex_;
+  std::atomic<Page*> eden_ = nullptr;
+};
+
+}  // namespace gc

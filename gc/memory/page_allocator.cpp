@@ -1,0 +1,161 @@
+#include "gc/memory/page_allocator.h"
+
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "support/os_cpu.h"
+
+namespace gc {
+namespace {
+
+using support::Bytes;
+
+void* pointer(std::uintptr_t address) { return reinterpret_cast<void*>(address); }
+
+/// A huge page under a large object's last granule would make all of that granule resident.
+void choose_os_pages_for_large(const Page& page) {
+  const std::size_t whole = page.size & ~(kPageSize - 1);
+  if (whole != 0) support::prefer_huge_pages(pointer(page.start), Bytes{whole});
+  if (whole != page.size) madvise(pointer(page.start + whole), kPageSize, MADV_NOHUGEPAGE);
+}
+
+}  // namespace
+
+Page* PageAllocator::Zone::claim(std::size_t count) {
+  while (lowest_free < is_claimed.size() && is_claimed[lowest_free]) ++lowest_free;
+  std::size_t first = lowest_free;
+  for (std::size_t i = first; i < is_claimed.size() && i < first + count; ++i) {
+    if (is_claimed[i]) first = i + 1;
+  }
+  if (first + count > granules.size()) return nullptr;
+  is_claimed.resize(std::max(is_claimed.size(), first + count));
+  std::fill_n(is_claimed.begin() + std::ptrdiff_t(first), count, true);
+  return &granules[first];
+}
+
+void PageAllocator::Zone::free(std::span<Page> run) {
+  const auto first = std::size_t(run.data() - granules.data());
+  std::fill_n(is_claimed.begin() + std::ptrdiff_t(first), run.size(), false);
+  lowest_free = std::min(lowest_free, first);
+  cached_end = std::max(cached_end, first + run.size());
+}
+
+Page* PageAllocator::Zone::highest_cached() {
+  for (; cached_end > 0; --cached_end) {
+    if (!is_claimed[cached_end - 1] && granules[cached_end - 1].resident != 0) return &granules[cached_end - 1];
+  }
+  return nullptr;
+}
+
+PageAllocator::PageAllocator(PageTable& pages, const Settings& settings)
+    : pages_(pages),
+      min_size_(settings.min_heap.count()),
+      max_size_(settings.max_heap.count()),
+      mutator_limit_(max_size_ - kPageSize * std::size_t(settings.most_workers())),
+      pretouch_(settings.pretouch),
+      small_{.granules = pages.small_zone()},
+      large_{.granules = pages.large_zone()},
+      usage_{.committed = settings.initial_heap.count(), .lowest_unused = settings.initial_heap.count()} {
+  support::prefer_huge_pages(pointer(pages.start()), settings.max_heap);
+  if (!pretouch_) return;
+  support::pretouch_memory(pointer(pages.start()), settings.initial_heap);
+  small_.cached_end = usage_.committed >> kPageShift;
+  small_.is_claimed.resize(small_.cached_end);
+  for (Page& granule : small_.granules.first(small_.cached_end)) set_resident(granule, kPageSize);
+}
+
+Page* PageAllocator::claim_small(Claimant claimant) {
+  Page* page = claim(small_, kPageSize, claimant == Claimant::worker ? max_size_ : mutator_limit_);
+  if (page && pretouch_ && page->dirty == 0) support::pretouch_memory(pointer(page->start), Bytes{kPageSize});
+  return page;
+}
+
+Page* PageAllocator::claim_large(std::size_t size) {
+  Page* page = claim(large_, Bytes{size}.rounded_up(support::kOsPageSize).count(), mutator_limit_);
+  if (!page) return nullptr;
+  choose_os_pages_for_large(*page);
+  if (pretouch_) support::pretouch_memory(pointer(page->start), Bytes{page->size});
+  return page;
+}
+
+Page* PageAllocator::claim(Zone& zone, std::size_t size, std::size_t limit) {
+  const std::lock_guard lock(mutex_);
+  if (usage_.used + size > limit) return nullptr;
+  Page* page = zone.claim((size + kPageSize - 1) >> kPageShift);
+  if (!page) return nullptr;
+  page->is_large = &zone == &large_;
+  page->start = pages_.start_of(*page);
+  page->size = size;
+  page->top.store(0, std::memory_order_relaxed);
+
+  std::size_t left = size;
+  for (Page& granule : PageTable::granules_of(*page)) {
+    const std::size_t share = std::min(left, kPageSize);
+    granule.dirty = std::min(granule.resident, std::uint32_t(share));
+    set_resident(granule, share);
+    left -= share;
+  }
+
+  usage_.used += size;
+  if (usage_.used > usage_.committed) {
+    usage_.committed = Bytes{usage_.used}.rounded_up(Bytes{kPageSize}).count();
+    usage_.last_commit = support::uptime();
+  }
+  usage_.lowest_unused = std::min(usage_.lowest_unused, usage_.committed - usage_.used);
+  // What this zone has cached is the likelier to be wanted next.
+  shed_cached_memory(page->is_large ? small_ : large_);
+  shed_cached_memory(zone);
+  return page;
+}
+
+void PageAllocator::zero_large(Page& page) {
+  std::uintptr_t start = page.start;
+  for (const Page& granule : PageTable::granules_of(page)) {
+    std::memset(pointer(start), 0, granule.dirty);
+    start += kPageSize;
+  }
+}
+
+void PageAllocator::free(Page& page) {
+  pages_.erase_label(page);
+  const std::lock_guard lock(mutex_);
+  (page.is_large ? large_ : small_).free(PageTable::granules_of(page));
+  usage_.used -= page.size;
+  page.size = 0;
+}
+
+bool PageAllocator::has_room_for(std::size_t size) const { return usage().used + size <= mutator_limit_; }
+
+std::size_t PageAllocator::uncommit(std::size_t size) {
+  const std::lock_guard lock(mutex_);
+  const std::size_t spare = usage_.committed - std::min(usage_.committed, std::max(usage_.used, min_size_));
+  size = std::min(size, spare) & ~(kPageSize - 1);
+  usage_.committed -= size;
+  usage_.lowest_unused = usage_.committed - usage_.used;
+  shed_cached_memory(large_);
+  shed_cached_memory(small_);
+  return size;
+}
+
+PageAllocator::Usage PageAllocator::usage() const {
+  const std::lock_guard lock(mutex_);
+  return usage_;
+}
+
+void PageAllocator::set_resident(Page& granule, std::size_t size) {
+  if (size < granule.resident)
+    support::discard_memory(pointer(pages_.start_of(granule) + size), Bytes{granule.resident - size});
+  resident_ = resident_ - granule.resident + size;
+  granule.resident = std::uint32_t(size);
+}
+
+void PageAllocator::shed_cached_memory(Zone& zone) {
+  while (resident_ > usage_.committed) {
+    Page* granule = zone.highest_cached();
+    if (!granule) return;
+    set_resident(*granule, 0);
+  }
+}
+
+}  // namespace gc

@@ -1,0 +1,77 @@
+/// Hands out pages within the heap's limit, and keeps the memory of freed ones for reuse.
+///
+/// Invariant: used <= committed <= the maximum, and no more than `committed` is resident. Committed grows only when
+/// used outgrows it, so the process's peak memory is the heap's peak use.
+/// Threads: any.
+#pragma once
+
+#include <mutex>
+
+#include "gc/memory/page_table.h"
+#include "gc/settings.h"
+
+namespace gc {
+
+class PageAllocator {
+public:
+  /// Relocation cannot fail: each worker has one page that no mutator may take, and it frees a page for each it takes.
+  enum class Claimant : std::uint8_t { mutator, worker };
+
+  struct Usage {
+    std::size_t used = 0;
+    std::size_t committed = 0;
+    /// The least that was committed but unused since the last commit or uncommit.
+    std::size_t lowest_unused = 0;
+    support::Seconds last_commit{};
+  };
+
+  PageAllocator(PageTable& pages, const Settings& settings);
+
+  /// Null if there is no room. A claimed page holds stale bytes, and is not in the heap until it has a label.
+  Page* claim_small(Claimant claimant);
+  Page* claim_large(std::size_t size);
+  static void zero_large(Page& page);
+
+  /// Takes a page out of the heap and keeps its memory.
+  void free(Page& page);
+
+  bool has_room_for(std::size_t size) const;
+  /// The most that mutators can have at once.
+  std::size_t mutator_limit() const { return mutator_limit_; }
+
+  /// Returns up to `size` of unused memory to the system, and says how much that was.
+  std::size_t uncommit(std::size_t size);
+
+  Usage usage() const;
+
+private:
+  /// Granules are claimed lowest first and stripped of memory highest first, so that reuse finds memory in place.
+  struct Zone {
+    Page* claim(std::size_t count);
+    void free(std::span<Page> run);
+    Page* highest_cached();
+
+    std::span<Page> granules;
+    std::vector<bool> is_claimed;  ///< all beyond its end are free
+    std::size_t lowest_free = 0;   ///< none below it is free
+    std::size_t cached_end = 0;    ///< no free granule from here up has memory
+  };
+
+  Page* claim(Zone& zone, std::size_t size, std::size_t limit);
+  void set_resident(Page& granule, std::size_t size);
+  void shed_cached_memory(Zone& zone);
+
+  PageTable& pages_;
+  const std::size_t min_size_;
+  const std::size_t max_size_;
+  const std::size_t mutator_limit_;
+  const bool pretouch_;
+
+  mutable std::mutex mutex_;
+  Zone small_;
+  Zone large_;
+  Usage usage_;
+  std::size_t resident_ = 0;
+};
+
+}  // namespace gc

@@ -1,0 +1,74 @@
+/// Moves objects, and tells anyone where they went.
+///
+/// Invariant: a mutator holds only current addresses, so nobody writes to an original once its page has a table.
+/// A stale slot is at most one flip behind in each generation, because the next marking heals it.
+/// Threads: any may resolve. Copies are made only during the coordinator's relocation phase.
+#pragma once
+
+#include <mutex>
+
+#include "gc/colour.h"
+#include "gc/memory/page_allocator.h"
+#include "gc/relocate/forwarding.h"
+#include "gc/trace/remembered_set.h"
+
+namespace gc {
+
+class Relocator {
+public:
+  Relocator(const Palette& palette, PageTable& pages, PageAllocator& allocator, RememberedSet& remembered)
+      : palette_(palette), pages_(pages), allocator_(allocator), remembered_(remembered) {}
+
+  /// The current address of the object in a slot. Moves the object if that is due.
+  Address resolve(std::uint64_t bits) {
+    const Address address = address_in(bits);
+    Forwarding* table = address == Address::null ? nullptr : table_for(bits);
+    if (!table) return address;
+    Forwarding::Entry& entry = table->entry_for(address);
+    const Address copy = Forwarding::copy(entry);
+    return copy != Address::null ? copy : move_for_mutator(*table, entry);
+  }
+
+  /// Whether a slot of an old object belongs in the remembered set.
+  bool needs_remembering(std::uint64_t bits) const;
+
+  /// Tables take effect at the generation's next flip, and must be dropped before the one after.
+  void install(Generation generation, std::vector<std::unique_ptr<Forwarding>> tables);
+  std::span<const std::unique_ptr<Forwarding>> tables(Generation generation) const { return tables_[generation]; }
+  void drop_tables(Generation generation);
+
+  /// A worker's part: moves all that is left in a page. The caller then frees the page, before it evacuates another.
+  void evacuate(Forwarding& table);
+  /// For each live object that has arrived in an old page, whether by copy or by relabelling.
+  void remember_slots_of(Address object);
+
+  /// When a generation starts marking, nothing more may be copied into the pages that it will judge.
+  void retire_targets(Generation generation);
+
+private:
+  /// Relaxed: tables are installed before a pause and dropped after one. A slot that is stale for both generations
+  /// cannot find two tables of the same flip, and the young table of a later flip is for another use of the page.
+  Forwarding* table_for(std::uint64_t bits) const {
+    const Page& page = pages_.page_of(address_in(bits));
+    if (palette_.is_old_stale(bits)) {
+      if (Forwarding* table = page.forwarding[Generation::old].load(std::memory_order_relaxed)) return table;
+    }
+    return palette_.is_young_stale(bits) ? page.forwarding[Generation::young].load(std::memory_order_relaxed) : nullptr;
+  }
+
+  Address move_for_mutator(Forwarding& table, Forwarding::Entry& entry);
+  Run take_space(Age age, std::size_t least, std::size_t most, PageAllocator::Claimant claimant);
+  void give_back(Run run);
+
+  const Palette& palette_;
+  PageTable& pages_;
+  PageAllocator& allocator_;
+  RememberedSet& remembered_;
+  PerGeneration<std::vector<std::unique_ptr<Forwarding>>> tables_;
+
+  /// The page that objects of each age are copied into. All threads share it, so only one is partly filled.
+  std::array<std::atomic<Page*>, kOldAge + 1> targets_{};
+  std::mutex target_mutex_;
+};
+
+}  // namespace gc

@@ -1,0 +1,77 @@
+/// Which objects are known to be live.
+///
+/// Invariant (snapshot at the beginning): whatever was reachable when a generation's marking started gets marked, and
+/// pages that joined the generation since count as live. A page has mark bits only from then until its fate is
+/// decided.
+/// Threads: any may mark. Marking starts and ends in pauses.
+#pragma once
+
+#include "gc/memory/page_table.h"
+#include "gc/memory/side_bitmap.h"
+#include "gc/trace/mark_queue.h"
+
+namespace gc {
+
+class Marks {
+public:
+  explicit Marks(PageTable& pages) : pages_(pages), bitmap_(pages.start(), pages.size()) {}
+
+  void start(Generation generation) { marking_since_[generation] = started_at_[generation] = pages_.clock(); }
+  void end(Generation generation) { marking_since_[generation] = 0; }
+  bool is_any_running() const { return (marking_since_[Generation::young] | marking_since_[Generation::old]) != 0; }
+
+  /// Whether a marking that is under way must find the live objects of a page with this label.
+  bool is_collecting(Label label) const { return label.birth < marking_since_[label.generation]; }
+  /// Returns whether the caller marked it first, and so must have it scanned.
+  bool mark(Address object) { return bitmap_.set(std::uintptr_t(object)); }
+  bool is_marked(Address object) const { return bitmap_.test(std::uintptr_t(object)); }
+
+  /// The barriers' way to mark. `object` is current, and not null.
+  void keep_alive(PerGeneration<MarkStack>& stacks, Address object) {
+    const Label label = pages_.page_of(object).label();
+    if (!is_collecting(label) || !mark(object)) return;
+    MarkStack& stack = stacks[label.generation];
+    stack.push_back(std::uint64_t(object));
+    if (stack.size() == kMutatorBatch) queues_[label.generation].publish(stack);
+  }
+
+  void flush(PerGeneration<MarkStack>& stacks) {
+    for (const Generation generation : {Generation::young, Generation::old}) queue(generation).publish(stacks[generation]);
+  }
+  MarkQueue& queue(Generation generation) { return queues_[generation]; }
+
+  /// Whether the latest marking of an object's generation missed it. Meaningful until its page's marks are cleared.
+  bool was_missed(Address object, Generation generation) const {
+    const Label label = pages_.page_of(object).label();
+    return label.generation == generation && label.birth < started_at_[generation] && !is_marked(object);
+  }
+
+  /// The pages that a generation's latest marking judged.
+  std::vector<Page*> judged_pages(Generation generation) const {
+    return pages_.pages_born_before(generation, started_at_[generation]);
+  }
+
+  template <class Visit>
+  void for_each_marked(const Page& page, Visit&& visit) const {
+    bitmap_.for_each(page.start, marked_extent(page), [&](std::uintptr_t object) { visit(Address{object}); });
+  }
+
+  void clear(Page& page) {
+    if (page.live_bytes.exchange(0, std::memory_order_relaxed) != 0) bitmap_.clear(page.start, marked_extent(page));
+    page.live_objects.store(0, std::memory_order_relaxed);
+  }
+
+private:
+  static constexpr std::size_t kMutatorBatch = 256;
+
+  static std::size_t marked_extent(const Page& page) { return page.is_large ? 1 : kPageSize; }
+
+  PageTable& pages_;
+  SideBitmap bitmap_;
+  /// By the page table's clock. Zero while the generation is not marking, so that no page is older.
+  PerGeneration<std::uint32_t> marking_since_;
+  PerGeneration<std::uint32_t> started_at_;
+  PerGeneration<MarkQueue> queues_;
+};
+
+}  // namespace gc

@@ -1,0 +1,209 @@
+#include "gc/trace/tracer.h"
+
+#include "gc/collector.h"
+#include "gc/slots.h"
+
+namespace gc {
+namespace {
+
+/// How many objects are on their way from memory while one is scanned. About what a core can have in flight.
+constexpr std::size_t kPrefetchDepth = 8;
+/// Between looks at the clock and at the other workers. Takes some tens of microseconds.
+constexpr std::size_t kSlotsPerStep = 2048;
+constexpr std::size_t kDiscoveryBatch = 8192;
+
+/// Long arrays are scanned in slices, which bounds the stack and lets workers share them.
+///
+///   a stack entry for a slice:  [ its first slot's address : 48 ][ length : 15 ][ 1 ]
+constexpr std::size_t kSliceLength = 512;
+
+std::uint64_t slice_entry(std::span<Slot> slice) {
+  return reinterpret_cast<std::uint64_t>(slice.data()) << 16 | slice.size() << 1 | 1;
+}
+bool is_slice(std::uint64_t entry) { return (entry & 1) != 0; }
+std::span<Slot> slice_in(std::uint64_t entry) { return {reinterpret_cast<Slot*>(entry >> 16), (entry & 0xffff) >> 1}; }
+
+}  // namespace
+
+template <Generation kGeneration>
+Tracer<kGeneration>::Tracer(Collector& collector)
+    : palette_(collector.palette),
+      pages_(collector.pages),
+      marks_(collector.marks),
+      queue_(collector.marks.queue(kGeneration)),
+      relocator_(collector.relocator),
+      remembered_(collector.remembered),
+      references_(collector.references) {
+  queue_.join();
+}
+
+/// The object in a slot, or null if there is nothing to follow.
+template <Generation kGeneration>
+[[gnu::always_inline]] inline Address Tracer<kGeneration>::heal(Slot& slot) {
+  // Acquire pairs with a mutator's store, and so shows us the label of the page that it points at.
+  const std::uint64_t bits = slot.bits.load(std::memory_order_acquire);
+  if constexpr (kGeneration == Generation::young) {
+    // Stored since marking began: the barrier has done our work.
+    if (palette_.is_store_good(bits)) return Address::null;
+    // Even a null is rewritten. Two flips on, a logged slot would look logged again; and zero passes every barrier,
+    // which will not do once the object is old.
+    const Address object = relocator_.resolve(bits);
+    if (const std::uint64_t healed = palette_.healed(object, bits); healed != bits) try_heal(slot, bits, healed);
+    return object;
+  } else {
+    // The remembered set takes care of slots that need a young table.
+    const Address object = relocator_.resolve(bits);
+    if (object != Address::null && palette_.is_old_stale(bits)) try_heal(slot, bits, palette_.healed(object, bits));
+    return object;
+  }
+}
+
+template <Generation kGeneration>
+[[gnu::always_inline]] inline void Tracer<kGeneration>::mark(Address object, Label label) {
+  if (marks_.is_collecting(label) && marks_.mark(object)) stacks_[label.generation].push_back(std::uint64_t(object));
+}
+
+template <Generation kGeneration>
+[[gnu::always_inline]] inline void Tracer<kGeneration>::follow(Slot& slot) {
+  if (const Address object = heal(slot); object != Address::null) mark(object, pages_.page_of(object).label());
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_roots(RootTable::Block& block) {
+  for (Slot& slot : block.slots) {
+    const Address object = heal(slot);
+    if (object == Address::null) continue;
+    const Label label = pages_.page_of(object).label();
+    if (!block.is_weak || label.generation == Generation::young) mark(object, label);
+  }
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_remembered(Page& granule) {
+  remembered_.drain(granule, [&](Slot& slot) {
+    const Address object = heal(slot);
+    if (object == Address::null) return;
+    // An old object is left alone: the holder may be dead.
+    if (const Label label = pages_.page_of(object).label(); label.generation == Generation::young) {
+      remembered_.remember(slot);
+      mark(object, label);
+    }
+  });
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::drain(support::FunctionRef<bool()> should_stop) {
+  MarkStack& stack = stacks_[kGeneration];
+  while (!stack.empty() || queue_.take(stack)) {
+    scan_some();
+    if (should_stop()) {
+      queue_.leave(stack);
+      break;
+    }
+    if (queue_.is_wanted()) share_work();
+  }
+  marks_.flush(stacks_);
+  references_.add(discoveries_);
+  for (Tally& tally : tallies_) flush(tally);
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_some() {
+  MarkStack& stack = stacks_[kGeneration];
+  std::array<std::uint64_t, kPrefetchDepth> ring;
+  std::size_t fetched = 0;
+  std::size_t scanned = 0;
+  std::size_t work = 0;
+  while (true) {
+    while (fetched - scanned < kPrefetchDepth && work < kSlotsPerStep && !stack.empty()) {
+      const std::uint64_t entry = stack.back();
+      stack.pop_back();
+      __builtin_prefetch(is_slice(entry) ? slice_in(entry).data() : reinterpret_cast<const void*>(entry));
+      work += is_slice(entry) ? kSliceLength : 4;
+      ring[fetched++ % kPrefetchDepth] = entry;
+    }
+    if (scanned == fetched) return;
+    scan(ring[scanned++ % kPrefetchDepth]);
+  }
+}
+
+template <Generation kGeneration>
+[[gnu::always_inline]] inline void Tracer<kGeneration>::scan(std::uint64_t entry) {
+  if (is_slice(entry)) [[unlikely]]
+    return scan_array(slice_in(entry));
+  const Address object{entry};
+  const Shape& shape = shape_of(object);
+  count_live(object, size_of(object, shape));
+  if (shape.kind == ShapeKind::reference_array) return scan_array(elements_of(object, shape));
+  for (const std::uint32_t offset : shape.strong_slots) follow(slot_at(object, offset));
+  if (shape.has_tagged_slots()) [[unlikely]]
+    scan_weak_slots(object, shape);
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_array(std::span<Slot> elements) {
+  for (; elements.size() > kSliceLength; elements = elements.first(elements.size() - kSliceLength))
+    stacks_[kGeneration].push_back(slice_entry(elements.last(kSliceLength)));
+  for (Slot& slot : elements) follow(slot);
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_weak_slots(Address object, const Shape& shape) {
+  if constexpr (kGeneration == Generation::young) {
+    for_each_tagged_slot(object, shape, [&](Slot& slot) { follow(slot); });
+  } else {
+    for (const std::uint32_t offset : shape.weak_slots) {
+      if (needs_mark(heal(slot_at(object, offset)))) discoveries_.weak_fields.push_back(&slot_at(object, offset));
+    }
+    if (shape.is_reference()) {
+      Slot& referent = slot_at(object, shape.special_offset);
+      if (!references_.may_discover(object, shape)) {
+        follow(referent);
+      } else if (needs_mark(heal(referent))) {
+        discoveries_.references.push_back(object);
+      }
+    }
+    if (discoveries_.size() >= kDiscoveryBatch) references_.add(discoveries_);
+  }
+}
+
+template <Generation kGeneration>
+bool Tracer<kGeneration>::needs_mark(Address object) const {
+  return object != Address::null && marks_.was_missed(object, kGeneration);
+}
+
+template <Generation kGeneration>
+[[gnu::always_inline]] inline void Tracer<kGeneration>::count_live(Address object, std::size_t size) {
+  Page& page = pages_.page_of(object);
+  Tally& tally = tallies_[(std::uintptr_t(object) >> kPageShift) % tallies_.size()];
+  if (tally.page != &page) [[unlikely]] {
+    flush(tally);
+    tally.page = &page;
+  }
+  tally.bytes += size;
+  ++tally.objects;
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::flush(Tally& tally) {
+  if (!tally.page) return;
+  // Relaxed: the totals are read after the workers have finished.
+  tally.page->live_bytes.fetch_add(tally.bytes, std::memory_order_relaxed);
+  tally.page->live_objects.fetch_add(tally.objects, std::memory_order_relaxed);
+  tally = {};
+}
+
+/// Gives away the bottom half of the stack, which tends to lead to the most work.
+template <Generation kGeneration>
+void Tracer<kGeneration>::share_work() {
+  MarkStack& stack = stacks_[kGeneration];
+  const auto middle = stack.begin() + std::ptrdiff_t(stack.size() / 2);
+  MarkStack half(stack.begin(), middle);
+  stack.erase(stack.begin(), middle);
+  queue_.publish(half);
+}
+
+template class Tracer<Generation::young>;
+template class Tracer<Generation::old>;
+
+}  // namespace gc

@@ -1,0 +1,64 @@
+/// One worker's share of a generation's marking: scans marked objects, heals their slots and marks what they hold.
+///
+/// A young trace also marks the old objects that young ones and roots hold, if old marking has begun; that is how
+/// old marking gets its roots. An old trace ignores young objects.
+/// Threads: one worker each. No object moves meanwhile.
+#pragma once
+
+#include "gc/trace/references.h"
+#include "support/function_ref.h"
+
+namespace gc {
+
+class Collector;
+
+template <Generation kGeneration>
+class Tracer {
+public:
+  /// Joins the generation's queue. The owner must call drain().
+  explicit Tracer(Collector& collector);
+
+  /// For young traces.
+  void scan_roots(RootTable::Block& block);
+  void scan_remembered(Page& granule);
+
+  /// Works until all workers are out of work or `should_stop`, and leaves nothing behind in this object.
+  void drain(support::FunctionRef<bool()> should_stop);
+
+private:
+  /// Live bytes are summed here first, so that most objects cost no atomic addition.
+  struct Tally {
+    Page* page = nullptr;
+    std::size_t bytes = 0;
+    std::uint32_t objects = 0;
+  };
+
+  void scan_some();
+  void scan(std::uint64_t entry);
+  void scan_array(std::span<Slot> elements);
+  void scan_weak_slots(Address object, const Shape& shape);
+  void follow(Slot& slot);
+  Address heal(Slot& slot);
+  void mark(Address object, Label label);
+  bool needs_mark(Address object) const;
+  void count_live(Address object, std::size_t size);
+  static void flush(Tally& tally);
+  void share_work();
+
+  const Palette palette_;
+  PageTable& pages_;
+  Marks& marks_;
+  MarkQueue& queue_;
+  Relocator& relocator_;
+  RememberedSet& remembered_;
+  References& references_;
+
+  PerGeneration<MarkStack> stacks_;
+  References::Discoveries discoveries_;
+  std::array<Tally, 256> tallies_{};
+};
+
+extern template class Tracer<Generation::young>;
+extern template class Tracer<Generation::old>;
+
+}  // namespace gc

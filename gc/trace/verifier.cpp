@@ -1,0 +1,142 @@
+#include "gc/trace/verifier.h"
+
+#include <cstring>
+
+#include "gc/collector.h"
+#include "gc/slots.h"
+
+namespace gc {
+namespace {
+
+/// Shapes lie below 2 GiB, so a header of these names none.
+constexpr int kPoisonByte = 0xdb;
+
+class Verifier {
+public:
+  Verifier(Collector& collector, std::string_view phase, Generation just_marked)
+      : collector_(collector),
+        pages_(collector.pages),
+        phase_(phase),
+        just_marked_(just_marked),
+        visited_(pages_.start(), pages_.size()) {}
+
+  void run() {
+    collector_.binding.for_each_mutator([&](Mutator& mutator) {
+      mutator_ = &mutator;
+      collector_.binding.visit_stack(mutator, [&](Address& address) { reach(coloured(address, mutator.store_good)); });
+    });
+    mutator_ = nullptr;
+    for (RootTable::Block* block : collector_.roots.blocks_in_use()) {
+      for (Slot& slot : block->slots) check_slot(slot, false);
+    }
+    while (!unscanned_.empty()) {
+      holder_ = unscanned_.back();
+      unscanned_.pop_back();
+      scan(holder_);
+    }
+  }
+
+private:
+  void scan(Address object) {
+    const Shape& shape = shape_of(object);
+    const bool is_old = pages_.page_of(object).is_old();
+    for_each_slot(object, shape, [&](Slot& slot) { check_slot(slot, is_old); });
+    for_each_tagged_slot(object, shape, [&](Slot& slot) {
+      slot_ = &slot;
+      require(strength_in(slot.bits.load(std::memory_order_relaxed)) != Strength::strong, "a weak slot has no tag");
+    });
+  }
+
+  void check_slot(Slot& slot, bool is_old) {
+    slot_ = &slot;
+    const std::uint64_t bits = slot.bits.load(std::memory_order_relaxed);
+    if (bits == 0) return require(!is_old, "an old object holds an uncoloured null");
+    require(std::has_single_bit(bits & kRemapMask) && (bits & kEpochMask) != 0, "a slot has no valid colour");
+    reach(bits);
+    if (is_old && collector_.relocator.needs_remembering(bits))
+      require(collector_.remembered.contains(slot), "an old slot is missing from the remembered set");
+  }
+
+  void reach(std::uint64_t bits) {
+    target_ = address_in(bits);
+    if (target_ == Address::null) return;
+    require(pages_.contains(std::uintptr_t(target_)), "an address lies outside the heap");
+    const Address object = collector_.relocator.resolve(bits);
+    if (just_marked_ != Generation::none && pages_.page_of(object).label().generation == just_marked_)
+      require(object == target_ || !is_stale_for_marked_generation(bits), "marking left a slot unhealed");
+    target_ = object;
+    if (collector_.references.is_doomed(object))
+      return require(strength_in(bits) != Strength::strong, "old marking missed a reachable object");
+    if (visited_.test(std::uintptr_t(object))) return;
+    check_object(object);
+    visited_.set(std::uintptr_t(object));
+    unscanned_.push_back(object);
+  }
+
+  bool is_stale_for_marked_generation(std::uint64_t bits) const {
+    return just_marked_ == Generation::old ? collector_.palette.is_old_stale(bits) : collector_.palette.is_young_stale(bits);
+  }
+
+  void check_object(Address object) {
+    const auto address = std::uintptr_t(object);
+    const Page& page = pages_.page_of(object);
+    require(page.label().generation != Generation::none, "an address lies in a free page");
+    require(page.is_large ? address == page.start && page.size != 0 : address % kObjectAlignment == 0,
+            "an address is not the start of an object");
+    const auto header = field_at<std::int32_t>(object, 0);
+    require(header > 0 && header % alignof(Shape) == 0, "an object has no shape");
+    const std::size_t limit = page.is_large ? page.size : page.top.load(std::memory_order_relaxed);
+    require(address + size_of(object) <= page.start + limit, "an object reaches past the used part of its page");
+    if (just_marked_ == Generation::young)
+      require(!collector_.marks.was_missed(object, Generation::young), "young marking missed a reachable object");
+  }
+
+  void require(bool holds, std::string_view problem) const {
+    if (!holds) [[unlikely]]
+      support::fatal("heap verification failed {}: {}\n  found in {}\n  last target {}", phase_, problem,
+                     describe_source(), describe(target_));
+  }
+
+  std::string describe_source() const {
+    if (mutator_) return fmt::format("the stack of {}", collector_.binding.name_of(*mutator_));
+    const std::uint64_t bits = slot_->bits.load(std::memory_order_relaxed);
+    if (holder_ == Address::null) return fmt::format("a root that holds {:#x}", bits);
+    return fmt::format("offset {} of {} {}, which holds {:#x}",
+                       reinterpret_cast<std::uintptr_t>(slot_) - std::uintptr_t(holder_),
+                       collector_.binding.name_of(header_shape(holder_)), describe(holder_), bits);
+  }
+
+  std::string describe(Address object) const {
+    if (!pages_.contains(std::uintptr_t(object))) return fmt::format("{:#x}", std::uintptr_t(object));
+    const Label label = pages_.page_of(object).label();
+    constexpr PerGeneration<const char*> kNames{{"free", "young", "old"}};
+    return fmt::format("{:#x} ({} page of age {}, born at young mark {} of {})", std::uintptr_t(object),
+                       kNames[label.generation], label.age, label.birth, pages_.clock());
+  }
+
+  Collector& collector_;
+  PageTable& pages_;
+  const std::string_view phase_;
+  const Generation just_marked_;
+  SideBitmap visited_;
+  std::vector<Address> unscanned_;
+
+  // Where the walk is, for the report.
+  const Mutator* mutator_ = nullptr;
+  Address holder_ = Address::null;
+  const Slot* slot_ = nullptr;
+  Address target_ = Address::null;
+};
+
+}  // namespace
+
+void verify_heap(Collector& collector, std::string_view phase, Generation just_marked) {
+  Verifier(collector, phase, just_marked).run();
+}
+
+void poison(const Page& page) {
+  const std::size_t size = page.is_large ? kHeaderSize : page.top.load(std::memory_order_relaxed);
+  std::memset(reinterpret_cast<void*>(page.start), kPoisonByte, size);
+}
+
+}  // namespace gc
