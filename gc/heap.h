@@ -9,6 +9,7 @@
 #include "gc/binding.h"
 #include "gc/mutator.h"
 #include "gc/shape.h"
+#include "support/units.h"
 
 namespace gc {
 
@@ -27,6 +28,16 @@ struct HeapUsage {
   std::size_t used;
   std::size_t committed;
   std::size_t max;
+};
+
+/// Totals since the start.
+struct HeapStatistics {
+  std::uint64_t minor_collections = 0;
+  std::uint64_t major_collections = 0;
+  std::uint64_t stalls = 0;
+  std::size_t peak_used = 0;
+  support::Seconds cpu_time{};  ///< of the collector's own threads
+  support::Seconds longest_pause{};
 };
 
 class Collector;
@@ -71,6 +82,7 @@ public:
   Address take_pending_references(Mutator& mutator);
 
   HeapUsage usage() const;
+  HeapStatistics statistics() const;
 
   /// Before the process exits: starts no more cycles and writes the closing log lines. Does not wait for a cycle.
   void prepare_for_exit();

@@ -4,8 +4,6 @@
 
 #include <cstring>
 
-#include "support/os_cpu.h"
-
 namespace gc {
 namespace {
 
@@ -50,16 +48,16 @@ Page* PageAllocator::Zone::highest_cached() {
 
 PageAllocator::PageAllocator(PageTable& pages, const Settings& settings)
     : pages_(pages),
-      min_size_(settings.min_heap.count()),
-      max_size_(settings.max_heap.count()),
+      min_size_(settings.heap.min_heap.count()),
+      max_size_(settings.heap.max_heap.count()),
       mutator_limit_(max_size_ - kPageSize * std::size_t(settings.most_workers())),
       pretouch_(settings.pretouch),
       small_{.granules = pages.small_zone()},
       large_{.granules = pages.large_zone()},
-      usage_{.committed = settings.initial_heap.count(), .lowest_unused = settings.initial_heap.count()} {
-  support::prefer_huge_pages(pointer(pages.start()), settings.max_heap);
+      usage_{.committed = settings.heap.initial_heap.count()} {
+  support::prefer_huge_pages(pointer(pages.start()), settings.heap.max_heap);
   if (!pretouch_) return;
-  support::pretouch_memory(pointer(pages.start()), settings.initial_heap);
+  support::pretouch_memory(pointer(pages.start()), settings.heap.initial_heap);
   small_.cached_end = usage_.committed >> kPageShift;
   small_.is_claimed.resize(small_.cached_end);
   for (Page& granule : small_.granules.first(small_.cached_end)) set_resident(granule, kPageSize);
@@ -98,11 +96,8 @@ Page* PageAllocator::claim(Zone& zone, std::size_t size, std::size_t limit) {
   }
 
   usage_.used += size;
-  if (usage_.used > usage_.committed) {
-    usage_.committed = Bytes{usage_.used}.rounded_up(Bytes{kPageSize}).count();
-    usage_.last_commit = support::uptime();
-  }
-  usage_.lowest_unused = std::min(usage_.lowest_unused, usage_.committed - usage_.used);
+  usage_.peak_used = std::max(usage_.peak_used, usage_.used);
+  usage_.committed = std::max(usage_.committed, Bytes{usage_.used}.rounded_up(Bytes{kPageSize}).count());
   // What this zone has cached is the likelier to be wanted next.
   shed_cached_memory(page->is_large ? small_ : large_);
   shed_cached_memory(zone);
@@ -127,15 +122,12 @@ void PageAllocator::free(Page& page) {
 
 bool PageAllocator::has_room_for(std::size_t size) const { return usage().used + size <= mutator_limit_; }
 
-std::size_t PageAllocator::uncommit(std::size_t size) {
+void PageAllocator::uncommit(std::size_t size) {
   const std::lock_guard lock(mutex_);
   const std::size_t spare = usage_.committed - std::min(usage_.committed, std::max(usage_.used, min_size_));
-  size = std::min(size, spare) & ~(kPageSize - 1);
-  usage_.committed -= size;
-  usage_.lowest_unused = usage_.committed - usage_.used;
+  usage_.committed -= std::min(size, spare) & ~(kPageSize - 1);
   shed_cached_memory(large_);
   shed_cached_memory(small_);
-  return size;
 }
 
 PageAllocator::Usage PageAllocator::usage() const {

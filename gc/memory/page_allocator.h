@@ -20,9 +20,7 @@ public:
   struct Usage {
     std::size_t used = 0;
     std::size_t committed = 0;
-    /// The least that was committed but unused since the last commit or uncommit.
-    std::size_t lowest_unused = 0;
-    support::Seconds last_commit{};
+    std::size_t peak_used = 0;
   };
 
   PageAllocator(PageTable& pages, const Settings& settings);
@@ -39,8 +37,8 @@ public:
   /// The most that mutators can have at once.
   std::size_t mutator_limit() const { return mutator_limit_; }
 
-  /// Returns up to `size` of unused memory to the system, and says how much that was.
-  std::size_t uncommit(std::size_t size);
+  /// Returns up to `size` of unused memory to the system.
+  void uncommit(std::size_t size);
 
   Usage usage() const;
 

@@ -40,9 +40,6 @@ public:
     }
   }
 
-  /// Clears the bits of whole pages and returns their memory to the system.
-  void discard(std::uintptr_t start, std::size_t size) { support::discard_memory(&word(start), support::Bytes{size / 64}); }
-
 private:
   static constexpr std::size_t kBytesPerWord = std::size_t{64} * 8;
 

@@ -33,7 +33,6 @@ void StallQueue::wait(Mutator& mutator, Request& request) {
   const support::Seconds start = support::uptime();
   binding_.block(mutator, [&] {
     std::unique_lock lock(mutex_);
-    if (waiting_.empty()) stalled_since_ = support::uptime();
     waiting_.push_back(&request);
     ++stalls_;
     serve_in_order();  // memory may have been freed since the claim failed
@@ -61,8 +60,7 @@ void StallQueue::serve_in_order() {
     if (!try_to_serve(*request)) break;
     request->stage = Stage::served;
   }
-  if (waiting_.remove_if([](const Request* request) { return request->stage >= Stage::served; }) == 0) return;
-  if (waiting_.empty()) stall_time_ += support::uptime() - stalled_since_;
+  if (waiting_.remove_if([](const Request* request) { return request->stage >= Stage::served; }) > 0)
   answered_.notify_all();
 }
 
@@ -95,10 +93,9 @@ void StallQueue::last_resort_ended() {
 
 StallQueue::Status StallQueue::status() const {
   const std::lock_guard lock(mutex_);
-  Status status{.stalls = stalls_, .stall_time = stall_time_};
+  Status status{.stalls = stalls_};
   for (const Request* request : waiting_)
     ++(request->stage == Stage::needs_young ? status.awaiting_young : status.awaiting_old);
-  if (!waiting_.empty()) status.stall_time += support::uptime() - stalled_since_;
   return status;
 }
 

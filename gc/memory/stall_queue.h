@@ -22,7 +22,6 @@ public:
     int awaiting_young = 0;
     int awaiting_old = 0;
     std::uint64_t stalls = 0;       ///< since the start
-    support::Seconds stall_time{};  ///< wall time with at least one thread stalled, since the start
   };
 
   /// `on_stall` is called, with no lock held, whenever a mutator starts to wait.
@@ -67,8 +66,6 @@ private:
   std::condition_variable answered_;
   std::list<Request*> waiting_;
   std::uint64_t stalls_ = 0;
-  support::Seconds stall_time_{};
-  support::Seconds stalled_since_{};
 };
 
 }  // namespace gc

@@ -38,7 +38,7 @@ public:
 
   void enable(const ReferenceLayout& layout);
 
-  /// In the pause that starts old marking. `free` is the heap's free space after the last collection.
+  /// Before old marking scans anything. `free` is the room in the heap, by which soft references are kept.
   void start_discovery(bool clear_all_soft, support::Bytes free);
   /// Whether the marker may leave a Reference's referent unmarked.
   bool may_discover(Address reference, const Shape& shape) const;

@@ -1,0 +1,44 @@
+/// The collector's parts, each declared after those that it uses. docs/collector.md tells how they work together.
+///
+/// Only gc/ and its tests include this.
+#pragma once
+
+#include "gc/colour.h"
+#include "gc/control/coordinator.h"
+#include "gc/control/critical_gate.h"
+#include "gc/control/schedule.h"
+#include "gc/control/workers.h"
+#include "gc/memory/object_allocator.h"
+#include "gc/trace/references.h"
+
+namespace gc {
+
+class Collector {
+public:
+  explicit Collector(Binding& vm) : binding(vm) {}
+
+  /// For a page that holds nothing live, or whose objects have all moved.
+  void free_page(Page& page);
+
+  Binding& binding;
+  const Settings settings = Settings::from_flags();
+  Palette palette;
+
+  PageTable pages{settings.heap.max_heap.count()};
+  PageAllocator allocator{pages, settings};
+  StallQueue stalls{binding, allocator, [this] { schedule.thread_stalled(); }};
+  ObjectAllocator objects{binding, pages, allocator, stalls, [this](std::size_t size) { schedule.page_taken(size); }};
+
+  Marks marks{pages};
+  RememberedSet remembered{pages};
+  RootTable roots;
+  Relocator relocator{palette, pages, allocator, remembered};
+  References references{settings, palette, marks, relocator, roots};
+
+  CriticalGate critical_gate;
+  Workers workers;
+  Schedule schedule{settings, pages, allocator, stalls};
+  Coordinator coordinator{*this};
+};
+
+}  // namespace gc

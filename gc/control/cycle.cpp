@@ -1,0 +1,229 @@
+#include "gc/control/cycle.h"
+
+#include "gc/collector.h"
+#include "gc/mutator_state.h"
+#include "gc/relocate/selection.h"
+#include "gc/trace/tracer.h"
+#include "gc/trace/verifier.h"
+#include "support/log.h"
+#include "support/os_cpu.h"
+
+namespace gc {
+namespace {
+
+using support::Bytes;
+using support::Seconds;
+using support::uptime;
+
+const support::Log phases_log{"gc", "phases"};
+const support::Log task_log{"gc", "task"};
+const support::Log heap_log{"gc", "heap"};
+const support::Log reloc_log{"gc", "reloc"};
+const support::Log safepoint_log{"safepoint"};
+
+/// Handshakes that may each turn up more work before a pause is tried anyway.
+constexpr int kFlushRounds = 3;
+/// How long the first mark-end pause may spend on leftovers. Each retry doubles it, so marking ends even while
+/// mutators keep reviving objects through weak references.
+constexpr Seconds kFirstMarkEndBudget = std::chrono::microseconds(100);
+
+std::int64_t in_nanoseconds(Seconds time) { return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count(); }
+
+char letter_for(Generation generation, const Order& order) {
+  if (generation == Generation::old) return 'O';
+  return order.is_major() ? 'Y' : 'y';
+}
+
+template <Generation kGeneration>
+void trace_until(Collector& collector, Seconds deadline) {
+  Tracer<kGeneration>(collector).drain([&] { return uptime() >= deadline; });
+}
+
+}  // namespace
+
+std::string describe_size(const Settings& settings, std::size_t size) {
+  return fmt::format("{}M({:.0f}%)", size >> 20, 100 * (Bytes{size} / settings.heap.max_heap));
+}
+
+Cycle::Cycle(Collector& collector, Generation generation, const Order& order, std::uint64_t id, std::string title)
+    : collector_(collector),
+      order_(order),
+      log_prefix_(fmt::format("GC({}) {}:", id, letter_for(generation, order))),
+      generation_(generation),
+      title_(std::move(title)),
+      worker_count_(generation == Generation::young ? order.workers.young : order.workers.old) {}
+
+void Cycle::begin() {
+  started_ = uptime();
+  heap_used_at_start_ = collector_.allocator.usage().used;
+  collector_.schedule.cycle_started(generation_, order_);
+  task_log.info("{} Using {} Workers for {} Generation", log_prefix_, worker_count_,
+                generation_ == Generation::young ? "Young" : "Old");
+  phases_log.info("{} {}", log_prefix_, title_);
+}
+
+void Cycle::end() {
+  result_.work = work_so_far();
+  const Settings& settings = collector_.settings;
+  const PageAllocator::Usage usage = collector_.allocator.usage();
+  heap_log.info("{} Reclaimed: {}, Promoted: {}, Used: {}, Capacity: {}", log_prefix_,
+                describe_size(settings, result_.reclaimed.count()), describe_size(settings, result_.promoted.count()),
+                describe_size(settings, collector_.pages.used_by(generation_)), describe_size(settings, usage.committed));
+  phases_log.info("{} {} {}->{} {:.3f}s", log_prefix_, title_, describe_size(settings, heap_used_at_start_),
+                  describe_size(settings, usage.used), (uptime() - started_).count());
+  collector_.schedule.cycle_ended(generation_, result_);
+}
+
+Seconds Cycle::own_time() const { return uptime() - started_ - uncounted_time_; }
+
+director::WorkTimes Cycle::work_so_far() const {
+  return {.serial = own_time() - task_time_, .in_tasks = task_time_, .parallel = task_time_ * worker_count_};
+}
+
+void Cycle::concurrent_phase(std::string_view name, Work work) {
+  const Seconds start = own_time();
+  work();
+  phases_log.info("{} {} {:.3f}ms", log_prefix_, name, support::in_milliseconds(own_time() - start));
+  if (generation_ == Generation::young) collector_.schedule.young_work_done(work_so_far());
+}
+
+void Cycle::pause_phase(std::string_view name, std::string_view operation, Work work, Work check) {
+  const Seconds asked = uptime();
+  Seconds stopped{};
+  Seconds worked{};
+  Seconds checked{};
+  const Seconds reaching = collector_.binding.pause([&] {
+    stopped = uptime();
+    work();
+    worked = uptime();
+    if (collector_.settings.verify) check();
+    checked = uptime();
+  });
+  const Seconds resumed = uptime();
+  collector_.schedule.paused(worked - stopped, resumed - asked);
+  phases_log.info("{} {} {:.3f}ms", log_prefix_, name, support::in_milliseconds(worked - stopped));
+  safepoint_log.info(
+      "Safepoint \"{}\", Time since last: {} ns, Reaching safepoint: {} ns, At safepoint: {} ns, Leaving safepoint: {} ns, "
+      "Total: {} ns",
+      operation, in_nanoseconds(asked - collector_.coordinator.last_pause_end), in_nanoseconds(reaching),
+      in_nanoseconds(checked - stopped), in_nanoseconds(resumed - checked), in_nanoseconds(resumed - asked));
+  collector_.coordinator.last_pause_end = resumed;
+}
+
+void Cycle::in_parallel(Work task) {
+  const Seconds start = uptime();
+  collector_.workers.run(worker_count_, task);
+  task_time_ += uptime() - start;
+}
+
+void Cycle::uncounted(Work work) {
+  const Seconds start = uptime();
+  work();
+  uncounted_time_ += uptime() - start;
+}
+
+void Cycle::flush_mutators() {
+  collector_.binding.handshake([&](Mutator& mutator) { collector_.marks.flush(mutator.state->marked); });
+}
+
+void Cycle::mark_to_the_end(Work find_roots, Work on_end) {
+  const auto drain_and_flush = [&] {
+    drain_marks();
+    for (int round = 0; round < kFlushRounds; ++round) {
+      flush_mutators();
+      if (collector_.marks.queue(generation_).is_empty()) return;
+      drain_marks();
+    }
+  };
+  concurrent_phase("Concurrent Mark", [&] {
+    find_roots();
+    drain_and_flush();
+  });
+
+  for (Seconds budget = kFirstMarkEndBudget;; budget *= 2) {
+    bool has_ended = false;
+    pause_phase(
+        "Pause Mark End", generation_ == Generation::young ? "ZMarkEndYoung" : "ZMarkEndOld",
+        [&] {
+          has_ended = try_to_end_marking(budget);
+          if (has_ended) on_end();
+        },
+        [&] {
+          if (has_ended) verify_heap(collector_, log_prefix_ + " at mark end", generation_);
+        });
+    if (has_ended) return;
+    concurrent_phase("Concurrent Mark Continue", drain_and_flush);
+  }
+}
+
+bool Cycle::try_to_end_marking(Seconds budget) {
+  Marks& marks = collector_.marks;
+  collector_.binding.for_each_mutator([&](Mutator& mutator) { marks.flush(mutator.state->marked); });
+  if (!marks.queue(generation_).is_empty()) {
+    const auto trace = generation_ == Generation::young ? trace_until<Generation::young> : trace_until<Generation::old>;
+    trace(collector_, uptime() + budget);
+    if (!marks.queue(generation_).is_empty()) return false;
+  }
+  marks.end(generation_);
+  return true;
+}
+
+director::Decision Cycle::report_marks(const std::vector<Page*>& judged) {
+  director::MarkResult marked;
+  Bytes judged_size;
+  for (const Page* page : judged) {
+    const Bytes live{page->live_bytes.load(std::memory_order_relaxed)};
+    judged_size += Bytes{page->size};
+    marked.live += live;
+    if (generation_ == Generation::young) marked.live_by_age[page->label().age] += live;
+  }
+  marked.garbage = judged_size - marked.live;
+  marked.allocated_during_marking = Bytes{collector_.pages.used_by(generation_)} - judged_size;
+  const Settings& settings = collector_.settings;
+  heap_log.info("{} Live: {}, Garbage: {}, Allocated: {}", log_prefix_, describe_size(settings, marked.live.count()),
+                describe_size(settings, marked.garbage.count()),
+                describe_size(settings, marked.allocated_during_marking.count()));
+  return collector_.schedule.mark_ended(generation_, marked);
+}
+
+std::vector<Page*> Cycle::select(std::vector<Page*> judged, std::optional<double> limit,
+                                 support::FunctionRef<Age(const Page&)> new_age) {
+  Selection selection = select_pages(std::move(judged), limit, collector_.settings.stress);
+  for (Page* page : selection.empty) {
+    result_.reclaimed += Bytes{page->size};
+    collector_.free_page(*page);
+  }
+
+  std::vector<std::unique_ptr<Forwarding>> tables(selection.moving.size());
+  Dealer dealer(tables.size());
+  in_parallel([&] {
+    dealer.deal([&](std::size_t i) {
+      Page& page = *selection.moving[i];
+      tables[i] = std::make_unique<Forwarding>(page, collector_.marks, new_age(page));
+      collector_.marks.clear(page);
+    });
+  });
+  std::size_t to_copy = 0;
+  for (const auto& table : tables) {
+    to_copy += table->live_bytes();
+    result_.reclaimed += Bytes{kPageSize - table->live_bytes()};
+    if (generation_ == Generation::young && table->new_age() == kOldAge) result_.promoted += Bytes{table->live_bytes()};
+  }
+  collector_.relocator.install(generation_, std::move(tables));
+  reloc_log.info("{} Pages: {} empty, {} selected, {} staying; Relocated: {}M", log_prefix_, selection.empty.size(),
+                 selection.moving.size(), selection.staying.size(), to_copy >> 20);
+  return std::move(selection.staying);
+}
+
+void Cycle::evacuate() {
+  const auto tables = collector_.relocator.tables(generation_);
+  Dealer dealer(tables.size());
+  in_parallel([&] {
+    dealer.deal([&](std::size_t i) {
+      collector_.relocator.evacuate(*tables[i]);
+      collector_.free_page(tables[i]->page());
+    });
+  });
+}
+
+}  // namespace gc

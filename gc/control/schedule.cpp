@@ -1,0 +1,223 @@
+#include "gc/control/schedule.h"
+
+#include <utility>
+
+#include "support/os_cpu.h"
+
+namespace gc {
+namespace {
+
+using director::Collection;
+using director::Event;
+using support::Bytes;
+
+constexpr std::string_view kStressCause = "Stress";
+
+static_assert(director::kPageSize.count() == kPageSize && director::kAges == kOldAge + 1);
+
+director::Generation for_director(Generation generation) {
+  return generation == Generation::young ? director::Generation::young : director::Generation::old;
+}
+
+}  // namespace
+
+Schedule::Schedule(const Settings& settings, PageTable& pages, PageAllocator& allocator, StallQueue& stalls)
+    : settings_(settings),
+      pages_(pages),
+      allocator_(allocator),
+      stalls_(stalls),
+      director_(settings.heap, settings.soft_max_heap) {}
+
+void Schedule::run_director() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    director_wanted_.wait_for(lock, director::kTickInterval, [&] { return is_stopped_ || next_event_ != Event::tick; });
+    if (is_stopped_) return;
+    director_cpu_ = support::thread_cpu_time();
+    carry_out(director_.decide(std::exchange(next_event_, Event::tick), read()));
+  }
+}
+
+void Schedule::stop() {
+  const std::lock_guard lock(mutex_);
+  is_stopped_ = true;
+  director_wanted_.notify_all();
+  coordinator_wanted_.notify_all();
+  explicit_gc_ended_.notify_all();
+}
+
+void Schedule::page_taken(std::size_t size) {
+  const std::lock_guard lock(mutex_);
+  if (!director_.allocated(support::uptime(), Bytes{size})) return;
+  next_event_ = std::max(next_event_, Event::allocation_sample);
+  director_wanted_.notify_one();
+}
+
+void Schedule::thread_stalled() {
+  const std::lock_guard lock(mutex_);
+  is_minor_due_.store(true, std::memory_order_relaxed);
+  coordinator_wanted_.notify_one();
+  next_event_ = Event::stall;
+  director_wanted_.notify_one();
+}
+
+void Schedule::collect_and_wait() {
+  std::unique_lock lock(mutex_);
+  const std::uint64_t ticket = ++explicit_asked_;
+  coordinator_wanted_.notify_one();
+  explicit_gc_ended_.wait(lock, [&] { return explicit_ended_ >= ticket || is_stopped_; });
+}
+
+std::optional<Order> Schedule::wait_for_order() {
+  std::unique_lock lock(mutex_);
+  const auto rested = std::chrono::steady_clock::now() + std::exchange(rest_owed_, {});
+  while (!is_stopped_) {
+    if (std::optional<Order> order = next_major()) return begin(*order);
+    if (std::optional<Order> order = next_minor()) return begin(*order);
+    if (!settings_.stress) {
+      coordinator_wanted_.wait(lock);
+    } else if (coordinator_wanted_.wait_until(lock, rested) == std::cv_status::timeout) {
+      return begin(forced(was_last_major_ ? Collection::minor : Collection::major, kStressCause));
+    }
+  }
+  return {};
+}
+
+std::optional<Order> Schedule::take_minor() {
+  const std::lock_guard lock(mutex_);
+  is_minor_due_.store(false, std::memory_order_relaxed);
+  const std::optional<Order> order = is_stopped_ ? std::nullopt : next_minor();
+  return order ? std::optional(begin(*order)) : std::nullopt;
+}
+
+std::optional<Order> Schedule::next_major() {
+  const bool is_last_resort = stalls_.status().awaiting_old > 0;
+  if (!is_last_resort && explicit_asked_ == explicit_begun_) return requested_major_;
+
+  Order order = forced(Collection::major, is_last_resort ? director::cause::kAllocationStall : director::cause::kSystemGc);
+  order.promote_all = true;
+  order.clear_soft_references = order.is_last_resort = is_last_resort;
+  return order;
+}
+
+std::optional<Order> Schedule::next_minor() {
+  if (stalls_.status().awaiting_young == 0) return requested_minor_;
+  return forced(Collection::minor, director::cause::kAllocationStall);
+}
+
+Order Schedule::forced(Collection kind, std::string_view cause) const {
+  return {.kind = kind,
+          .cause = std::string(cause),
+          .workers = {.young = settings_.heap.young_workers, .old = settings_.heap.old_workers}};
+}
+
+Order Schedule::begin(Order order) {
+  was_last_major_ = order.is_major();
+  (order.is_major() ? is_major_running_ : is_minor_running_) = true;
+  if (order.is_major()) requested_major_.reset();
+  if (order.is_major() && order.promote_all) explicit_begun_ = explicit_asked_;
+  if (order.is_last_resort) stalls_.last_resort_started();
+  return order;
+}
+
+void Schedule::cycle_started(Generation generation, const Order& order) {
+  const std::lock_guard lock(mutex_);
+  const bool is_young = generation == Generation::young;
+  if (is_young) {
+    // Any young cycle does the work of a minor.
+    requested_minor_.reset();
+    is_minor_due_.store(false, std::memory_order_relaxed);
+    stalls_.young_cycle_started();
+    young_work_ = {};
+  }
+  director_.cycle_started({.generation = for_director(generation),
+                           .collection = order.kind,
+                           .cause = order.cause,
+                           .workers = is_young ? order.workers.young : order.workers.old},
+                          read());
+  if (settings_.stress && !is_young) request_minor(forced(Collection::minor, kStressCause));
+}
+
+void Schedule::young_work_done(const director::WorkTimes& so_far) {
+  const std::lock_guard lock(mutex_);
+  young_work_ = so_far;
+}
+
+director::Decision Schedule::mark_ended(Generation generation, const director::MarkResult& result) {
+  const std::lock_guard lock(mutex_);
+  director::Decision decision = director_.mark_ended(for_director(generation), result, read());
+  carry_out(decision);
+  if (settings_.stress && generation == Generation::old) request_minor(forced(Collection::minor, kStressCause));
+  return decision;
+}
+
+void Schedule::cycle_ended(Generation generation, const director::CycleResult& result) {
+  const std::lock_guard lock(mutex_);
+  carry_out(director_.cycle_ended(for_director(generation), result, read()));
+}
+
+void Schedule::paused(support::Seconds pause, support::Seconds total) {
+  const std::lock_guard lock(mutex_);
+  totals_.longest_pause = std::max(totals_.longest_pause, pause);
+  rest_owed_ += total;
+}
+
+void Schedule::collection_ended(const Order& order, support::Seconds collector_cpu) {
+  if (order.is_last_resort) stalls_.last_resort_ended();
+  const std::lock_guard lock(mutex_);
+  collector_cpu_ = collector_cpu;
+  ++(order.is_major() ? totals_.major_collections : totals_.minor_collections);
+  (order.is_major() ? is_major_running_ : is_minor_running_) = false;
+  if (!order.is_major()) return;
+  explicit_ended_ = explicit_begun_;
+  explicit_gc_ended_.notify_all();
+}
+
+HeapStatistics Schedule::statistics() const {
+  const std::lock_guard lock(mutex_);
+  HeapStatistics totals = totals_;
+  totals.stalls = stalls_.status().stalls;
+  totals.peak_used = allocator_.usage().peak_used;
+  totals.cpu_time = director_cpu_ + collector_cpu_;
+  return totals;
+}
+
+void Schedule::request_minor(Order order) {
+  requested_minor_ = std::move(order);
+  is_minor_due_.store(true, std::memory_order_relaxed);
+}
+
+/// A running cycle keeps the workers that it started with.
+void Schedule::carry_out(const director::Decision& decision) {
+  if (decision.uncommit > Bytes{}) allocator_.uncommit(decision.uncommit->count());
+  if (decision.collect == Collection::none) return;
+  Order order{.kind = decision.collect,
+              .cause = decision.cause,
+              .workers = *decision.workers,
+              .promote_all = decision.promote_all,
+              .clear_soft_references = decision.clear_soft_references};
+  if (order.is_major()) {
+    requested_major_ = std::move(order);
+  } else {
+    request_minor(std::move(order));
+  }
+  coordinator_wanted_.notify_one();
+}
+
+director::Reading Schedule::read() const {
+  const StallQueue::Status stalled = stalls_.status();
+  return {.now = support::uptime(),
+          .young_used = Bytes{pages_.used_by(Generation::young)},
+          .old_used = Bytes{pages_.used_by(Generation::old)},
+          .committed = Bytes{allocator_.usage().committed},
+          .soft_max_heap = settings_.soft_max_heap,
+          .minor_busy = is_minor_running_ || requested_minor_ || stalled.awaiting_young > 0,
+          .major_busy = is_major_running_ || requested_major_ || explicit_asked_ != explicit_ended_,
+          .threads_stalled = stalled.awaiting_young + stalled.awaiting_old,
+          .stalled_for_old = stalled.awaiting_old > 0,
+          .young_work = young_work_,
+          .process_cpu = support::process_cpu_time(),
+          .gc_cpu = director_cpu_ + collector_cpu_};
+}
+
+}  // namespace gc

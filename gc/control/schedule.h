@@ -1,0 +1,105 @@
+/// What to collect next: the director's decisions, System.gc(), stalls and -XX:+StressGC, merged under one lock.
+///
+/// Stalls and System.gc() do not pass through the policy, so no policy can cause a hang or a false OutOfMemoryError.
+/// Threads: any, but the calls that name it are the coordinator's.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+
+#include "gc/director/director.h"
+#include "gc/heap.h"
+#include "gc/memory/stall_queue.h"
+
+namespace gc {
+
+/// One collection to carry out.
+struct Order {
+  director::Collection kind = director::Collection::minor;
+  std::string cause;
+  director::Workers workers;
+  /// Empty the young generation first, so that the old cycle judges everything.
+  bool promote_all = false;
+  bool clear_soft_references = false;
+  /// The last try before OutOfMemoryError: ignores every limit on what is worth moving.
+  bool is_last_resort = false;
+
+  bool is_major() const { return kind == director::Collection::major; }
+};
+
+class Schedule {
+public:
+  Schedule(const Settings& settings, PageTable& pages, PageAllocator& allocator, StallQueue& stalls);
+
+  /// The director thread's body. Returns after stop().
+  void run_director();
+  /// No more orders are given.
+  void stop();
+
+  void page_taken(std::size_t size);
+  void thread_stalled();
+  /// Returns when a major collection that began after the call has ended.
+  void collect_and_wait();
+
+  /// The coordinator waits here between collections. Empty after stop().
+  std::optional<Order> wait_for_order();
+  /// The coordinator asks these during an old cycle. The first is a hint that costs one relaxed load.
+  bool is_minor_due() const { return is_minor_due_.load(std::memory_order_relaxed); }
+  std::optional<Order> take_minor();
+
+  // The coordinator's reports.
+  void cycle_started(Generation generation, const Order& order);
+  void young_work_done(const director::WorkTimes& so_far);
+  director::Decision mark_ended(Generation generation, const director::MarkResult& result);
+  void cycle_ended(Generation generation, const director::CycleResult& result);
+  /// `pause` is the work done with all threads stopped, `total` how long the first of them was kept waiting.
+  void paused(support::Seconds pause, support::Seconds total);
+  void collection_ended(const Order& order, support::Seconds collector_cpu);
+
+  HeapStatistics statistics() const;
+
+private:
+  std::optional<Order> next_major();
+  std::optional<Order> next_minor();
+  Order forced(director::Collection kind, std::string_view cause) const;
+  Order begin(Order order);
+  void request_minor(Order order);
+  void carry_out(const director::Decision& decision);
+  director::Reading read() const;
+
+  const Settings& settings_;
+  PageTable& pages_;
+  PageAllocator& allocator_;
+  StallQueue& stalls_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable director_wanted_;
+  std::condition_variable coordinator_wanted_;
+  std::condition_variable explicit_gc_ended_;
+  director::Director director_;
+  director::Event next_event_ = director::Event::tick;
+  bool is_stopped_ = false;
+
+  std::optional<Order> requested_minor_;
+  std::optional<Order> requested_major_;
+  std::atomic<bool> is_minor_due_ = false;
+  bool is_minor_running_ = false;
+  bool is_major_running_ = false;
+  director::WorkTimes young_work_;
+
+  /// Calls of System.gc(): all so far, those that the running major will answer, and those answered.
+  std::uint64_t explicit_asked_ = 0;
+  std::uint64_t explicit_begun_ = 0;
+  std::uint64_t explicit_ended_ = 0;
+
+  /// StressGC rests for as long as mutators were stopped, so that they keep at least half of their time.
+  support::Seconds rest_owed_{};
+  bool was_last_major_ = true;
+
+  HeapStatistics totals_;
+  support::Seconds director_cpu_{};
+  support::Seconds collector_cpu_{};
+};
+
+}  // namespace gc

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "gc/director/heap_config.h"
+
+namespace gc {
+
+/// The collector's flags, with every default worked out. settings.cpp explains each.
+struct Settings {
+  director::HeapConfig heap;
+  support::Bytes soft_max_heap;
+  std::int64_t soft_reference_ms_per_mib = 0;
+  bool pretouch = false;
+  bool ignore_explicit_gc = false;
+  bool verify = false;
+  bool stress = false;
+
+  static Settings from_flags();
+
+  /// Generations take turns, so their workers never add up.
+  int most_workers() const { return std::max(heap.young_workers, heap.old_workers); }
+};
+
+}  // namespace gc
