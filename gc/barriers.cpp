@@ -52,7 +52,8 @@ std::uint64_t log_store(Mutator& mutator, Slot& slot, std::uint64_t previous, Ad
 /// Word by word, because other threads may be writing.
 void copy_fields(Address from, Address to, std::size_t size) {
   for (std::size_t offset = kHeaderSize; offset < size; offset += 8)
-    field_at<std::uint64_t>(to, offset) = field_at<std::atomic<std::uint64_t>>(from, offset).load(std::memory_order_relaxed);
+    field_at<std::uint64_t>(to, offset) =
+        field_at<std::atomic<std::uint64_t>>(from, offset).load(std::memory_order_relaxed);
 }
 
 }  // namespace

@@ -108,10 +108,10 @@ HeapStatistics Heap::statistics() const { return collector_->schedule.statistics
 void Heap::prepare_for_exit() {
   collector_->schedule.stop();
   const HeapStatistics totals = statistics();
-  gc_log.info("Summary: {} cycles ({} minor, {} major), GC CPU {:.3f}s, longest pause {:.3f}ms, {} stalls, peak used {}M",
-              totals.minor_collections + totals.major_collections, totals.minor_collections, totals.major_collections,
-              totals.cpu_time.count(), support::in_milliseconds(totals.longest_pause), totals.stalls,
-              totals.peak_used >> 20);
+  gc_log.info(
+      "Summary: {} cycles ({} minor, {} major), GC CPU {:.3f}s, longest pause {:.3f}ms, {} stalls, peak used {}M",
+      totals.minor_collections + totals.major_collections, totals.minor_collections, totals.major_collections,
+      totals.cpu_time.count(), support::in_milliseconds(totals.longest_pause), totals.stalls, totals.peak_used >> 20);
 }
 
 }  // namespace gc

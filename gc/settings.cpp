@@ -22,11 +22,14 @@ constexpr std::int64_t kMostWorkers = 1024;
 
 Flag<Bytes> max_heap{"MaxHeapSize", 0_B, kSmallestHeap, kLargestHeap,
                      "Largest size of the heap (-Xmx); unless given, MaxRAMPercentage of the machine's memory"};
-Flag<double> max_ram_percentage{"MaxRAMPercentage", 25, 0, 100, "Default MaxHeapSize, in percent of the machine's memory"};
-Flag<Bytes> initial_heap{"InitialHeapSize", kSmallestHeap, 0_B, kLargestHeap, "Heap memory committed at the start (-Xms)"};
+Flag<double> max_ram_percentage{"MaxRAMPercentage", 25, 0, 100,
+                                "Default MaxHeapSize, in percent of the machine's memory"};
+Flag<Bytes> initial_heap{"InitialHeapSize", kSmallestHeap, 0_B, kLargestHeap,
+                         "Heap memory committed at the start (-Xms)"};
 Flag<Bytes> min_heap{"MinHeapSize", kSmallestHeap, 0_B, kLargestHeap, "Heap memory that is never given back (-Xms)"};
-Flag<Bytes> soft_max_heap{"SoftMaxHeapSize", 0_B, 0_B, kLargestHeap,
-                          "Size that the policy tries to stay under; unless given, MaxHeapSize, or 90% of a default one"};
+Flag<Bytes> soft_max_heap{
+    "SoftMaxHeapSize", 0_B, 0_B, kLargestHeap,
+    "Size that the policy tries to stay under; unless given, MaxHeapSize, or 90% of a default one"};
 Flag<bool> pretouch{"AlwaysPreTouch", false, "Back heap memory with real pages as soon as it is committed"};
 
 Flag<std::int64_t> concurrent_workers{"ConcGCThreads", 0, 1, kMostWorkers,
@@ -46,7 +49,8 @@ Flag<bool> stress_gc{"StressGC", false, "Run collections back to back, moving ev
 void choose_defaults() {
   const Bytes share_of_ram = support::physical_memory().scaled(*max_ram_percentage / 100);
   const Bytes least_given = std::max(*initial_heap, *min_heap);
-  max_heap.set_default(std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPageSize));
+  max_heap.set_default(
+      std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPageSize));
   min_heap.set_default(initial_heap.is_set() ? std::min(*initial_heap, kSmallestHeap) : kSmallestHeap);
   initial_heap.set_default(std::max(*min_heap, kSmallestHeap));
 
@@ -63,8 +67,8 @@ void check_flags(support::Problems& problems) {
   choose_defaults();
   const auto require_within = [&](const auto& flag, const auto& limit) {
     if (!flag.is_set() || *flag <= *limit) return;
-    problems.errors.push_back(fmt::format("{} ({}) must not exceed {} ({})", flag.name(), flag.value_text(), limit.name(),
-                                          limit.value_text()));
+    problems.errors.push_back(fmt::format("{} ({}) must not exceed {} ({})", flag.name(), flag.value_text(),
+                                          limit.name(), limit.value_text()));
   };
   require_within(initial_heap, max_heap);
   require_within(min_heap, initial_heap.is_set() ? initial_heap : max_heap);

@@ -48,7 +48,8 @@ struct Shape {
   bool has_tagged_slots() const { return is_reference() || !weak_slots.empty(); }
 
   std::size_t array_size(std::uint32_t length) const {
-    return (fixed_size + (std::size_t{length} << element_shift) + kObjectAlignment - 1) & ~std::size_t{kObjectAlignment - 1};
+    return (fixed_size + (std::size_t{length} << element_shift) + kObjectAlignment - 1) &
+           ~std::size_t{kObjectAlignment - 1};
   }
 };
 

@@ -32,7 +32,8 @@ void Coordinator::stop() {
 
 void Coordinator::collect(const Order& order) {
   const std::uint64_t id = collections_begun_++;
-  const std::string title = fmt::format("GC({}) {} Collection ({})", id, order.is_major() ? "Major" : "Minor", order.cause);
+  const std::string title =
+      fmt::format("GC({}) {} Collection ({})", id, order.is_major() ? "Major" : "Minor", order.cause);
   const auto describe_used = [&] { return describe_size(collector_.settings, collector_.allocator.usage().used); };
   const std::string used_before = describe_used();
   const support::Seconds start = support::uptime();
@@ -45,7 +46,8 @@ void Coordinator::collect(const Order& order) {
 
 void Coordinator::run_cycles(const Order& order, std::uint64_t id) {
   using Role = YoungCycle::Role;
-  if (!order.is_major()) return YoungCycle(collector_, order, id, order.promote_all ? Role::promote_all : Role::plain).run();
+  if (!order.is_major())
+    return YoungCycle(collector_, order, id, order.promote_all ? Role::promote_all : Role::plain).run();
   if (order.promote_all) YoungCycle(collector_, order, id, Role::promote_all).run();
   YoungCycle(collector_, order, id, Role::start_old).run();
   OldCycle(collector_, order, id).run();

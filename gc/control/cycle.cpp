@@ -68,7 +68,8 @@ void Cycle::end() {
   const PageAllocator::Usage usage = collector_.allocator.usage();
   heap_log.info("{} Reclaimed: {}, Promoted: {}, Used: {}, Capacity: {}", log_prefix_,
                 describe_size(settings, result_.reclaimed.count()), describe_size(settings, result_.promoted.count()),
-                describe_size(settings, collector_.pages.used_by(generation_)), describe_size(settings, usage.committed));
+                describe_size(settings, collector_.pages.used_by(generation_)),
+                describe_size(settings, usage.committed));
   phases_log.info("{} {} {}->{} {:.3f}s", log_prefix_, title_, describe_size(settings, heap_used_at_start_),
                   describe_size(settings, usage.used), (uptime() - started_).count());
   collector_.schedule.cycle_ended(generation_, result_);
@@ -103,7 +104,8 @@ void Cycle::pause_phase(std::string_view name, std::string_view operation, Work 
   collector_.schedule.paused(worked - stopped, resumed - asked);
   phases_log.info("{} {} {:.3f}ms", log_prefix_, name, support::in_milliseconds(worked - stopped));
   safepoint_log.info(
-      "Safepoint \"{}\", Time since last: {} ns, Reaching safepoint: {} ns, At safepoint: {} ns, Leaving safepoint: {} ns, "
+      "Safepoint \"{}\", Time since last: {} ns, Reaching safepoint: {} ns, At safepoint: {} ns, Leaving safepoint: {} "
+      "ns, "
       "Total: {} ns",
       operation, in_nanoseconds(asked - collector_.coordinator.last_pause_end), in_nanoseconds(reaching),
       in_nanoseconds(checked - stopped), in_nanoseconds(resumed - checked), in_nanoseconds(resumed - asked));
@@ -140,16 +142,19 @@ void Cycle::mark_to_the_end(Work find_roots, Work on_end) {
     drain_and_flush();
   });
 
+  const bool is_young = generation_ == Generation::young;
   for (Seconds budget = kFirstMarkEndBudget;; budget *= 2) {
     bool has_ended = false;
     pause_phase(
-        "Pause Mark End", generation_ == Generation::young ? "ZMarkEndYoung" : "ZMarkEndOld",
+        "Pause Mark End", is_young ? "ZMarkEndYoung" : "ZMarkEndOld",
         [&] {
           has_ended = try_to_end_marking(budget);
           if (has_ended) on_end();
         },
         [&] {
-          if (has_ended) verify_heap(collector_, log_prefix_ + " at mark end", generation_);
+          if (has_ended)
+            verify_heap(collector_, log_prefix_ + " at mark end",
+                        is_young ? Checkpoint::young_mark_end : Checkpoint::old_mark_end);
         });
     if (has_ended) return;
     concurrent_phase("Concurrent Mark Continue", drain_and_flush);

@@ -94,7 +94,8 @@ std::optional<Order> Schedule::next_major() {
   const bool is_last_resort = stalls_.status().awaiting_old > 0;
   if (!is_last_resort && explicit_asked_ == explicit_begun_) return requested_major_;
 
-  Order order = forced(Collection::major, is_last_resort ? director::cause::kAllocationStall : director::cause::kSystemGc);
+  Order order =
+      forced(Collection::major, is_last_resort ? director::cause::kAllocationStall : director::cause::kSystemGc);
   order.promote_all = true;
   order.clear_soft_references = order.is_last_resort = is_last_resort;
   return order;

@@ -14,7 +14,8 @@ std::string title_for(const Order& order, YoungCycle::Role role) {
   switch (role) {
     case YoungCycle::Role::plain: break;
     case YoungCycle::Role::promote_all: return "Young Generation (Promote All)";
-    case YoungCycle::Role::start_old: return order.promote_all ? "Young Generation (Collect Roots)" : "Young Generation";
+    case YoungCycle::Role::start_old:
+      return order.promote_all ? "Young Generation (Collect Roots)" : "Young Generation";
     case YoungCycle::Role::flip_old: return "Young Generation (Relocate Old)";
   }
   return "Young Generation";
@@ -39,16 +40,13 @@ void YoungCycle::run() {
 void YoungCycle::start_marking() {
   Collector& gc = collector_;
   const bool with_old = role_ == Role::start_old;
-  // Verified before the pause below, whose swap empties the remembered set.
-  if (gc.settings.verify)
-    uncounted([&] { gc.binding.pause([&] { verify_heap(gc, log_prefix_ + " before mark start", Generation::none); }); });
-
   const auto start = [&](Generation generation) {
     gc.relocator.retire_targets(generation);
     gc.marks.start(generation);
   };
   pause_phase(
-      with_old ? "Pause Mark Start (Major)" : "Pause Mark Start", with_old ? "ZMarkStartYoungAndOld" : "ZMarkStartYoung",
+      with_old ? "Pause Mark Start (Major)" : "Pause Mark Start",
+      with_old ? "ZMarkStartYoungAndOld" : "ZMarkStartYoung",
       [&] {
         gc.palette.flip_store_epoch();
         gc.pages.advance_clock();
@@ -57,7 +55,7 @@ void YoungCycle::start_marking() {
         start(Generation::young);
         if (with_old) start(Generation::old);
       },
-      [] {});
+      [&] { verify_heap(gc, log_prefix_ + " at mark start", Checkpoint::mark_start); });
 }
 
 void YoungCycle::mark_roots() {
@@ -85,7 +83,9 @@ void YoungCycle::select_and_age() {
   const bool promote_all = role_ == Role::promote_all || order_.is_last_resort;
   const int threshold = promote_all ? 0 : *advice.tenuring_threshold;
   reloc_log.info("{} Using tenuring threshold: {}", log_prefix_, threshold);
-  const auto new_age = [&](const Page& page) { return page.label().age >= threshold ? kOldAge : Age(page.label().age + 1); };
+  const auto new_age = [&](const Page& page) {
+    return page.label().age >= threshold ? kOldAge : Age(page.label().age + 1);
+  };
 
   // What a last resort leaves uncompacted here, its old cycle judges. Later young cycles get no second chance.
   const bool compact_all = order_.is_last_resort && role_ != Role::promote_all;
@@ -118,7 +118,8 @@ void YoungCycle::relocate() {
   Dealer dealer(relabelled_.size());
   in_parallel([&] {
     dealer.deal([&](std::size_t i) {
-      collector_.marks.for_each_marked(*relabelled_[i], [&](Address object) { collector_.relocator.remember_slots_of(object); });
+      collector_.marks.for_each_marked(*relabelled_[i],
+                                       [&](Address object) { collector_.relocator.remember_slots_of(object); });
       collector_.marks.clear(*relabelled_[i]);
     });
   });

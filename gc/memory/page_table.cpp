@@ -26,7 +26,8 @@ void PageTable::relabel(Page& page, Age age) {
     const Page* first = (page.is_large ? large_zone() : small_zone()).data();
     raise_to(page.is_large ? large_extent_ : small_extent_, std::size_t(&page - first) + granules_of(page).size());
   }
-  set_label(page, {.birth = generation == before.generation ? before.birth : clock_, .generation = generation, .age = age});
+  set_label(page,
+            {.birth = generation == before.generation ? before.birth : clock_, .generation = generation, .age = age});
 }
 
 void PageTable::erase_label(Page& page) { set_label(page, {}); }

@@ -16,7 +16,9 @@ class SideBitmap {
 public:
   SideBitmap(std::uintptr_t heap_start, std::size_t heap_size) : heap_start_(heap_start), words_(heap_size / 64) {}
 
-  bool test(std::uintptr_t address) const { return (word(address).load(std::memory_order_relaxed) & bit(address)) != 0; }
+  bool test(std::uintptr_t address) const {
+    return (word(address).load(std::memory_order_relaxed) & bit(address)) != 0;
+  }
 
   /// Returns whether this call was the one that set the bit.
   bool set(std::uintptr_t address) {

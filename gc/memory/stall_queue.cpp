@@ -61,7 +61,7 @@ void StallQueue::serve_in_order() {
     request->stage = Stage::served;
   }
   if (waiting_.remove_if([](const Request* request) { return request->stage >= Stage::served; }) > 0)
-  answered_.notify_all();
+    answered_.notify_all();
 }
 
 void StallQueue::memory_freed() {

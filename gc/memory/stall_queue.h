@@ -21,7 +21,7 @@ public:
   struct Status {
     int awaiting_young = 0;
     int awaiting_old = 0;
-    std::uint64_t stalls = 0;       ///< since the start
+    std::uint64_t stalls = 0;  ///< since the start
   };
 
   /// `on_stall` is called, with no lock held, whenever a mutator starts to wait.

@@ -48,7 +48,8 @@ void Forwarding::release() {
 
 void Forwarding::wait_for_holders() {
   holders_.fetch_sub(1, std::memory_order_relaxed);
-  while (const int holders = holders_.load(std::memory_order_acquire)) holders_.wait(holders, std::memory_order_relaxed);
+  while (const int holders = holders_.load(std::memory_order_acquire))
+    holders_.wait(holders, std::memory_order_relaxed);
 }
 
 void Forwarding::fail_to_find(Address object) {

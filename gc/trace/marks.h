@@ -36,7 +36,8 @@ public:
   }
 
   void flush(PerGeneration<MarkStack>& stacks) {
-    for (const Generation generation : {Generation::young, Generation::old}) queue(generation).publish(stacks[generation]);
+    for (const Generation generation : {Generation::young, Generation::old})
+      queue(generation).publish(stacks[generation]);
   }
   MarkQueue& queue(Generation generation) { return queues_[generation]; }
 

@@ -30,6 +30,7 @@ public:
   }
 
   bool contains(const Slot& slot) const { return bitmaps_[current_].test(address_of(slot)); }
+  bool awaits_draining(const Slot& slot) const { return bitmaps_[current_ ^ 1].test(address_of(slot)); }
 
   /// In a pause.
   void swap() { current_ ^= 1; }

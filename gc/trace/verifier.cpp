@@ -13,11 +13,11 @@ constexpr int kPoisonByte = 0xdb;
 
 class Verifier {
 public:
-  Verifier(Collector& collector, std::string_view phase, Generation just_marked)
+  Verifier(Collector& collector, std::string_view phase, Checkpoint checkpoint)
       : collector_(collector),
         pages_(collector.pages),
         phase_(phase),
-        just_marked_(just_marked),
+        checkpoint_(checkpoint),
         visited_(pages_.start(), pages_.size()) {}
 
   void run() {
@@ -54,7 +54,7 @@ private:
     require(std::has_single_bit(bits & kRemapMask) && (bits & kEpochMask) != 0, "a slot has no valid colour");
     reach(bits);
     if (is_old && collector_.relocator.needs_remembering(bits))
-      require(collector_.remembered.contains(slot), "an old slot is missing from the remembered set");
+      require(is_remembered(slot), "an old slot is missing from the remembered set");
   }
 
   void reach(std::uint64_t bits) {
@@ -62,8 +62,7 @@ private:
     if (target_ == Address::null) return;
     require(pages_.contains(std::uintptr_t(target_)), "an address lies outside the heap");
     const Address object = collector_.relocator.resolve(bits);
-    if (just_marked_ != Generation::none && pages_.page_of(object).label().generation == just_marked_)
-      require(object == target_ || !is_stale_for_marked_generation(bits), "marking left a slot unhealed");
+    require(object == target_ || !needs_dropped_table(bits), "marking left a slot unhealed");
     target_ = object;
     if (collector_.references.is_doomed(object))
       return require(strength_in(bits) != Strength::strong, "old marking missed a reachable object");
@@ -73,8 +72,17 @@ private:
     unscanned_.push_back(object);
   }
 
-  bool is_stale_for_marked_generation(std::uint64_t bits) const {
-    return just_marked_ == Generation::old ? collector_.palette.is_old_stale(bits) : collector_.palette.is_young_stale(bits);
+  /// Whether a slot of a moved object relies on a forwarding table that is about to go.
+  bool needs_dropped_table(std::uint64_t bits) const {
+    const bool is_by_old_table =
+        collector_.palette.is_old_stale(bits) &&
+        pages_.page_of(address_in(bits)).forwarding[Generation::old].load(std::memory_order_relaxed);
+    return checkpoint_ == (is_by_old_table ? Checkpoint::old_mark_end : Checkpoint::young_mark_end);
+  }
+
+  bool is_remembered(const Slot& slot) const {
+    const RememberedSet& remembered = collector_.remembered;
+    return checkpoint_ == Checkpoint::mark_start ? remembered.awaits_draining(slot) : remembered.contains(slot);
   }
 
   void check_object(Address object) {
@@ -87,7 +95,7 @@ private:
     require(header > 0 && header % alignof(Shape) == 0, "an object has no shape");
     const std::size_t limit = page.is_large ? page.size : page.top.load(std::memory_order_relaxed);
     require(address + size_of(object) <= page.start + limit, "an object reaches past the used part of its page");
-    if (just_marked_ == Generation::young)
+    if (checkpoint_ == Checkpoint::young_mark_end)
       require(!collector_.marks.was_missed(object, Generation::young), "young marking missed a reachable object");
   }
 
@@ -117,7 +125,7 @@ private:
   Collector& collector_;
   PageTable& pages_;
   const std::string_view phase_;
-  const Generation just_marked_;
+  const Checkpoint checkpoint_;
   SideBitmap visited_;
   std::vector<Address> unscanned_;
 
@@ -130,8 +138,8 @@ private:
 
 }  // namespace
 
-void verify_heap(Collector& collector, std::string_view phase, Generation just_marked) {
-  Verifier(collector, phase, just_marked).run();
+void verify_heap(Collector& collector, std::string_view phase, Checkpoint checkpoint) {
+  Verifier(collector, phase, checkpoint).run();
 }
 
 void poison(const Page& page) {

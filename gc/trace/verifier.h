@@ -11,8 +11,11 @@ namespace gc {
 
 class Collector;
 
-/// `just_marked` is the generation whose marking ended in this pause, if any.
-void verify_heap(Collector& collector, std::string_view phase, Generation just_marked);
+/// What the pause has just done.
+enum class Checkpoint : std::uint8_t { mark_start, young_mark_end, old_mark_end };
+
+/// `phase` is for the report.
+void verify_heap(Collector& collector, std::string_view phase, Checkpoint checkpoint);
 
 /// Fills a page that is about to be freed with bytes that are no object's header.
 void poison(const Page& page);
