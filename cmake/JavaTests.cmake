@@ -33,7 +33,7 @@ function(minivm_java_tests folder)
     COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all -Werror -XDignore.symbol.file -cp "${class_path}" -d "${classes}" ${sources}
     COMMAND "${CMAKE_COMMAND}" -E touch "${classes}.stamp"
     DEPENDS ${sources} ${jar_dependencies}
-    COMMENT "Compiling tests/java/${suite}"
+    COMMENT "Compiling the Java tests in ${suite}"
     VERBATIM)
   add_custom_target(java_tests_${suite} DEPENDS "${classes}.stamp")
   add_dependencies(java_tests java_tests_${suite})

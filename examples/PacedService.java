@@ -1,4 +1,7 @@
 // args: 1
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -44,7 +47,7 @@ public class PacedService {
         for (long left; (left = nanoTime - System.nanoTime()) > 0; ) LockSupport.parkNanos(left);
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         int requests = REQUESTS_PER_SECOND * (args.length > 0 ? Integer.parseInt(args[0]) : 15);
         PacedService shop = new PacedService();
         long cents = 0;
@@ -56,5 +59,10 @@ public class PacedService {
             for (Product product : shop.serve()) cents += product.cents();
         }
         System.out.println("Served " + requests + " requests, showing goods worth " + cents / 100);
+
+        // The most memory that the whole process ever held, as Linux counts it.
+        for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
+            if (line.startsWith("VmHWM:")) System.err.println(line);
+        }
     }
 }
