@@ -43,6 +43,7 @@ struct Class : gc::Shape {
   bool is_hidden = false;
   std::uint16_t access = 0;  ///< as in the class file; see modifiers()
   std::uint32_t vtable_size = 0;
+  std::uint32_t itable_size = 0;  ///< of an interface: how many of its methods a class selects
 
   Itable* itables = nullptr;  ///< one for every interface that it has, directly or not; then one with a null interface
   Class* super = nullptr;     ///< Object for interfaces and arrays
@@ -62,6 +63,9 @@ struct Class : gc::Shape {
   /// By constant-pool index: the Class, Field, Method or root Slot that the entry has resolved to, or null.
   std::vector<std::atomic<void*>> resolved;
 
+  std::atomic<Thread*> initializer = nullptr;  ///< while it is being initialised
+  gc::Slot* initialization_error = nullptr;    ///< once it is erroneous, if there was room to record why
+
   std::uint32_t fields_end = gc::kHeaderSize;  ///< where a subclass's fields may start
   gc::Shape mirror_shape;
 
@@ -71,6 +75,10 @@ struct Class : gc::Shape {
   // Acquire pairs with the release that ends initialisation, and so sees the static fields.
   bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::initialized; }
   Module& module() const;
+  /// The innermost component of an array class; otherwise the class itself.
+  const Class& element() const;
+  /// What the header of an instance holds.
+  std::uint32_t word() const { return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(this)); }
 
   Method** vtable() { return reinterpret_cast<Method**>(this + 1); }
   const Itable* itable_for(const Class& interface) const {
@@ -95,6 +103,10 @@ struct Class : gc::Shape {
   std::string java_name() const;
   std::uint16_t modifiers() const;
   std::string descriptor() const;
+  /// "class", "abstract class" or "interface", for messages.
+  std::string_view kind_word() const {
+    return is_interface() ? "interface" : is(classfile::kAbstract) ? "abstract class" : "class";
+  }
 
   /// The memory behind `itables` and the shapes' lists of slots.
   struct Storage {

@@ -16,6 +16,9 @@ Class& load_class(Thread& thread, Loader& loader, std::string_view name);
 /// The type that a field or return descriptor names, primitives and void included.
 Class& load_type(Thread& thread, Loader& loader, std::string_view descriptor);
 
+/// "java/lang" for "java/lang/String".
+std::string_view package_name_of(std::string_view class_name);
+
 Class& array_class_of(Thread& thread, Class& component);
 /// Neither is a safepoint.
 Class& primitive_class(classfile::Type type);
@@ -28,7 +31,8 @@ struct Definition {
   Handle class_data;
   bool is_hidden = false;  ///< then `name` is what the class is called, whatever the bytes say
   Class* nest_host = nullptr;
-  bool is_trusted = false;  ///< honour the VM's annotations, whatever the loader
+  bool is_trusted = false;     ///< honour the VM's annotations, whatever the loader
+  bool is_from_image = false;  ///< the boot loader's own find: checked less, and racing threads all get the winner
 };
 Class& define_class(Thread& thread, Loader& loader, std::vector<std::uint8_t> bytes, const Definition& definition);
 

@@ -51,6 +51,9 @@ struct Method : Member {
   std::atomic<MethodCode*> code = nullptr;      ///< from the first call of a method that has bytecode
   std::atomic<void*> native_binding = nullptr;  ///< the Host's, for a native method
 
+  /// Sets argument_count and result.
+  void read_descriptor();
+
   bool is_constructor() const { return name == "<init>"; }
   /// Left out of stack traces.
   bool is_hidden() const;

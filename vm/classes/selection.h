@@ -23,6 +23,15 @@ Method* find_selected(Class& receiver, Method& resolved);
 /// The same, but throws the IncompatibleClassChangeError, or its subclass, that the call deserves.
 Method& select(Thread& thread, Class& receiver, Method& resolved);
 
+/// Of the methods with this name and descriptor in a class's superinterfaces, those that no other overrides.
+std::vector<Method*> maximally_specific_methods(Class& klass, std::string_view name, std::string_view descriptor);
+
+/// Throws IncompatibleClassChangeError unless the receiver of an interface call is what it should be.
+void check_implements(Thread& thread, const Class& receiver, const Class& interface);
+
+/// Throws the AbstractMethodError of a call of `resolved` that found no code in `receiver`.
+[[noreturn]] void throw_abstract_method(Thread& thread, const Class& receiver, const Method& resolved);
+
 /// What `invokespecial` in `caller` runs.
 Method& select_special(Thread& thread, Class& caller, Class& named, Method& resolved);
 

@@ -15,6 +15,9 @@ void refill_backtrace(Thread& thread, Object* throwable);
 /// Gives a throwable an empty backtrace with that room.
 void reserve_backtrace(Thread& thread, Handle throwable, std::int32_t capacity);
 
+/// Makes `to` show the stack that `from` remembers.
+void copy_backtrace(Thread& thread, Ref from, Ref to);
+
 /// The first `depth` activations of a backtrace.
 std::vector<Activation> read_backtrace(Ref backtrace, std::int32_t depth);
 

@@ -25,6 +25,26 @@ private:
   Word primitive_ = 0;
 };
 
+/// Puts arguments where an Entry expects them. No safepoint may come between the first add() and call().
+class OutgoingArguments {
+public:
+  explicit OutgoingArguments(Thread& thread) : thread_(thread) {}
+
+  void add(Word word) {
+    (count_ < kRegisterArguments ? first_[count_] : thread_.extra_arguments[count_ - kRegisterArguments]) = word;
+    ++count_;
+  }
+  /// Leaves an exception pending.
+  Word call(Method& method) {
+    return method.entry.load()(&thread_, first_[0], first_[1], first_[2], first_[3], &method);
+  }
+
+private:
+  Thread& thread_;
+  std::array<Word, kRegisterArguments> first_{};
+  std::size_t count_ = 0;
+};
+
 /// Runs exactly this method: no selection, and no initialisation of its class. The receiver comes first.
 Word invoke(Thread& thread, Method& method, std::span<const Argument> arguments);
 

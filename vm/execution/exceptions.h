@@ -9,6 +9,7 @@
 #include <optional>
 #include <string_view>
 
+#include "classfile/error.h"
 #include "vm/objects/handle.h"
 
 namespace vm {
@@ -26,6 +27,9 @@ template <class... Args>
                                   Args&&... args) {
   throw_new(thread, class_name, fmt::vformat(format, fmt::make_format_args(args...)));
 }
+
+/// Throws the Java error that a classfile::Error stands for.
+[[noreturn]] void throw_class_error(Thread& thread, const classfile::Error& error);
 
 /// Constructs a throwable, with its (String) constructor if there is a message.
 Handle new_throwable(Thread& thread, Class& klass, std::optional<std::string_view> message, Handle cause = {});

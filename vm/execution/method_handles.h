@@ -12,6 +12,7 @@ namespace vm {
 inline LibraryField<Member*> member_name_target{"java/lang/invoke/MemberName", "vmtarget"};
 
 /// JVMS 2.9.3.
+bool declares_polymorphic_methods(const Class& klass);
 bool is_signature_polymorphic(const Method& method);
 
 /// The method that runs `declared` under a descriptor, or null if `declared` is not one of the five.

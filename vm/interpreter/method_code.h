@@ -21,6 +21,7 @@ public:
   Method& method;
   const classfile::RegisterCode code;
   std::vector<Step> steps;
+  const std::uint32_t frame_size;  ///< of an InterpretedFrame with its registers, in bytes
 
   /// The interpreter counts these down, at each call and at each jump backwards, and tells vm/compilation/hotness.h
   /// when one is not above zero. They start at zero. Racing threads may lose counts.

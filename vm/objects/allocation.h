@@ -5,11 +5,24 @@
 #include <span>
 
 #include "classfile/type.h"
+#include "vm/classes/class.h"
 #include "vm/objects/handle.h"
 
 namespace vm {
 
 inline constexpr std::int32_t kMaxArrayLength = INT32_MAX - 2;  // as in HotSpot
+
+/// The common case alone: null unless the thread's buffer has room. Not a safepoint. The class has no weak slots.
+inline Object* try_allocate(Thread& thread, const Class& klass, std::size_t size) {
+  if (size > thread.buffer_end - thread.buffer_top) return nullptr;
+  auto* object = reinterpret_cast<Object*>(thread.buffer_top);
+  thread.buffer_top += size;
+  object->class_word = klass.word();
+  return object;
+}
+
+/// An object of any size, with only its header written.
+Object* allocate(Thread& thread, const Class& klass, std::size_t size);
 
 /// No constructor runs.
 Handle new_instance(Thread& thread, Class& klass);

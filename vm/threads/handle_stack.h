@@ -33,6 +33,7 @@ public:
   }
   Mark mark() const { return end_; }
   void cut(Mark mark) { end_ = mark; }
+  void clear() { end_ = {&first_, first_.slots.data()}; }
 
   void for_each(support::FunctionRef<void(Object*&)> visit);
 

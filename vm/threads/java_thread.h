@@ -11,6 +11,7 @@ namespace vm {
 
 /// The values of Thread.threadStatus.
 enum class ThreadStatus : std::int32_t {
+  unstarted = 0,
   terminated = 0x2,
   runnable = 0x5,
   sleeping = 0xe1,

@@ -26,4 +26,8 @@ void for_each_paused_thread(support::FunctionRef<void(Thread&)> visit);
 /// several threads at once. `work` may read the thread's frames and objects, but not allocate or reach a safepoint.
 void handshake_all(support::FunctionRef<void(Thread&)> work);
 
+/// Enter a stopped thread in the list that requests go to, and in the heap's; and take it out again.
+void enlist(Thread& thread);
+void delist(Thread& thread);
+
 }  // namespace vm

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <string>
 
+#include "gc/address.h"
 #include "gc/mutator.h"
 #include "vm/execution/entry.h"
 #include "vm/threads/event.h"
@@ -20,12 +21,20 @@
 namespace vm {
 
 struct Frame;
+struct PendingDefinition;
+
+/// Stack below Thread::stack_limit, for the VM and for native code: the JDK's keeps buffers of 64 KiB there.
+inline constexpr std::size_t kStackReserve = std::size_t{160} << 10;
 
 class Thread : public gc::Mutator {
 public:
   /// Makes the calling OS thread known to the VM, running. It has no java.lang.Thread yet.
   static Thread& attach(std::string name);
   void detach();
+  /// attach() in two steps, for a parent that must know its child's Thread. An unused one goes back with recycle().
+  static Thread& reserve(std::string name);
+  void attach_here();
+  void recycle();
   /// Null on a thread that is not attached. Only for entry points that are not given the thread.
   static Thread* current();
 
@@ -50,11 +59,15 @@ public:
   Object* carrier_thread = nullptr;
   Object* scoped_value_cache = nullptr;
 
+  gc::Slot* announced = nullptr;  ///< a root through which other threads can read carrier_thread, while that is alive
   Frame* top_frame = nullptr;
   HandleStack handles;
+  const PendingDefinition* defining = nullptr;  ///< the classes that wait for this thread to load their supertypes
 
   /// A JNIEnv* is the address of this field.
   const void* jni_functions = nullptr;
+
+  std::uint32_t hash_state = 0;  ///< for identity hashes
 
   Event permit;  ///< LockSupport's
   Event wakeup;  ///< for monitors and sleep

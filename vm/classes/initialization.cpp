@@ -1,0 +1,140 @@
+#include "vm/classes/initialization.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+
+#include "support/log.h"
+#include "vm/classes/constants.h"
+#include "vm/classes/loading.h"
+#include "vm/execution/backtrace.h"
+#include "vm/execution/calls.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/mirrors.h"
+#include "vm/objects/strings.h"
+
+namespace vm {
+namespace {
+
+const support::Log init_log{"class", "init"};
+
+LibraryClass error_class{"java/lang/Error"};
+LibraryClass initializer_error{"java/lang/ExceptionInInitializerError"};
+LibraryMethod wrap_in_initializer_error{"java/lang/ExceptionInInitializerError", "<init>", "(Ljava/lang/Throwable;)V"};
+LibraryField<Object*> detail_message{"java/lang/Throwable", "detailMessage"};
+
+/// Stands for every class's initialisation lock: it is held only to change a state.
+std::mutex mutex;
+std::condition_variable finished;
+
+/// Waits out another thread's initialisation. True if the work has fallen to this one.
+bool claim(Thread& thread, Class& klass) {
+  std::unique_lock lock(mutex);
+  while (klass.state == ClassState::initializing) {
+    lock.unlock();
+    {
+      const Stopped stopped(thread);
+      std::unique_lock waiting(mutex);
+      finished.wait(waiting, [&] { return klass.state != ClassState::initializing; });
+    }
+    lock.lock();
+  }
+  if (klass.state != ClassState::linked) return false;
+  klass.initializer = &thread;
+  klass.state = ClassState::initializing;
+  return true;
+}
+
+void finish(Class& klass, ClassState outcome) {
+  const std::lock_guard lock(mutex);
+  klass.state = outcome;
+  klass.initializer = nullptr;
+  finished.notify_all();
+}
+
+void set_constant_fields(Thread& thread, Class& klass) {
+  for (const Field& field : klass.fields) {
+    const classfile::PoolIndex constant = field.is_static() ? field.info->constant_value : 0;
+    if (!constant) continue;
+    const Word value = field.type == classfile::Type::reference
+                           ? to_word(load(thread, resolve_constant(thread, klass, constant)))
+                           : klass.file->pool.bits(constant);
+    write_value(thread, mirror_of(thread, klass), field.offset, field.type, value);
+  }
+}
+
+/// Those with default methods, each after its own superinterfaces.
+void initialize_interfaces(Thread& thread, const Class& klass) {
+  for (Class* interface : klass.interfaces) {
+    initialize_interfaces(thread, *interface);
+    const auto is_default = [](const Method& method) {
+      return !method.is_static() && !method.is(classfile::kAbstract);
+    };
+    if (!interface->is_initialized() && std::ranges::any_of(interface->methods, is_default))
+      initialize(thread, *interface);
+  }
+}
+
+/// Keeps a summary of a failure for later users of the class. The exception itself could hold on to anything.
+void record_failure(Thread& thread, Class& klass, Handle exception) {
+  std::string summary = "Exception " + exception->klass().java_name();
+  if (Object* message = detail_message.get(thread, exception)) summary += ": " + to_utf8(thread, message);
+  summary += fmt::format(" [in thread \"{}\"]", thread.name);
+  try {
+    const Handle error = new_throwable(thread, initializer_error.initialized(thread), summary);
+    copy_backtrace(thread, exception, error);
+    klass.initialization_error = klass.loader->add_root(thread, error);
+  } catch (const Thrown&) {
+    take_exception(thread);  // out of stack or memory: the class is erroneous all the same
+  }
+}
+
+}  // namespace
+
+void link_class(Thread& thread, Class& klass) {
+  if (klass.state != ClassState::loaded) return;
+  if (klass.super) link_class(thread, *klass.super);
+  for (Class* interface : klass.interfaces) link_class(thread, *interface);
+
+  // Finding a handler must not run a class loader, which allocates. The boot loader needs no such care: it has loaded
+  // the class of any exception that its handlers can catch.
+  if (!klass.loader->is_boot())
+    for (const classfile::MethodInfo& method : klass.file->methods)
+      for (std::size_t index = 0; method.code && index < method.code->handlers.size(); ++index)
+        if (const classfile::PoolIndex type = method.code->handlers[index].catch_type; type && !klass.resolved[type])
+          load_class(thread, *klass.loader, klass.file->pool.text(type));
+
+  ClassState expected = ClassState::loaded;
+  klass.state.compare_exchange_strong(expected, ClassState::linked);
+}
+
+void run_initialization(Thread& thread, Class& klass) {
+  if (klass.initializer == &thread) return;
+  const HandleScope scope(thread);
+  link_class(thread, klass);
+  if (!claim(thread, klass)) {
+    if (klass.is_initialized()) return;
+    throw_new(thread, "java/lang/NoClassDefFoundError", "Could not initialize class " + klass.java_name(),
+              Handle(thread, klass.initialization_error ? load(thread, *klass.initialization_error) : nullptr));
+  }
+
+  if (init_log.enabled(support::Level::info)) init_log.info("Initializing {}", klass.java_name());
+  Handle exception;
+  try {
+    set_constant_fields(thread, klass);
+    if (!klass.is_interface() && klass.super) {
+      initialize(thread, *klass.super);
+      initialize_interfaces(thread, klass);
+    }
+    if (Method* initializer = klass.declared_method("<clinit>", "()V")) call(thread, *initializer);
+    return finish(klass, ClassState::initialized);
+  } catch (const Thrown&) {
+    exception = take_exception(thread);
+  }
+  record_failure(thread, klass, exception);
+  finish(klass, ClassState::erroneous);
+  throw_object(
+      thread, error_class.is_instance(exception) ? exception : construct(thread, wrap_in_initializer_error, exception));
+}
+
+}  // namespace vm

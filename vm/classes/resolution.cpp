@@ -1,0 +1,148 @@
+#include "vm/classes/resolution.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+
+#include "vm/classes/access.h"
+#include "vm/classes/loading.h"
+#include "vm/classes/selection.h"
+#include "vm/execution/exceptions.h"
+#include "vm/execution/method_handles.h"
+#include "vm/objects/strings.h"
+
+namespace vm {
+namespace {
+
+using namespace classfile;
+
+LibraryClass linkage_error{"java/lang/LinkageError"};
+LibraryField<Object*> detail_message{"java/lang/Throwable", "detailMessage"};
+LibraryField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
+
+/// The errors of the resolutions that have failed, by the place where the result would have gone.
+std::mutex failures_mutex;
+std::unordered_map<const void*, gc::Slot*> failures;
+
+/// Each later attempt gets an error like the first, with a stack trace of its own.
+void throw_if_failed_before(Thread& thread, const void* outcome) {
+  Handle first;
+  {
+    const std::lock_guard lock(failures_mutex);
+    const auto failure = failures.find(outcome);
+    if (failure == failures.end()) return;
+    first = Handle(thread, load(thread, *failure->second));
+  }
+  if (!first->klass().loader->is_boot()) throw_object(thread, first);
+  std::optional<std::string> message;
+  if (Object* text = detail_message.get(thread, first)) message = to_utf8(thread, text);
+  const Handle cause = throwable_cause.handle(thread, first);
+  throw_object(thread, new_throwable(thread, first->klass(), message, *cause == *first ? Handle() : cause));
+}
+
+Method* find_polymorphic(Class& klass, std::string_view name) {
+  if (!declares_polymorphic_methods(klass)) return nullptr;
+  const auto method = std::ranges::find(klass.methods, name, &Method::name);
+  return method != klass.methods.end() && is_signature_polymorphic(*method) ? &*method : nullptr;
+}
+
+}  // namespace
+
+Field* look_up_field(Class& named, std::string_view name, std::string_view descriptor) {
+  if (Field* field = named.declared_field(name, descriptor); field && field->info) return field;
+  for (Class* interface : named.interfaces)
+    if (Field* field = look_up_field(*interface, name, descriptor)) return field;
+  return named.super ? look_up_field(*named.super, name, descriptor) : nullptr;
+}
+
+Method* look_up_method(Class& named, std::string_view name, std::string_view descriptor) {
+  for (Class* klass = &named; klass; klass = klass->super) {
+    if (Method* polymorphic = find_polymorphic(*klass, name)) {
+      Method* intrinsic = method_handle_intrinsic(*polymorphic, descriptor);
+      return intrinsic ? intrinsic : polymorphic;
+    }
+    Method* method = klass->declared_method(name, descriptor);
+    // An interface inherits only Object's public instance methods.
+    if (method && (klass == &named || !named.is_interface() || (method->is(kPublic) && !method->is_static())))
+      return method;
+    if (name.starts_with('<')) return nullptr;
+  }
+  const std::vector<Method*> inherited = maximally_specific_methods(named, name, descriptor);
+  const auto concrete = std::ranges::find_if(inherited, [](const Method* method) { return !method->is(kAbstract); });
+  if (concrete != inherited.end()) return *concrete;
+  return inherited.empty() ? nullptr : inherited.front();
+}
+
+Field& resolve_field(Thread& thread, Class* accessor, Class& named, NameAndType member) {
+  Field* field = look_up_field(named, member.name, member.descriptor);
+  if (!field)
+    throw_formatted(thread, "java/lang/NoSuchFieldError", "Class {} does not have member field '{} {}'",
+                    named.java_name(), source_name(member.descriptor), member.name);
+  if (accessor) check_access(thread, *accessor, named, *field);
+  return *field;
+}
+
+Method& resolve_method(Thread& thread, Class* accessor, Class& named, NameAndType member, bool expect_interface) {
+  if (named.is_interface() != expect_interface)
+    throw_formatted(thread, "java/lang/IncompatibleClassChangeError", "Found {} {}, but {} was expected",
+                    expect_interface ? "class" : "interface", named.java_name(),
+                    expect_interface ? "interface" : "class");
+  Method* method = look_up_method(named, member.name, member.descriptor);
+  if (!method && member.name == "<init>")
+    throw_formatted(thread, "java/lang/NoSuchMethodError", "{}: method 'void <init>({})' not found", named.java_name(),
+                    source_parameters(member.descriptor));
+  if (!method)
+    throw_formatted(thread, "java/lang/NoSuchMethodError", "'{}'",
+                    source_signature(named, member.name, member.descriptor));
+  if (accessor) check_access(thread, *accessor, named, *method);
+  return *method;
+}
+
+void* resolve_once(Thread& thread, Class& holder, std::atomic<void*>& outcome, support::FunctionRef<void*()> resolve) {
+  if (void* known = outcome) return known;
+  const HandleScope scope(thread);
+  throw_if_failed_before(thread, &outcome);
+  try {
+    void* result = resolve();
+    // The mutex makes success and failure exclude each other.
+    const std::lock_guard lock(failures_mutex);
+    if (!outcome && !failures.contains(&outcome)) outcome = result;
+  } catch (const Thrown&) {
+    if (!linkage_error.is_instance(thread.pending_exception)) throw;
+    const std::lock_guard lock(failures_mutex);
+    if (!outcome && !failures.contains(&outcome)) {
+      failures[&outcome] = holder.loader->add_root(thread, thread.pending_exception);
+      throw;
+    }
+    take_exception(thread);
+  }
+  if (!outcome) throw_if_failed_before(thread, &outcome);
+  return outcome;
+}
+
+Class& resolve_class(Thread& thread, Class& holder, PoolIndex index) {
+  return *static_cast<Class*>(resolve_once(thread, holder, holder.resolved[index], [&] {
+    const std::string_view name = holder.file->pool.text(index);
+    if (name == holder.file->name()) return &holder;  // a hidden class cannot be loaded by its name
+    Class& klass = load_class(thread, *holder.loader, name);
+    check_access(thread, holder, klass);
+    return &klass;
+  }));
+}
+
+Field& resolve_field(Thread& thread, Class& holder, PoolIndex index) {
+  return *static_cast<Field*>(resolve_once(thread, holder, holder.resolved[index], [&] {
+    const MemberRef member = holder.file->pool.member(index);
+    return &resolve_field(thread, &holder, resolve_class(thread, holder, member.class_index), member);
+  }));
+}
+
+Method& resolve_method(Thread& thread, Class& holder, PoolIndex index) {
+  return *static_cast<Method*>(resolve_once(thread, holder, holder.resolved[index], [&] {
+    const MemberRef member = holder.file->pool.member(index);
+    return &resolve_method(thread, &holder, resolve_class(thread, holder, member.class_index), member,
+                           holder.file->pool.tag(index) == Tag::interface_method);
+  }));
+}
+
+}  // namespace vm

@@ -1,0 +1,99 @@
+#include "vm/execution/backtrace.h"
+
+#include <algorithm>
+
+#include "support/flag.h"
+#include "vm/objects/allocation.h"
+#include "vm/objects/library.h"
+
+namespace vm {
+namespace {
+
+support::Flag<std::int64_t> max_depth{"MaxJavaStackTraceDepth", 1024, 0, INT32_MAX / 2,
+                                      "The most frames that a stack trace records; 0 means all"};
+
+LibraryField<Object*> backtrace_field{"java/lang/Throwable", "backtrace"};
+LibraryField<std::int32_t> depth_field{"java/lang/Throwable", "depth"};
+
+/// An element is [method : 47][hidden methods were left out above it : 1][bci : 16].
+constexpr unsigned kMethodShift = 17;
+constexpr Word kBelowHidden = 1 << 16;
+
+Word pack(Activation activation) { return to_word(activation.method) << kMethodShift | activation.bci; }
+Activation unpack(Word word) { return {from_word<Method*>(word >> kMethodShift), static_cast<std::uint16_t>(word)}; }
+
+std::size_t depth_limit() { return *max_depth == 0 ? SIZE_MAX : *max_depth; }
+
+std::span<Word> entries_of(Ref backtrace) { return static_cast<Array*>(*backtrace)->elements<Word>(); }
+
+std::vector<Word> capture(Thread& thread, const Class& throwable, std::size_t limit) {
+  std::vector<Word> entries;
+  Word flag = 0;
+  bool is_making_throwable = true;
+  walk_stack(thread, [&](Activation activation) {
+    const Method& method = *activation.method;
+    is_making_throwable = is_making_throwable && (method.name == "fillInStackTrace" || method.is_constructor()) &&
+                          throwable.is_subtype_of(*method.holder);
+    if (is_making_throwable) return true;
+    if (method.is_hidden()) {
+      flag = kBelowHidden;
+    } else if (entries.size() < limit) {
+      entries.push_back(pack(activation) | flag);
+    }
+    return entries.size() < limit;
+  });
+  return entries;
+}
+
+void store_entries(Thread& thread, Ref throwable, const std::vector<Word>& entries) {
+  std::ranges::copy(entries, entries_of(backtrace_field.get(thread, throwable)).begin());
+  depth_field.set(throwable, static_cast<std::int32_t>(entries.size()));
+}
+
+}  // namespace
+
+void reserve_backtrace(Thread& thread, Handle throwable, std::int32_t capacity) {
+  backtrace_field.set(thread, throwable, new_array(thread, classfile::Type::long_, capacity));
+  depth_field.set(throwable, 0);
+}
+
+void fill_in_backtrace(Thread& thread, Handle throwable) {
+  const std::vector<Word> entries = capture(thread, throwable->klass(), depth_limit());
+  reserve_backtrace(thread, throwable, static_cast<std::int32_t>(entries.size()));
+  store_entries(thread, throwable, entries);
+}
+
+void refill_backtrace(Thread& thread, Object* throwable) {
+  const std::size_t room = entries_of(backtrace_field.get(thread, throwable)).size();
+  store_entries(thread, throwable, capture(thread, throwable->klass(), room));
+}
+
+void copy_backtrace(Thread& thread, Ref from, Ref to) {
+  backtrace_field.set(thread, to, backtrace_field.get(thread, from));
+  depth_field.set(to, depth_field.get(from));
+}
+
+std::vector<Activation> read_backtrace(Ref backtrace, std::int32_t depth) {
+  const std::span<Word> entries = entries_of(backtrace);
+  std::vector<Activation> activations(std::min<std::size_t>(depth, entries.size()));
+  std::ranges::transform(entries.first(activations.size()), activations.begin(), unpack);
+  return activations;
+}
+
+std::optional<Activation> origin_of(Thread& thread, Ref throwable) {
+  Object* backtrace = backtrace_field.get(thread, throwable);
+  if (!backtrace || depth_field.get(throwable) == 0 || (entries_of(backtrace).front() & kBelowHidden))
+    return std::nullopt;
+  return unpack(entries_of(backtrace).front());
+}
+
+std::vector<Activation> visible_activations(Thread& thread) {
+  std::vector<Activation> activations;
+  walk_stack(thread, [&](Activation activation) {
+    if (!activation.method->is_hidden()) activations.push_back(activation);
+    return activations.size() < depth_limit();
+  });
+  return activations;
+}
+
+}  // namespace vm

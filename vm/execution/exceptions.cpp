@@ -1,0 +1,119 @@
+#include "vm/execution/exceptions.h"
+
+#include <array>
+#include <utility>
+
+#include "support/fatal.h"
+#include "vm/classes/access.h"
+#include "vm/classes/initialization.h"
+#include "vm/classes/loading.h"
+#include "vm/execution/backtrace.h"
+#include "vm/execution/calls.h"
+#include "vm/objects/allocation.h"
+#include "vm/objects/strings.h"
+
+namespace vm {
+namespace {
+
+LibraryClass stack_overflow_error{"java/lang/StackOverflowError"};
+LibraryClass out_of_memory_error{"java/lang/OutOfMemoryError"};
+LibraryField<Object*> detail_message{"java/lang/Throwable", "detailMessage"};
+LibraryField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
+
+/// Each but the last has room for a stack trace and is thrown once. The last has none, and serves from then on.
+std::array<gc::Slot*, 8> out_of_memory_errors;
+std::atomic<std::size_t> out_of_memory_count = 0;
+constexpr std::int32_t kPreallocatedDepth = 32;
+
+}  // namespace
+
+void throw_object(Thread& thread, Ref exception) {
+  thread.pending_exception = *exception;
+  throw Thrown();
+}
+
+Handle take_exception(Thread& thread) { return {thread, std::exchange(thread.pending_exception, nullptr)}; }
+
+Handle new_throwable(Thread& thread, Class& klass, std::optional<std::string_view> message, Handle cause) {
+  initialize(thread, klass);
+  Method* constructor = klass.declared_method("<init>", message ? "(Ljava/lang/String;)V" : "()V");
+  if (!constructor) throw_formatted(thread, "java/lang/NoSuchMethodError", "{}.<init>", klass.java_name());
+  const Handle throwable = new_instance(thread, klass);
+  if (message) {
+    call(thread, *constructor, throwable, new_string(thread, *message));
+  } else {
+    call(thread, *constructor, throwable);
+  }
+  if (cause) throwable_cause.set(thread, throwable, cause);
+  return throwable;
+}
+
+void throw_new(Thread& thread, std::string_view class_name, std::optional<std::string_view> message, Handle cause) {
+  if (!thread.java_thread && !out_of_memory_errors.back())
+    support::fatal("{} early in the boot: {}", class_name, message.value_or(""));
+  thread.pending_exception = nullptr;
+  throw_object(thread, new_throwable(thread, LibraryClass(class_name).loaded(thread), message, cause));
+}
+
+void throw_class_error(Thread& thread, const classfile::Error& error) {
+  using Kind = classfile::Error::Kind;
+  switch (error.kind()) {
+    case Kind::unsupported_class_version: throw_new(thread, "java/lang/UnsupportedClassVersionError", error.what());
+    case Kind::no_class_def_found: throw_new(thread, "java/lang/NoClassDefFoundError", error.what());
+    case Kind::verify: throw_new(thread, "java/lang/VerifyError", error.what());
+    case Kind::class_format: break;
+  }
+  throw_new(thread, "java/lang/ClassFormatError", error.what());
+}
+
+// The message is worked out from the backtrace, if anyone asks for it.
+void throw_null_pointer(Thread& thread) { throw_new(thread, "java/lang/NullPointerException"); }
+
+void throw_out_of_bounds(Thread& thread, std::int32_t index, std::int32_t length) {
+  throw_formatted(thread, "java/lang/ArrayIndexOutOfBoundsException", "Index {} out of bounds for length {}", index,
+                  length);
+}
+
+void throw_division_by_zero(Thread& thread) { throw_new(thread, "java/lang/ArithmeticException", "/ by zero"); }
+
+void throw_class_cast(Thread& thread, const Class& from, const Class& to) {
+  throw_formatted(thread, "java/lang/ClassCastException", "class {} cannot be cast to class {} ({})", from.java_name(),
+                  to.java_name(), describe_origins(thread, from, to));
+}
+
+void throw_array_store(Thread& thread, const Class& value) {
+  throw_new(thread, "java/lang/ArrayStoreException", value.java_name());
+}
+
+void throw_stack_overflow(Thread& thread) {
+  if (!out_of_memory_errors.back()) support::fatal("the stack overflowed during the boot");
+  const Handle error = new_instance(thread, stack_overflow_error.loaded(thread));
+  fill_in_backtrace(thread, error);
+  throw_object(thread, error);
+}
+
+void throw_out_of_memory(Thread& thread) {
+  if (!out_of_memory_errors.back()) support::fatal("the heap is too small to boot the class library: raise -Xmx");
+  const std::size_t index = std::min(out_of_memory_count++, out_of_memory_errors.size() - 1);
+  Object* error = load(thread, *out_of_memory_errors[index]);
+  refill_backtrace(thread, error);
+  throw_object(thread, error);
+}
+
+void preallocate_errors(Thread& thread) {
+  stack_overflow_error.initialized(thread);
+  // Were one of these first needed with no stack or heap to spare, its class would be erroneous for good.
+  for (const std::string_view name : {"java/lang/NullPointerException", "java/lang/ArithmeticException",
+                                      "java/lang/ClassCastException", "java/lang/ExceptionInInitializerError"})
+    LibraryClass(name).initialized(thread);
+
+  const Handle message = new_string(thread, "Java heap space");
+  for (gc::Slot*& root : out_of_memory_errors) {
+    const Handle error = new_instance(thread, out_of_memory_error.initialized(thread));
+    detail_message.set(thread, error, message);
+    reserve_backtrace(thread, error, &root == &out_of_memory_errors.back() ? 0 : kPreallocatedDepth);
+    root = Loader::boot().add_root(thread, error);
+  }
+}
+
+}  // namespace vm

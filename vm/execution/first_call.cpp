@@ -1,0 +1,56 @@
+#include "vm/execution/first_call.h"
+
+#include <vector>
+
+#include "vm/classes/selection.h"
+#include "vm/execution/calls.h"
+#include "vm/execution/native_entry.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/vm.h"
+
+namespace vm {
+namespace {
+
+/// Binding may run Java code, so the arguments wait in handles.
+Word bind_and_call(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
+  VmCall call(*thread, __builtin_frame_address(0), method);
+  return call.run([&] {
+    const IncomingArguments incoming(*thread, a0, a1, a2, a3);
+    std::vector<Argument> arguments;
+    for (const classfile::Type type : method->argument_types()) {
+      const std::size_t index = arguments.size();
+      arguments.push_back(type == classfile::Type::reference ? Argument(incoming.get<Handle>(index)) : incoming[index]);
+    }
+    method->entry = host().bind_native(*thread, *method);
+    call.frame().kind = FrameKind::transition;  // the native pushes a frame of its own
+    return invoke(*thread, *method, arguments);
+  });
+}
+
+Word call_abstract(Thread* thread, Word a0, Word /*a1*/, Word /*a2*/, Word /*a3*/, Method* method) {
+  return VmCall(*thread, __builtin_frame_address(0)).run([&]() -> Word {
+    throw_abstract_method(*thread, from_word<Object*>(a0)->klass(), *method);
+  });
+}
+
+bool translate(Thread& thread, Method& method, void* frame_pointer) {
+  return VmCall(thread, frame_pointer).run([&] {
+    MethodCode::of(thread, method);
+    Entry untouched = first_call;
+    method.entry.compare_exchange_strong(untouched, interpret);  // unless it has been compiled meanwhile
+    return true;
+  });
+}
+
+}  // namespace
+
+Word first_call(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
+  if (method->is(classfile::kNative)) [[clang::musttail]]
+    return bind_and_call(thread, a0, a1, a2, a3, method);
+  if (!method->info->code) [[clang::musttail]]
+    return call_abstract(thread, a0, a1, a2, a3, method);
+  if (!translate(*thread, *method, __builtin_frame_address(0))) return 0;
+  [[clang::musttail]] return interpret(thread, a0, a1, a2, a3, method);
+}
+
+}  // namespace vm

@@ -1,0 +1,46 @@
+#include "vm/gc_binding.h"
+
+#include "vm/classes/class.h"
+#include "vm/execution/stack_walk.h"
+#include "vm/objects/strings.h"
+#include "vm/threads/monitors.h"
+#include "vm/threads/safepoints.h"
+
+namespace vm {
+namespace {
+
+using support::FunctionRef;
+
+/// Every mutator is a Thread, and every shape in a header is a Class.
+class VmBinding final : public gc::Binding {
+public:
+  std::chrono::nanoseconds pause(FunctionRef<void()> work) override { return pause_all(work); }
+  void handshake(FunctionRef<void(gc::Mutator&)> work) override { handshake_all(work); }
+  void for_each_mutator(FunctionRef<void(gc::Mutator&)> visit) override { for_each_paused_thread(visit); }
+
+  void visit_stack(gc::Mutator& mutator, FunctionRef<void(gc::Address&)> visit) override {
+    visit_roots(static_cast<Thread&>(mutator), visit);
+  }
+
+  void block(gc::Mutator& mutator, FunctionRef<void()> wait) override {
+    const Stopped stopped(static_cast<Thread&>(mutator));
+    wait();
+  }
+
+  void weak_roots_cleared() override {
+    purge_interned_strings();
+    purge_monitors();
+  }
+
+  std::string name_of(const gc::Mutator& mutator) override { return static_cast<const Thread&>(mutator).name; }
+  std::string name_of(const gc::Shape& shape) override { return static_cast<const Class&>(shape).java_name(); }
+};
+
+}  // namespace
+
+gc::Binding& gc_binding() {
+  static auto& binding = *new VmBinding;
+  return binding;
+}
+
+}  // namespace vm

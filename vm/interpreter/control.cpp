@@ -1,0 +1,130 @@
+/// Handlers for jumps, returns and exceptions.
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "vm/compilation/hotness.h"
+#include "vm/interpreter/handlers.h"
+
+namespace vm {
+namespace {
+
+using classfile::Condition;
+using classfile::Instruction;
+using classfile::Op;
+
+/// At the head of a loop: polls, and lets compiled code finish the method if there is some.
+[[gnu::noinline]] Word attend_to_loop(Thread* thread, Step* head, Word* r) {
+  InterpretedFrame& frame = InterpretedFrame::of(r);
+  LoopEntry compiled = nullptr;
+  const bool succeeded = in_vm(thread, head, r, [&] {
+    thread->poll();
+    if (frame.code->loops_left.load(std::memory_order_relaxed) <= 0)
+      compiled = on_hot_loop(*thread, *frame.code, frame.code->index_of(head));
+  });
+  if (!succeeded) return 0;
+  if (!compiled) CONTINUE_AT(head);
+  frame.kind = FrameKind::transition;
+  return compiled(thread, r);
+}
+
+template <bool Back>
+[[gnu::always_inline]] inline Word arrive(Thread* thread, Step* target, Word* r) {
+  if (Back && (add_loosely(InterpretedFrame::of(r).code->loops_left, -1) <= 0 || thread->is_wanted())) [[unlikely]]
+    CONTINUE_IN(attend_to_loop, target);
+  CONTINUE_AT(target);
+}
+
+template <bool Back>
+Word jump(Thread* thread, Step* step, Word* r) {
+  CONTINUE_IN(arrive<Back>, step->linked<Step>());
+}
+
+template <class T, class Holds, bool WithZero, bool Back>
+Word branch(Thread* thread, Step* step, Word* r) {
+  if (Holds()(from_word<T>(r[step->a]), WithZero ? T{0} : from_word<T>(r[step->b]))) {
+    add_loosely(step->profile[0], 1U);
+    CONTINUE_IN(arrive<Back>, step->linked<Step>());
+  }
+  add_loosely(step->profile[1], 1U);
+  CONTINUE_AT(step + 1);
+}
+
+template <bool WithZero, bool Back>
+StepHandler branch_handler(const Instruction& instruction) {
+  if (instruction.type == classfile::Type::reference)
+    return instruction.condition == Condition::equal ? branch<Word, std::equal_to<>, WithZero, Back>
+                                                     : branch<Word, std::not_equal_to<>, WithZero, Back>;
+  switch (instruction.condition) {
+    case Condition::equal: return branch<std::int32_t, std::equal_to<>, WithZero, Back>;
+    case Condition::not_equal: return branch<std::int32_t, std::not_equal_to<>, WithZero, Back>;
+    case Condition::less: return branch<std::int32_t, std::less<>, WithZero, Back>;
+    case Condition::greater_equal: return branch<std::int32_t, std::greater_equal<>, WithZero, Back>;
+    case Condition::greater: return branch<std::int32_t, std::greater<>, WithZero, Back>;
+    case Condition::less_equal: break;
+  }
+  return branch<std::int32_t, std::less_equal<>, WithZero, Back>;
+}
+
+std::uint32_t target_of(const classfile::Switch& table, std::int32_t key) {
+  const auto& cases = table.cases;
+  if (cases.empty()) return table.otherwise;
+  // Most tables have no gaps, and then the key says where to look.
+  const std::uint64_t guess = std::int64_t{key} - cases.front().key;
+  if (guess < cases.size() && cases[guess].key == key) return cases[guess].target;
+  const auto match = std::ranges::lower_bound(cases, key, {}, &classfile::Switch::Case::key);
+  return match != cases.end() && match->key == key ? match->target : table.otherwise;
+}
+
+Word switch_on(Thread* thread, Step* step, Word* r) {
+  MethodCode& code = *InterpretedFrame::of(r).code;
+  Step* target = &code.steps[target_of(code.code.switches[operand_of(step)], from_word<std::int32_t>(r[step->a]))];
+  if (target <= step) CONTINUE_IN(arrive<true>, target);
+  CONTINUE_AT(target);
+}
+
+Word return_value(Thread* /*thread*/, Step* step, Word* r) { return r[step->a]; }
+
+Word throw_exception(Thread* thread, Step* step, Word* r) {
+  if (!r[step->a]) CONTINUE_IN(raise_null_pointer, step);
+  thread->pending_exception = object_in(r[step->a]);
+  CONTINUE_IN(unwind, step);
+}
+
+Word catch_exception(Thread* thread, Step* step, Word* r) {
+  r[step->dst] = to_word(std::exchange(thread->pending_exception, nullptr));
+  // A handler can cover itself, and so close a loop with no jump in it.
+  if (thread->is_wanted()) in_vm(thread, step + 1, r, [=] { thread->poll(); });
+  CONTINUE_AT(step + 1);
+}
+
+void fail_on_null(Thread& thread, Step& /*step*/, Word* /*r*/) { throw_null_pointer(thread); }
+
+}  // namespace
+
+Word unwind(Thread* thread, Step* step, Word* r) {
+  note_event(step, kHasThrown);
+  MethodCode& code = *InterpretedFrame::of(r).code;
+  const std::optional<std::uint32_t> handler =
+      code.find_handler(code.index_of(step), thread->pending_exception->klass());
+  if (!handler) return 0;
+  CONTINUE_AT(&code.steps[*handler]);
+}
+
+Word raise_null_pointer(Thread* thread, Step* step, Word* r) { CONTINUE_IN(slowly<fail_on_null>, step); }
+
+StepHandler control_handler(const Instruction& instruction, bool jumps_back) {
+  switch (instruction.op) {
+    case Op::jump: return jumps_back ? jump<true> : jump<false>;
+    case Op::branch:
+      return jumps_back ? branch_handler<false, true>(instruction) : branch_handler<false, false>(instruction);
+    case Op::branch_zero:
+      return jumps_back ? branch_handler<true, true>(instruction) : branch_handler<true, false>(instruction);
+    case Op::switch_: return switch_on;
+    case Op::return_: return return_value;
+    case Op::throw_: return throw_exception;
+    default: return catch_exception;
+  }
+}
+
+}  // namespace vm

@@ -1,0 +1,95 @@
+/// Handlers for calls.
+#include "vm/classes/constants.h"
+#include "vm/classes/selection.h"
+#include "vm/execution/calls.h"
+#include "vm/interpreter/handlers.h"
+
+namespace vm {
+namespace {
+
+using classfile::Instruction;
+using classfile::Op;
+
+std::span<const classfile::Operand> arguments_of(const Step* step, Word* r) {
+  const MethodCode& code = *InterpretedFrame::of(r).code;
+  return code.code.arguments(code.instruction_of(step));
+}
+
+/// Fills in the itable, and tries the call again.
+[[gnu::noinline]] Word select_and_retry(Thread* thread, Step* step, Word* r) {
+  const auto search = [=] { select(*thread, object_in(r[step->a])->klass(), *step->linked<Method>()); };
+  if (!in_vm(thread, step, r, search)) CONTINUE_IN(unwind, step);
+  CONTINUE_AT(step);
+}
+
+template <Dispatch How, bool HasReceiver, bool HasExtraArguments>
+Word invoke_method(Thread* thread, Step* step, Word* r) {
+  const Object* receiver = object_in(r[step->a]);
+  if (HasReceiver && !receiver) [[unlikely]]
+    CONTINUE_IN(raise_null_pointer, step);
+
+  Method* target = step->linked<Method>();
+  if constexpr (How == Dispatch::vtable) {
+    note_class(step, receiver);
+    target = receiver->klass().vtable()[operand_of(step)];
+  } else if constexpr (How == Dispatch::itable) {
+    note_class(step, receiver);
+    target = try_select(receiver->klass(), *target);
+    if (!target) [[unlikely]]
+      CONTINUE_IN(select_and_retry, step);
+  }
+
+  if constexpr (HasExtraArguments) {
+    Word* extra = thread->extra_arguments.data();
+    for (const classfile::Operand argument : arguments_of(step, r).subspan(kRegisterArguments))
+      *extra++ = r[argument.reg];
+  }
+  InterpretedFrame::of(r).step = step;
+  const Word result = target->entry.load()(thread, r[step->a], r[step->b], r[step->c], r[step->d], target);
+  if (thread->pending_exception) [[unlikely]]
+    CONTINUE_IN(unwind, step);
+  r[step->dst] = result;
+  CONTINUE_AT(step + 1);
+}
+
+Word call_with_appendix(Thread* thread, Step* step, Word* r) {
+  const DynamicCall& site = *step->linked<DynamicCall>();
+  OutgoingArguments arguments(*thread);
+  for (const classfile::Operand argument : arguments_of(step, r)) arguments.add(r[argument.reg]);
+  if (site.appendix) arguments.add(to_word(load(*thread, *site.appendix)));
+  InterpretedFrame::of(r).step = step;
+  return arguments.call(*site.target);
+}
+
+template <bool HasReceiver>
+Word invoke_dynamic(Thread* thread, Step* step, Word* r) {
+  if (HasReceiver && !r[step->a]) [[unlikely]]
+    CONTINUE_IN(raise_null_pointer, step);
+  const Word result = call_with_appendix(thread, step, r);
+  if (thread->pending_exception) [[unlikely]]
+    CONTINUE_IN(unwind, step);
+  r[step->dst] = result;
+  CONTINUE_AT(step + 1);
+}
+
+template <Dispatch How, bool HasReceiver>
+StepHandler handler_for(const Instruction& instruction) {
+  return instruction.argument_count > kRegisterArguments ? invoke_method<How, HasReceiver, true>
+                                                         : invoke_method<How, HasReceiver, false>;
+}
+
+}  // namespace
+
+StepHandler call_handler(const Instruction& instruction, const Step& step) {
+  const bool has_receiver = instruction.op != Op::invoke_static && instruction.op != Op::invoke_dynamic;
+  switch (step.dispatch.load(std::memory_order_relaxed)) {
+    case Dispatch::vtable: return handler_for<Dispatch::vtable, true>(instruction);
+    case Dispatch::itable: return handler_for<Dispatch::itable, true>(instruction);
+    case Dispatch::dynamic: return has_receiver ? invoke_dynamic<true> : invoke_dynamic<false>;
+    case Dispatch::direct: break;
+  }
+  return has_receiver ? handler_for<Dispatch::direct, true>(instruction)
+                      : handler_for<Dispatch::direct, false>(instruction);
+}
+
+}  // namespace vm

@@ -1,0 +1,120 @@
+#include "vm/interpreter/method_code.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "vm/classes/access.h"
+#include "vm/classes/loader.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/interpreter/linking.h"
+
+namespace vm {
+namespace {
+
+using classfile::Instruction;
+using classfile::Op;
+
+bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+
+bool names_pool_entry(Op op) {
+  return op == Op::load_constant || is_between(op, Op::get_field, Op::put_static) ||
+         is_between(op, Op::new_object, Op::instance_of) || op >= Op::invoke_virtual;
+}
+
+StepHandler handler_for(const Instruction& instruction, const Step& step) {
+  const Op op = instruction.op;
+  if (op >= Op::invoke_virtual) return call_handler(instruction, step);
+  if (op >= Op::new_object || op == Op::load_constant) return object_handler(instruction, step);
+  if (op >= Op::get_field) return field_handler(instruction, step);
+  if (op >= Op::jump) return control_handler(instruction, step.linked<Step>() <= &step);
+  return arithmetic_handler(instruction);
+}
+
+/// Nobody else sees the step yet, so its stores need no ordering.
+void prepare(MethodCode& owner, const Instruction& instruction, Step& step) {
+  constexpr auto kRelaxed = std::memory_order_relaxed;
+  const Op op = instruction.op;
+  step.dst = instruction.dst;
+  step.a = instruction.a;
+  step.b = instruction.b;
+  step.c = instruction.c;
+
+  if (op >= Op::invoke_virtual) {
+    std::array<classfile::Register, kRegisterArguments> first{};
+    const auto arguments = owner.code.arguments(instruction);
+    for (std::size_t index = 0; index < std::min(arguments.size(), first.size()); ++index)
+      first[index] = arguments[index].reg;
+    std::tie(step.a, step.b, step.c, step.d) = std::tuple_cat(first);
+    // One register more than the code needs takes the result that a void method does not give.
+    if (instruction.type == classfile::Type::void_) step.dst = owner.code.register_count;
+  } else if (is_between(op, Op::jump, Op::branch_zero)) {
+    step.link.store(&owner.steps[instruction.index], kRelaxed);
+  } else if (op == Op::constant) {
+    step.link.store(from_word<void*>(instruction.constant), kRelaxed);
+  } else {
+    step.operand.store(static_cast<std::int32_t>(op == Op::switch_ ? instruction.index : instruction.constant),
+                       kRelaxed);
+  }
+  step.handler.store(names_pool_entry(op) ? link_and_run : handler_for(instruction, step), kRelaxed);
+}
+
+}  // namespace
+
+Word link_and_run(Thread* thread, Step* step, Word* r) {
+  MethodCode& code = *InterpretedFrame::of(r).code;
+  const Instruction& instruction = code.instruction_of(step);
+  const bool tests_null = (instruction.op == Op::check_cast || instruction.op == Op::instance_of) && !r[step->a];
+  bool is_ready = false;
+  if (!tests_null && !in_vm(thread, step, r, [&] { is_ready = link_step(*thread, code, code.index_of(step)); }))
+    CONTINUE_IN(unwind, step);
+
+  // While a class is being initialised, other threads must come through here and wait for it.
+  const StepHandler handler = handler_for(instruction, *step);
+  if (is_ready) step->handler.store(handler, std::memory_order_release);
+  CONTINUE_IN(handler, step);
+}
+
+MethodCode::MethodCode(Method& method, classfile::RegisterCode lowered)
+    : method(method),
+      code(std::move(lowered)),
+      steps(code.instructions.size()),
+      frame_size(sizeof(InterpretedFrame) + std::max(code.register_count + 1, kRegisterArguments) * sizeof(Word)) {
+  for (std::size_t index = 0; index < steps.size(); ++index) prepare(*this, code.instructions[index], steps[index]);
+}
+
+MethodCode& MethodCode::of(Thread& thread, Method& method) {
+  MethodCode* known = method.code;
+  if (known) return *known;
+  try {
+    std::unique_ptr<MethodCode> made(
+        new MethodCode(method, classfile::RegisterCode::lower(*method.holder->file, *method.info)));
+    return method.code.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+  } catch (const classfile::Error& error) {
+    throw_class_error(thread, error);
+  }
+}
+
+const classfile::Liveness& MethodCode::liveness() {
+  std::call_once(liveness_once_, [this] { liveness_ = std::make_unique<classfile::Liveness>(code); });
+  return *liveness_;
+}
+
+Class* MethodCode::caught_class(const classfile::Handler& handler) const {
+  Class& holder = *method.holder;
+  std::atomic<void*>& resolved = holder.resolved[handler.catch_type];
+  if (void* known = resolved) return static_cast<Class*>(known);
+  Class* loaded = holder.loader->find_loaded(holder.file->pool.text(handler.catch_type));
+  if (loaded && can_access(holder, *loaded)) resolved = loaded;
+  return loaded;
+}
+
+std::optional<std::uint32_t> MethodCode::find_handler(std::uint32_t index, const Class& thrown) const {
+  for (const classfile::Handler& handler : code.handlers) {
+    if (index < handler.start || index >= handler.end) continue;
+    if (handler.catch_type == 0) return handler.target;
+    if (const Class* caught = caught_class(handler); caught && thrown.is_subtype_of(*caught)) return handler.target;
+  }
+  return std::nullopt;
+}
+
+}  // namespace vm

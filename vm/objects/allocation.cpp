@@ -1,0 +1,93 @@
+#include "vm/objects/allocation.h"
+
+#include <algorithm>
+
+#include "vm/classes/loading.h"
+#include "vm/execution/exceptions.h"
+#include "vm/objects/array_copy.h"
+#include "vm/objects/library.h"
+#include "vm/vm.h"
+
+namespace vm {
+namespace {
+
+LibraryClass cloneable_class{"java/lang/Cloneable"};
+
+void check_length(Thread& thread, std::int32_t length) {
+  if (length < 0) throw_formatted(thread, "java/lang/NegativeArraySizeException", "{}", length);
+}
+
+}  // namespace
+
+Object* allocate(Thread& thread, const Class& klass, std::size_t size) {
+  Object* object = object_at(heap().allocate(thread, size));
+  if (!object) throw_out_of_memory(thread);
+  object->class_word = klass.word();
+  return object;
+}
+
+Handle new_instance(Thread& thread, Class& klass) {
+  Object* object = allocate(thread, klass, klass.fixed_size);
+  if (klass.has_tagged_slots()) gc::Heap::tag_weak_slots(thread, address_of(object));
+  return {thread, object};
+}
+
+Handle new_array(Thread& thread, Class& array_class, std::int32_t length) {
+  check_length(thread, length);
+  if (length > kMaxArrayLength)
+    throw_new(thread, "java/lang/OutOfMemoryError", "Requested array size exceeds VM limit");
+  auto* array = static_cast<Array*>(allocate(thread, array_class, array_class.array_size(length)));
+  array->length = length;
+  return {thread, array};
+}
+
+Handle new_array(Thread& thread, classfile::Type primitive, std::int32_t length) {
+  return new_array(thread, primitive_array_class(primitive), length);
+}
+
+Handle new_multi_array(Thread& thread, Class& array_class, std::span<const std::int32_t> lengths) {
+  for (const std::int32_t length : lengths) check_length(thread, length);
+  const Handle array = new_array(thread, array_class, lengths.front());
+  for (std::int32_t index = 0; lengths.size() > 1 && index < lengths.front(); ++index) {
+    const HandleScope scope(thread);
+    thread.poll();
+    set_element(thread, array, index, new_multi_array(thread, *array_class.component, lengths.subspan(1)));
+  }
+  return array;
+}
+
+Handle new_byte_array(Thread& thread, std::span<const std::uint8_t> bytes) {
+  const Handle array = new_array(thread, classfile::Type::byte, static_cast<std::int32_t>(bytes.size()));
+  std::ranges::copy(bytes, array.array()->elements<std::uint8_t>().begin());
+  return array;
+}
+
+Handle new_array_of(Thread& thread, Class& element_class, std::span<const Handle> elements) {
+  const Handle array =
+      new_array(thread, array_class_of(thread, element_class), static_cast<std::int32_t>(elements.size()));
+  for (std::size_t index = 0; index < elements.size(); ++index) set_element(thread, array, index, elements[index]);
+  return array;
+}
+
+Handle clone(Thread& thread, Handle object) {
+  Class& klass = object->klass();
+  if (klass.is_array()) {
+    const std::int32_t length = object.array()->length;
+    const Handle copy = new_array(thread, klass, length);
+    array_copy(thread, object, 0, copy, 0, length);
+    return copy;
+  }
+  if (!cloneable_class.is_instance(object) || klass.is_reference())
+    throw_new(thread, "java/lang/CloneNotSupportedException", klass.java_name());
+  const Handle copy = new_instance(thread, klass);
+  gc::copy_contents(thread, address_of(*object), address_of(*copy));
+  return copy;
+}
+
+void check_instantiable(Thread& thread, Class& klass, const char* error) {
+  if (klass.is(classfile::kAbstract) || klass.is_interface() || klass.is_array() || klass.is_primitive() ||
+      klass.kind == gc::ShapeKind::self_describing)
+    throw_new(thread, error, klass.java_name());
+}
+
+}  // namespace vm

@@ -1,0 +1,87 @@
+#include "vm/objects/boxes.h"
+
+#include <array>
+
+#include "support/fatal.h"
+#include "vm/objects/allocation.h"
+#include "vm/objects/library.h"
+
+namespace vm {
+namespace {
+
+using classfile::Type;
+
+struct BoxClass {
+  constexpr BoxClass(Type type, std::string_view name) : type(type), klass(name), value(name, "value") {}
+
+  Type type;
+  LibraryClass klass;
+  LibraryFieldBase value;
+};
+
+/// In the order of classfile::Type.
+std::array<BoxClass, 8> box_classes{{
+    {Type::boolean, "java/lang/Boolean"},
+    {Type::char_, "java/lang/Character"},
+    {Type::float_, "java/lang/Float"},
+    {Type::double_, "java/lang/Double"},
+    {Type::byte, "java/lang/Byte"},
+    {Type::short_, "java/lang/Short"},
+    {Type::int_, "java/lang/Integer"},
+    {Type::long_, "java/lang/Long"},
+}};
+
+BoxClass& box_class(Type primitive) { return box_classes.at(std::size_t(primitive) - std::size_t(Type::boolean)); }
+
+Word read_primitive(Object* holder, std::size_t offset, Type type) {
+  switch (type) {
+    case Type::boolean:
+    case Type::byte: return to_word(holder->at<std::int8_t>(offset));
+    case Type::char_: return holder->at<char16_t>(offset);
+    case Type::short_: return to_word(holder->at<std::int16_t>(offset));
+    case Type::int_:
+    case Type::float_: return to_word(holder->at<std::int32_t>(offset));
+    default: return holder->at<Word>(offset);
+  }
+}
+
+}  // namespace
+
+Handle box(Thread& thread, Type primitive, Word value) {
+  BoxClass& box = box_class(primitive);
+  const Handle object = new_instance(thread, box.klass.initialized(thread));
+  write_value(thread, *object, box.value.offset(), primitive, value);
+  return object;
+}
+
+Type boxed_type(Object* object) {
+  for (BoxClass& box : box_classes)
+    if (box.klass.is_instance(object)) return box.type;
+  return Type::reference;
+}
+
+Word unbox(Object* box) {
+  const Type type = boxed_type(box);
+  support::check(type != Type::reference, "only a box is unboxed");
+  return read_primitive(box, box_class(type).value.offset(), type);
+}
+
+Word read_value(Thread& thread, Object* holder, std::size_t offset, Type type) {
+  return type == Type::reference ? to_word(load(thread, holder->at<gc::Slot>(offset)))
+                                 : read_primitive(holder, offset, type);
+}
+
+void write_value(Thread& thread, Object* holder, std::size_t offset, Type type, Word value) {
+  switch (type) {
+    case Type::reference: store(thread, holder->at<gc::Slot>(offset), from_word<Object*>(value)); break;
+    case Type::boolean: holder->at<bool>(offset) = from_word<bool>(value); break;
+    case Type::byte: holder->at<std::int8_t>(offset) = from_word<std::int8_t>(value); break;
+    case Type::char_:
+    case Type::short_: holder->at<std::int16_t>(offset) = from_word<std::int16_t>(value); break;
+    case Type::int_:
+    case Type::float_: holder->at<std::int32_t>(offset) = from_word<std::int32_t>(value); break;
+    default: holder->at<Word>(offset) = value;
+  }
+}
+
+}  // namespace vm

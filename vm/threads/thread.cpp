@@ -1,0 +1,76 @@
+#include "vm/threads/thread.h"
+
+#include <pthread.h>
+
+#include <mutex>
+#include <vector>
+
+#include "support/fatal.h"
+#include "vm/threads/monitors.h"
+#include "vm/threads/safepoints.h"
+
+namespace vm {
+namespace {
+
+thread_local Thread* current_thread = nullptr;
+
+std::mutex pool_mutex;
+std::vector<Thread*> pool;
+std::uint32_t threads_made = 0;
+
+std::uintptr_t lowest_stack_address() {
+  pthread_attr_t attributes;
+  support::check(pthread_getattr_np(pthread_self(), &attributes) == 0, "the thread's stack has known bounds");
+  void* lowest = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<std::uintptr_t>(lowest);
+}
+
+}  // namespace
+
+Thread* Thread::current() { return current_thread; }
+
+Thread& Thread::reserve(std::string name) {
+  const std::lock_guard lock(pool_mutex);
+  if (pool.empty()) {
+    support::check(++threads_made < 1U << (32 - kLockOwnerShift), "every live thread has a lock token");
+    pool.push_back(new Thread);
+    pool.back()->lock_token = threads_made << kLockOwnerShift | kThin;
+  }
+  Thread& thread = *pool.back();
+  pool.pop_back();
+  thread.name = std::move(name);
+  thread.permit.try_take();
+  return thread;
+}
+
+void Thread::recycle() {
+  const std::lock_guard lock(pool_mutex);
+  pool.push_back(this);
+}
+
+Thread& Thread::attach(std::string name) {
+  Thread& thread = reserve(std::move(name));
+  thread.attach_here();
+  return thread;
+}
+
+void Thread::attach_here() {
+  current_thread = this;
+  stack_limit = lowest_stack_address() + kStackReserve;
+  enlist(*this);
+  resume();
+}
+
+void Thread::detach() {
+  pending_exception = java_thread = carrier_thread = scoped_value_cache = nullptr;
+  handles.clear();
+  stop();
+  delist(*this);
+  current_thread = nullptr;
+  recycle();
+}
+
+}  // namespace vm
