@@ -17,6 +17,7 @@ endfunction()
 
 minivm_unit_tests(support minivm_support)
 minivm_unit_tests(director minivm_director)
+minivm_unit_tests(vm minivm_vm)
 
 add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_layers")
 

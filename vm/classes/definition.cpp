@@ -63,12 +63,27 @@ std::vector<Class*> load_supertypes(Thread& thread, Loader& loader, const ClassF
   return supertypes;
 }
 
-bool permits(const Class& super, const Class& klass) {
+void check_permitted(Thread& thread, const Class& klass, const Class& super) {
   const auto& permitted = super.file->permitted_subclasses;
-  if (!permitted) return true;
-  if (&super.module() != &klass.module() || (!klass.is(classfile::kPublic) && super.package != klass.package))
-    return false;
-  return std::ranges::any_of(*permitted, [&](auto index) { return super.file->pool.text(index) == klass.name; });
+  if (!permitted) return;
+  const auto fail = [&](std::string_view format, std::string_view own_place, std::string_view super_place) {
+    throw_formatted(thread, kIncompatible, fmt::runtime(format), klass.java_name(), own_place,
+                    klass.loader->description(thread), super.java_name(), super_place,
+                    super.loader->description(thread));
+  };
+  const auto module_name = [](const Class& of) { return of.module().is_named() ? of.module().name : "unnamed module"; };
+  if (&super.module() != &klass.module())
+    fail(
+        "Failed same module check: subclass {} is in module '{}' with loader {}, and sealed class {} is in module '{}' "
+        "with loader {}",
+        module_name(klass), module_name(super));
+  if (!klass.is(classfile::kPublic) && super.package != klass.package)
+    fail(
+        "Failed same package check: non-public subclass {} is in package '{}' with classloader {}, and sealed class {} "
+        "is in package '{}' with classloader {}",
+        klass.package->name, super.package->name);
+  if (std::ranges::none_of(*permitted, [&](auto index) { return super.file->pool.text(index) == klass.name; }))
+    fail("Failed listed permitted subclass check: class {0} is not a permitted subclass of {3}", {}, {});
 }
 
 void check_supertype(Thread& thread, const Class& klass, const Class& super, bool is_superclass) {
@@ -80,11 +95,7 @@ void check_supertype(Thread& thread, const Class& klass, const Class& super, boo
   if (!is_superclass && !super.is_interface())
     fail("class {0} can not implement {1}, because it is not an interface ({2})");
   if (super.is(classfile::kFinal)) fail("class {0} cannot inherit from final class {1}");
-  if (!permits(super, klass)) {
-    if (is_superclass) fail("class {0} cannot inherit from sealed class {1}");
-    fail(klass.is_interface() ? "class {0} cannot extend sealed interface {1}"
-                              : "class {0} cannot implement sealed interface {1}");
-  }
+  check_permitted(thread, klass, super);
 
   if (can_access(klass, super)) return;
   const std::string_view role = is_superclass ? "superclass" : "superinterface";

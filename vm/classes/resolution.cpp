@@ -88,9 +88,6 @@ Method& resolve_method(Thread& thread, Class* accessor, Class& named, NameAndTyp
                     expect_interface ? "class" : "interface", named.java_name(),
                     expect_interface ? "interface" : "class");
   Method* method = look_up_method(named, member.name, member.descriptor);
-  if (!method && member.name == "<init>")
-    throw_formatted(thread, "java/lang/NoSuchMethodError", "{}: method 'void <init>({})' not found", named.java_name(),
-                    source_parameters(member.descriptor));
   if (!method)
     throw_formatted(thread, "java/lang/NoSuchMethodError", "'{}'",
                     source_signature(named, member.name, member.descriptor));

@@ -101,12 +101,23 @@ std::vector<Method*> default_methods(Class& klass, const Method& resolved) {
   return methods;
 }
 
+/// Names each supertype's declaration of a method once, depth first.
+void list_declarations(Class& klass, const Method& method, std::vector<const Class*>& listed, std::string& list) {
+  if (std::ranges::find(listed, &klass) != listed.end()) return;
+  listed.push_back(&klass);
+  if (klass.is_interface() && klass.declared_method(method.name, method.descriptor))
+    list += fmt::format(" {}.{}", klass.name, method.name);
+  if (klass.super) list_declarations(*klass.super, method, listed, list);
+  for (Class* interface : klass.interfaces) list_declarations(*interface, method, listed, list);
+}
+
 Method& only_default_method(Thread& thread, Class& klass, const Method& resolved) {
   const std::vector<Method*> methods = default_methods(klass, resolved);
   if (methods.empty()) throw_abstract_method(thread, klass, resolved);
   if (methods.size() == 1) return *methods.front();
   std::string message = "Conflicting default methods:";
-  for (const Method* method : methods) message += fmt::format(" {}.{}", method->holder->name, method->name);
+  std::vector<const Class*> listed;
+  list_declarations(klass, resolved, listed, message);
   throw_new(thread, kIncompatible, message);
 }
 

@@ -31,7 +31,7 @@ Word invoke_method(Thread* thread, Step* step, Word* r) {
   Method* target = step->linked<Method>();
   if constexpr (How == Dispatch::vtable) {
     note_class(step, receiver);
-    target = receiver->klass().vtable()[operand_of(step)];
+    target = receiver->klass().vtable()[target->dispatch_index];
   } else if constexpr (How == Dispatch::itable) {
     note_class(step, receiver);
     target = try_select(receiver->klass(), *target);
@@ -72,10 +72,27 @@ Word invoke_dynamic(Thread* thread, Step* step, Word* r) {
   CONTINUE_AT(step + 1);
 }
 
+Class& required_interface(const Step& step) { return *from_word<Class*>(operand_of(&step)); }
+
+void fail_interface_check(Thread& thread, Step& step, Word* r) {
+  check_implements(thread, object_in(r[step.a])->klass(), required_interface(step));
+}
+
+template <StepHandler Invoke>
+Word check_interface_then(Thread* thread, Step* step, Word* r) {
+  const Object* receiver = object_in(r[step->a]);
+  if (receiver && !receiver->klass().itable_for(required_interface(*step))) [[unlikely]]
+    CONTINUE_IN(slowly<fail_interface_check>, step);
+  CONTINUE_IN(Invoke, step);
+}
+
 template <Dispatch How, bool HasReceiver>
-StepHandler handler_for(const Instruction& instruction) {
-  return instruction.argument_count > kRegisterArguments ? invoke_method<How, HasReceiver, true>
-                                                         : invoke_method<How, HasReceiver, false>;
+StepHandler handler_for(const Instruction& instruction, const Step& step) {
+  constexpr StepHandler kFew = invoke_method<How, HasReceiver, false>;
+  constexpr StepHandler kMany = invoke_method<How, HasReceiver, true>;
+  const bool has_many = instruction.argument_count > kRegisterArguments;
+  if (operand_of(&step) != 0) return has_many ? check_interface_then<kMany> : check_interface_then<kFew>;
+  return has_many ? kMany : kFew;
 }
 
 }  // namespace
@@ -83,13 +100,13 @@ StepHandler handler_for(const Instruction& instruction) {
 StepHandler call_handler(const Instruction& instruction, const Step& step) {
   const bool has_receiver = instruction.op != Op::invoke_static && instruction.op != Op::invoke_dynamic;
   switch (step.dispatch.load(std::memory_order_relaxed)) {
-    case Dispatch::vtable: return handler_for<Dispatch::vtable, true>(instruction);
-    case Dispatch::itable: return handler_for<Dispatch::itable, true>(instruction);
+    case Dispatch::vtable: return handler_for<Dispatch::vtable, true>(instruction, step);
+    case Dispatch::itable: return handler_for<Dispatch::itable, true>(instruction, step);
     case Dispatch::dynamic: return has_receiver ? invoke_dynamic<true> : invoke_dynamic<false>;
     case Dispatch::direct: break;
   }
-  return has_receiver ? handler_for<Dispatch::direct, true>(instruction)
-                      : handler_for<Dispatch::direct, false>(instruction);
+  return has_receiver ? handler_for<Dispatch::direct, true>(instruction, step)
+                      : handler_for<Dispatch::direct, false>(instruction, step);
 }
 
 }  // namespace vm

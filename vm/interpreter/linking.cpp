@@ -64,12 +64,12 @@ void* link_call(Thread& thread, Class& caller, const Instruction& instruction, S
   if (is_signature_polymorphic(resolved))
     return link_dynamic(thread, caller, step,
                         [&] { return link_polymorphic_call(thread, caller, resolved, member.descriptor); });
-  if (instruction.op == Op::invoke_special)
-    return &select_special(thread, caller, resolve_class(thread, caller, member.class_index), resolved);
-  if (resolved.dispatch_index != Method::kNoIndex) {
+  Class& named = resolve_class(thread, caller, member.class_index);
+  if (instruction.op == Op::invoke_special) return &select_special(thread, caller, named, resolved);
+  if (resolved.dispatch_index != Method::kNoIndex)
     step.dispatch = resolved.holder->is_interface() ? Dispatch::itable : Dispatch::vtable;
-    step.operand = static_cast<std::int32_t>(resolved.dispatch_index);
-  }
+  if (instruction.op == Op::invoke_interface && (step.dispatch != Dispatch::itable || &named != resolved.holder))
+    step.operand = static_cast<std::int32_t>(named.word());
   return &resolved;
 }
 

@@ -39,7 +39,9 @@ struct Step {
   classfile::Register a, b, c, d;  ///< a call's first four arguments
   std::atomic<Dispatch> dispatch;
   std::atomic<std::uint8_t> events;
-  std::atomic<std::int32_t> operand;  ///< a field's offset, a table index or a small constant
+  /// A field's offset, a table index or a small constant. For a call, 0 or the class word of an interface that the
+  /// receiver must implement, and that selection does not prove.
+  std::atomic<std::int32_t> operand;
 
   /// Null until the instruction has been resolved, access checks and all. Its class may still be initialising.
   ///
