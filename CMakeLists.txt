@@ -16,6 +16,7 @@ add_subdirectory(classfile)
 add_subdirectory(gc/director)
 add_subdirectory(gc)
 add_subdirectory(vm)
+add_subdirectory(runtime)
 add_subdirectory(lab)
 
 minivm_product_target()

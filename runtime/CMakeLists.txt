@@ -1,0 +1,28 @@
+find_library(FFI_LIBRARY ffi REQUIRED)
+
+minivm_layer(runtime USES minivm_vm "${FFI_LIBRARY}")
+target_include_directories(minivm_runtime_objects SYSTEM PUBLIC "${MINIVM_JDK}/include" "${MINIVM_JDK}/include/linux")
+set_source_files_properties(settings.cpp PROPERTIES
+  COMPILE_DEFINITIONS "MINIVM_JDK=\"${MINIVM_JDK}\";MINIVM_VERSION=\"${PROJECT_VERSION}\"")
+
+# The JDK's libraries ask for libjvm.so, and get the executable, which has that soname. It exports every symbol: the
+# compiler's library resolves against it too.
+add_executable(minivm)
+target_link_libraries(minivm PRIVATE minivm_runtime)
+target_link_options(minivm PRIVATE -rdynamic LINKER:-soname,libjvm.so
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/jni/exports.map")
+install(TARGETS minivm)
+
+set(jar "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/minivm.jar")
+file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS java/*.java)
+add_custom_command(
+  OUTPUT "${jar}"
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf classes
+  COMMAND "${CMAKE_COMMAND}" -E make_directory "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
+  COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all -Werror -d classes ${java_sources}
+  COMMAND "${MINIVM_JDK}/bin/jar" --create --file "${jar}" -C classes .
+  DEPENDS ${java_sources}
+  COMMENT "Building minivm.jar"
+  VERBATIM)
+add_custom_target(minivm_jar ALL DEPENDS "${jar}")
+install(FILES "${jar}" DESTINATION lib)

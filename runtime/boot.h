@@ -1,0 +1,23 @@
+/// Starting and ending the class library.
+#pragma once
+
+#include <string_view>
+
+#include "vm/objects/handle.h"
+
+namespace runtime {
+
+/// Takes a VM that has just started to where it can load a main class, with this thread as "main".
+/// If that fails, says why and ends the process.
+void boot(vm::Thread& thread);
+
+/// Gives an attached thread a java.lang.Thread. A null group stands for "main".
+void become_java_thread(vm::Thread& thread, std::string_view name, bool is_daemon, vm::Handle group = {});
+
+/// Ends the main thread, waits for the other threads that are no daemons, runs the shutdown hooks, and halts.
+[[noreturn]] void shut_down(vm::Thread& thread, int status);
+
+/// Ends the process. No static destructor runs, because other threads still do.
+[[noreturn]] void halt(vm::Thread& thread, int status);
+
+}  // namespace runtime

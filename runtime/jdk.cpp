@@ -1,0 +1,91 @@
+#include "runtime/jdk.h"
+
+#include <dlfcn.h>
+
+#include <fstream>
+#include <stdexcept>
+
+#include "runtime/jni/environment.h"
+#include "runtime/jni/native_methods.h"
+#include "runtime/natives/table.h"
+#include "runtime/settings.h"
+
+namespace runtime {
+namespace {
+
+void* libjava = nullptr;
+
+[[noreturn]] void refuse_jdk(std::string_view why) {
+  throw std::runtime_error(
+      fmt::format("cannot use the JDK at '{}': {}. Set MINIVM_JDK to the folder of a JDK 25.", java_home(), why));
+}
+
+void check_version() {
+  std::ifstream release(java_home() + "/release");
+  if (!release) refuse_jdk("it has no file 'release'");
+  for (std::string line; std::getline(release, line);)
+    if (line.starts_with("JAVA_VERSION=\"25")) return;
+  refuse_jdk("it is not version 25");
+}
+
+void* open_library(std::string_view file_name) {
+  void* library = dlopen(jdk_library(file_name).c_str(), RTLD_LAZY);
+  if (!library) refuse_jdk(dlerror());
+  return library;
+}
+
+template <class Function>
+void look_up(void* library, const char* symbol, Function*& function) {
+  function = reinterpret_cast<Function*>(dlsym(library, symbol));
+  if (!function) refuse_jdk(dlerror());
+}
+
+}  // namespace
+
+Jdk::Jdk() {
+  check_version();
+  libjava = open_library("libjava.so");
+  void* libjimage = open_library("libjimage.so");
+
+  void* (*open_image)(const char* path, std::int32_t* error) = nullptr;
+  look_up(libjimage, "JIMAGE_Open", open_image);
+  look_up(libjimage, "JIMAGE_FindResource", find_resource_);
+  look_up(libjimage, "JIMAGE_GetResource", read_resource_);
+
+  std::int32_t error = 0;
+  image_ = open_image(jdk_library("modules").c_str(), &error);
+  if (!image_) refuse_jdk("lib/modules cannot be read");
+}
+
+std::optional<std::vector<std::uint8_t>> Jdk::read_boot_class(std::string_view module, std::string_view name) {
+  std::int64_t size = 0;
+  const std::int64_t location =
+      find_resource_(image_, std::string(module).c_str(), "25", fmt::format("{}.class", name).c_str(), &size);
+  if (location == 0) return std::nullopt;
+  std::vector<std::uint8_t> bytes(size);
+  read_resource_(image_, location, bytes.data(), size);
+  return bytes;
+}
+
+vm::Entry Jdk::bind_native(vm::Thread& /*thread*/, vm::Method& method) {
+  const vm::Entry own = find_own_native(method);
+  return own ? own : jni::call_native_method;
+}
+
+bool Jdk::preview_enabled() const { return settings.preview_enabled; }
+
+void* find_in_libjava(const char* symbol) { return dlsym(libjava, symbol); }
+
+vm::Handle platform_string(vm::Thread& thread, const std::string& text) {
+  static const auto decode =
+      reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(find_in_libjava("JNU_NewStringPlatform"));
+  jstring string = nullptr;
+  {
+    const vm::Stopped in_native_code(thread);
+    string = decode(jni::environment_of(thread), text.c_str());
+  }
+  if (thread.pending_exception) throw vm::Thrown();
+  return jni::handle_of(thread, string);
+}
+
+}  // namespace runtime

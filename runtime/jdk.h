@@ -1,0 +1,34 @@
+/// The JDK's files: the image that holds its classes, and the two libraries without which it cannot boot.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "vm/objects/handle.h"
+#include "vm/vm.h"
+
+namespace runtime {
+
+class Jdk final : public vm::Host {
+public:
+  /// Opens the JDK at java_home(), or throws std::runtime_error with a message for the user.
+  Jdk();
+
+  std::optional<std::vector<std::uint8_t>> read_boot_class(std::string_view module, std::string_view name) override;
+  vm::Entry bind_native(vm::Thread& thread, vm::Method& method) override;
+  bool preview_enabled() const override;
+
+private:
+  void* image_;
+  std::int64_t (*find_resource_)(void* image, const char* module, const char* version, const char* name,
+                                 std::int64_t* size);
+  std::int64_t (*read_resource_)(void* image, std::int64_t location, void* buffer, std::int64_t size);
+};
+
+/// A function of libjava, or null.
+void* find_in_libjava(const char* symbol);
+
+/// Decodes text from the command line or the environment, as the locale says.
+vm::Handle platform_string(vm::Thread& thread, const std::string& text);
+
+}  // namespace runtime

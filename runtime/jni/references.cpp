@@ -1,0 +1,104 @@
+/// Local, global and weak global references. environment.h says how each is represented.
+#include <vector>
+
+#include "gc/root_set.h"
+#include "runtime/jni/function.h"
+#include "vm/vm.h"
+
+namespace runtime::jni {
+namespace {
+
+enum Tag : std::uintptr_t { kLocal = 0, kGlobal = 1, kWeakGlobal = 2 };
+constexpr std::uintptr_t kTagMask = 3;
+
+Tag tag_of(jobject reference) { return Tag(to_word(reference) & kTagMask); }
+gc::Slot* slot_of(jobject reference) { return from_word<gc::Slot*>(to_word(reference) & ~kTagMask); }
+
+template <Tag kTag>
+gc::RootSet& roots() {
+  static gc::RootSet set(heap(), kTag == kGlobal ? gc::Strength::strong : gc::Strength::final_or_phantom);
+  return set;
+}
+
+template <Tag kTag>
+jobject new_global(Thread& thread, Handle object) {
+  return object ? from_word<jobject>(to_word(roots<kTag>().add(thread, address_of(*object))) | kTag) : nullptr;
+}
+
+template <Tag kTag>
+void delete_global(JNIEnv* /*env*/, jobject reference) {
+  if (reference) enter<void>([&](Thread& thread) { roots<kTag>().remove(thread, slot_of(reference)); });
+}
+
+Handle copy_local(Thread& /*thread*/, Handle object) { return object; }
+
+void delete_local(JNIEnv* /*env*/, jobject reference) {
+  if (!reference || tag_of(reference) != kLocal) return;
+  Thread& thread = *Thread::current();
+  const Running running(thread);
+  auto** slot = reinterpret_cast<Object**>(reference);
+  *slot = nullptr;
+  // Giving back the top slot keeps a loop that deletes what it makes from growing the stack.
+  HandleStack::Mark end = thread.handles.mark();
+  if (end.top != slot + 1) return;
+  end.top = slot;
+  thread.handles.cut(end);
+}
+
+/// Native frames tie their stack to its OS thread.
+thread_local std::vector<HandleStack::Mark> local_frames;
+
+jint push_local_frame(JNIEnv* /*env*/, jint /*capacity*/) {
+  Thread& thread = *Thread::current();
+  const Running running(thread);
+  local_frames.push_back(thread.handles.mark());
+  thread.handles.push(nullptr);  // so that delete_local never cuts below the mark
+  return JNI_OK;
+}
+
+jobject pop_local_frame(JNIEnv* /*env*/, jobject result) {
+  Thread& thread = *Thread::current();
+  const Running running(thread);
+  Object* object = *handle_of(thread, result);
+  thread.handles.cut(local_frames.back());
+  local_frames.pop_back();
+  return new_local(thread, object);
+}
+
+/// Asking whether a weak reference has been cleared must not keep its object alive.
+jboolean is_same_object(JNIEnv* /*env*/, jobject a, jobject b) {
+  if (tag_of(b) == kWeakGlobal) std::swap(a, b);
+  return enter<jboolean>([&](Thread& thread) {
+    Object* other = *handle_of(thread, b);
+    return tag_of(a) == kLocal ? *handle_of(thread, a) == other : gc::refers_to(thread, *slot_of(a), address_of(other));
+  });
+}
+
+jobjectRefType kind_of(JNIEnv* /*env*/, jobject reference) {
+  if (!reference) return JNIInvalidRefType;
+  if (tag_of(reference) == kLocal) return JNILocalRefType;
+  return tag_of(reference) == kGlobal ? JNIGlobalRefType : JNIWeakGlobalRefType;
+}
+
+}  // namespace
+
+Handle handle_of(Thread& thread, jobject reference) {
+  if (tag_of(reference) == kLocal) return Handle(reinterpret_cast<Object**>(reference));
+  return {thread, load(thread, *slot_of(reference))};
+}
+
+void add_reference_functions(FunctionTable& table) {
+  table.NewLocalRef = function<copy_local>;
+  table.DeleteLocalRef = delete_local;
+  table.EnsureLocalCapacity = [](JNIEnv*, jint) -> jint { return JNI_OK; };  // the stack grows as needed
+  table.PushLocalFrame = push_local_frame;
+  table.PopLocalFrame = pop_local_frame;
+  table.NewGlobalRef = function<new_global<kGlobal>>;
+  table.DeleteGlobalRef = delete_global<kGlobal>;
+  table.NewWeakGlobalRef = function<new_global<kWeakGlobal>>;
+  table.DeleteWeakGlobalRef = delete_global<kWeakGlobal>;
+  table.IsSameObject = is_same_object;
+  table.GetObjectRefType = kind_of;
+}
+
+}  // namespace runtime::jni

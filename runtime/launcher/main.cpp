@@ -1,0 +1,97 @@
+/// The launcher: from the command line to the main method, and to the end of the process.
+#include <unistd.h>
+
+#include <stdexcept>
+
+#include "runtime/boot.h"
+#include "runtime/jdk.h"
+#include "runtime/launcher/command_line.h"
+#include "vm/classes/initialization.h"
+#include "vm/classes/resolution.h"
+#include "vm/compilation/hotness.h"
+#include "vm/execution/calls.h"
+#include "vm/execution/exceptions.h"
+#include "vm/objects/allocation.h"
+#include "vm/objects/mirrors.h"
+#include "vm/threads/java_thread.h"
+
+namespace runtime {
+namespace {
+
+using namespace vm;
+
+constexpr std::string_view kHelper = "sun/launcher/LauncherHelper";
+LibraryClass helper_class{kHelper};
+LibraryMethod check_and_load_main{kHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;"};
+LibraryField<bool> main_has_no_parameter{kHelper, "noArgMain"};
+LibraryMethod print_version{"java/lang/VersionProps", "print", "(Z)V"};
+
+/// If there is no such class, or it has no main method, the library says so and exits.
+Class& load_main_class(Thread& thread, const Program& program) {
+  const HandleScope scope(thread);
+  const Handle name = platform_string(thread, program.name);
+  return class_of_mirror(call<Handle>(thread, check_and_load_main, true, static_cast<int>(program.kind), name));
+}
+
+Handle new_arguments(Thread& thread, const Program& program) {
+  std::vector<Handle> strings;
+  for (const std::string& argument : program.arguments) strings.push_back(platform_string(thread, argument));
+  return new_array_of(thread, string_class.loaded(thread), strings);
+}
+
+void run_main(Thread& thread, const Program& program) {
+  Class& main_class = load_main_class(thread, program);
+  const bool takes_arguments = !main_has_no_parameter.get(mirror_of(thread, helper_class.loaded(thread)));
+  Method& main = *look_up_method(main_class, "main", takes_arguments ? "([Ljava/lang/String;)V" : "()V");
+  initialize(thread, main_class);
+
+  std::vector<Argument> arguments;
+  if (!main.is_static()) {
+    const Handle instance = new_instance(thread, main_class);
+    call(thread, *main_class.declared_method("<init>", "()V"), instance);
+    arguments.emplace_back(instance);
+  }
+  if (takes_arguments) arguments.emplace_back(new_arguments(thread, program));
+  invoke(thread, main, arguments);
+}
+
+[[noreturn]] void run(Jdk& jdk, const Program& program) {
+  Thread& thread = start(jdk);
+  boot(thread);
+  int status = 0;
+  try {
+    const HandleScope scope(thread);
+    if (program.version != Program::Version::hidden)
+      call(thread, print_version, program.version == Program::Version::to_stderr);
+    if (program.kind != Program::Kind::none) {
+      enable_compilation();
+      run_main(thread, program);
+    }
+  } catch (const Thrown&) {
+    status = 1;  // the exception stays pending, for the thread's handler
+  }
+  shut_down(thread, status);
+}
+
+int launch(const Program& program) {
+  try {
+    Jdk jdk;
+    // The process's first thread has a stack whose size -Xss cannot set.
+    if (!spawn(0, [&] { run(jdk, program); }))
+      throw std::runtime_error("cannot start the main thread. Is -Xss too large?");
+    for (;;) pause();
+  } catch (const std::runtime_error& error) {
+    fmt::print(stderr, "minivm: {}\n", error.what());
+    return 1;
+  }
+}
+
+}  // namespace
+}  // namespace runtime
+
+int main(int argc, char** argv) {
+  const std::vector<std::string_view> arguments(argv + 1, argv + argc);
+  const auto request = runtime::read_command_line(arguments);
+  if (const auto* status = std::get_if<runtime::ExitStatus>(&request)) return status->value;
+  return runtime::launch(std::get<runtime::Program>(request));
+}

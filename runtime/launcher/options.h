@@ -1,0 +1,28 @@
+/// The launcher's own options, as lists and as help. The -XX flags have their table in support/flag.h.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace runtime {
+
+/// An option whose value reaches the class library as a system property.
+struct PropertyOption {
+  std::string_view name;
+  std::string_view property;
+  bool accumulates = false;  ///< the nth use sets "property.n"
+};
+const PropertyOption* find_property_option(std::string_view name);
+
+/// Why minivm refuses an argument that java takes.
+std::optional<std::string_view> unsupported_feature(std::string_view argument);
+inline constexpr std::string_view kNoSourceMode =
+    "source-file mode is not available in this version. Compile the file with javac, and run its class";
+
+/// What a misspelt option may have meant.
+std::vector<std::string_view> option_names();
+
+std::string_view usage();
+
+}  // namespace runtime

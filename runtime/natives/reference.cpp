@@ -1,0 +1,32 @@
+/// java.lang.ref. Reference.get is no native: it reads the referent through the ordinary barrier.
+#include "runtime/natives/table.h"
+#include "vm/vm.h"
+
+namespace runtime {
+namespace {
+
+LibraryField<Object*> referent{"java/lang/ref/Reference", "referent"};
+
+bool refers_to(Thread& thread, Object* self, Object* candidate) {
+  return gc::refers_to(thread, referent.slot(self), address_of(candidate));
+}
+void clear(Thread& thread, Object* self) { gc::clear_referent(thread, referent.slot(self)); }
+
+bool has_pending(Thread& /*thread*/) { return heap().has_pending_references(); }
+void wait_for_pending(Thread& thread) { heap().wait_for_pending_references(thread); }
+Object* take_pending(Thread& thread) { return object_at(heap().take_pending_references(thread)); }
+
+const NativeTable reference_natives{"java/lang/ref/Reference",
+                                    {
+                                        {"refersTo0", leaf_entry<refers_to>},
+                                        {"clear0", leaf_entry<clear>},
+                                        {"hasReferencePendingList", native_entry<has_pending>},
+                                        {"waitForReferencePendingList", native_entry<wait_for_pending>},
+                                        {"getAndClearReferencePendingList", native_entry<take_pending>},
+                                    }};
+
+const NativeTable phantom_natives{"java/lang/ref/PhantomReference",
+                                  {{"refersTo0", leaf_entry<refers_to>}, {"clear0", leaf_entry<clear>}}};
+
+}  // namespace
+}  // namespace runtime

@@ -1,0 +1,112 @@
+/// The process and its surroundings: clocks, memory, properties, exit, and which optional features exist.
+#include <chrono>
+
+#include "runtime/boot.h"
+#include "runtime/jdk.h"
+#include "runtime/jni/environment.h"
+#include "runtime/natives/table.h"
+#include "runtime/settings.h"
+#include "support/os_cpu.h"
+
+namespace runtime {
+namespace {
+
+using std::chrono::duration_cast;
+
+std::chrono::nanoseconds since_epoch() { return std::chrono::system_clock::now().time_since_epoch(); }
+
+std::int64_t nano_time(Thread& /*thread*/) { return support::monotonic_nanoseconds(); }
+std::int64_t time_millis(Thread& /*thread*/) { return duration_cast<std::chrono::milliseconds>(since_epoch()).count(); }
+
+const NativeTable system_natives{"java/lang/System",
+                                 {{"nanoTime", leaf_entry<nano_time>}, {"currentTimeMillis", leaf_entry<time_millis>}}};
+
+std::int32_t processors(Thread& /*thread*/) { return support::processor_count(); }
+std::int64_t max_memory(Thread& /*thread*/) { return heap().usage().max; }
+std::int64_t total_memory(Thread& /*thread*/) { return heap().usage().committed; }
+std::int64_t free_memory(Thread& /*thread*/) {
+  const gc::HeapUsage usage = heap().usage();
+  return usage.committed - usage.used;
+}
+void collect(Thread& thread) { heap().collect(thread); }
+
+const NativeTable runtime_natives{"java/lang/Runtime",
+                                  {
+                                      {"availableProcessors", native_entry<processors>},
+                                      {"maxMemory", native_entry<max_memory>},
+                                      {"totalMemory", native_entry<total_memory>},
+                                      {"freeMemory", native_entry<free_memory>},
+                                      {"gc", native_entry<collect>},
+                                  }};
+
+void halt_with(Thread& thread, std::int32_t status) { halt(thread, status); }
+
+const NativeTable shutdown_natives{"java/lang/Shutdown",
+                                   {{"beforeHalt", does_nothing}, {"halt0", native_entry<halt_with>}}};
+
+/// Names and values take turns.
+Handle vm_properties(Thread& thread) {
+  std::vector<Handle> strings;
+  for (const Property& property : system_properties()) {
+    strings.push_back(platform_string(thread, property.name));
+    strings.push_back(platform_string(thread, property.value));
+  }
+  return new_array_of(thread, string_class.loaded(thread), strings);
+}
+
+const NativeTable property_natives{"jdk/internal/util/SystemProps$Raw",
+                                   {{"vmProperties", native_entry<vm_properties>}}};
+
+/// Nanoseconds from a second of the epoch until now, or -1 if that second is more than 2^32 away.
+std::int64_t nanos_since(Thread& /*thread*/, std::int64_t second) {
+  constexpr std::int64_t kRange = std::int64_t{1} << 32;
+  const std::chrono::nanoseconds now = since_epoch();
+  const std::int64_t this_second = duration_cast<std::chrono::seconds>(now).count();
+  if (second <= this_second - kRange || second >= this_second + kRange) return -1;
+  return (now - std::chrono::seconds(second)).count();
+}
+
+Handle vm_arguments(Thread& thread) { return new_string_array(thread, settings.vm_arguments); }
+
+const NativeTable vm_natives{"jdk/internal/misc/VM",
+                             {
+                                 {"initialize", does_nothing},
+                                 {"getNanoTimeAdjustment", leaf_entry<nanos_since>},
+                                 {"getRuntimeArguments", native_entry<vm_arguments>},
+                             }};
+
+/// No tool can attach to read the library's counters, so each is a long of its own, never freed.
+Handle new_counter(Thread& thread, Handle /*perf*/, Handle /*name*/, std::int32_t /*variability*/,
+                   std::int32_t /*units*/, std::int64_t value) {
+  return jni::new_direct_buffer(thread, new std::int64_t(value), sizeof value);
+}
+std::int64_t ticks_per_second(Thread& /*thread*/) { return std::nano::den; }
+
+const NativeTable perf_natives{"jdk/internal/perf/Perf",
+                               {
+                                   {"createLong", native_entry<new_counter>},
+                                   {"highResCounter", leaf_entry<nano_time>},
+                                   {"highResFrequency", leaf_entry<ticks_per_second>},
+                               }};
+
+bool preview_enabled(Thread& /*thread*/) { return settings.preview_enabled; }
+
+const NativeTable preview_natives{"jdk/internal/misc/PreviewFeatures",
+                                  {{"isPreviewEnabled", leaf_entry<preview_enabled>}}};
+
+// The library asks whether these features exist, and does without them.
+const NativeTable no_finalization{"java/lang/ref/Finalizer", {{"isFinalizationEnabled", does_nothing}}};
+const NativeTable no_continuations{"jdk/internal/vm/ContinuationSupport", {{"isSupported0", does_nothing}}};
+const NativeTable no_foreign_calls{"jdk/internal/vm/ForeignLinkerSupport", {{"isSupported0", does_nothing}}};
+const NativeTable no_container_metrics{"jdk/internal/platform/CgroupMetrics",
+                                       {{"isUseContainerSupport", does_nothing}, {"isContainerized0", does_nothing}}};
+const NativeTable no_class_data_sharing{"jdk/internal/misc/CDS",
+                                        {
+                                            {"getCDSConfigStatus", does_nothing},
+                                            {"getRandomSeedForDumping", does_nothing},
+                                            {"initializeFromArchive", does_nothing},
+                                            {"needsClassInitBarrier0", does_nothing},
+                                        }};
+
+}  // namespace
+}  // namespace runtime

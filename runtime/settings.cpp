@@ -1,0 +1,81 @@
+#include "runtime/settings.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <optional>
+
+#include "support/flag.h"
+#include "vm/compilation/flags.h"
+
+namespace runtime {
+namespace {
+
+support::Flag<support::Bytes> max_direct_memory_size{"MaxDirectMemorySize", support::Bytes{0},
+                                                     "The most memory in direct buffers; if unset, as much as -Xmx"};
+
+std::optional<bool> last_rule(const std::vector<Assertions::Rule>& rules, std::string_view name) {
+  for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule)
+    if (rule->name == name) return rule->enabled;
+  return std::nullopt;
+}
+
+std::string_view enclosing_package(std::string_view name) {
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string_view::npos ? "" : name.substr(0, dot);
+}
+
+std::string library_path() {
+  const std::string standard = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
+  const char* users = std::getenv("LD_LIBRARY_PATH");
+  return users ? fmt::format("{}:{}", users, standard) : standard;
+}
+
+const char* execution_mode() {
+  if (!*vm::use_compiler) return "interpreted mode";
+  return *vm::compile_eagerly ? "compiled mode" : "mixed mode";
+}
+
+}  // namespace
+
+bool Assertions::enabled_for(std::string_view class_name, bool is_system) const {
+  if (const auto enabled = last_rule(classes, class_name)) return *enabled;
+  std::string_view package = enclosing_package(class_name);
+  do {
+    if (const auto enabled = last_rule(packages, package)) return *enabled;
+    package = enclosing_package(package);
+  } while (!package.empty());
+  return is_system ? system_default : user_default;
+}
+
+const std::string& java_home() {
+  static const char* const chosen = std::getenv("MINIVM_JDK");
+  static const std::string home = chosen && *chosen ? chosen : MINIVM_JDK;
+  return home;
+}
+
+std::string jdk_library(std::string_view file_name) { return fmt::format("{}/lib/{}", java_home(), file_name); }
+
+std::vector<Property> system_properties() {
+  std::vector<Property> properties = {
+      {"java.home", java_home()},
+      {"sun.boot.library.path", java_home() + "/lib"},
+      {"java.library.path", library_path()},
+      {"java.class.path", ""},
+      {"java.vm.name", "minivm"},
+      {"java.vm.vendor", "The minivm project"},
+      {"java.vm.version", MINIVM_VERSION},
+      {"java.vm.info", execution_mode()},
+      {"java.vm.specification.name", "Java Virtual Machine Specification"},
+      {"java.vm.specification.vendor", "Oracle Corporation"},
+      {"java.vm.specification.version", "25"},
+      {"jdk.debug", "release"},
+      {"sun.java.launcher", "SUN_STANDARD"},
+  };
+  if (max_direct_memory_size.is_set())
+    properties.push_back({"sun.nio.MaxDirectMemorySize", std::to_string(max_direct_memory_size->count())});
+  properties.insert(properties.end(), settings.properties.begin(), settings.properties.end());
+  return properties;
+}
+
+}  // namespace runtime

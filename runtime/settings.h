@@ -1,0 +1,47 @@
+/// What the command line tells the class library, as opposed to the flags that it sets in the VM.
+///
+/// Threads: the launcher writes these before any other thread starts.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runtime {
+
+struct Property {
+  std::string name;
+  std::string value;
+};
+
+/// The -ea and -da options. Names have dots; of two rules for one name, the later wins.
+struct Assertions {
+  struct Rule {
+    std::string name;
+    bool enabled;
+  };
+  std::vector<Rule> classes;
+  std::vector<Rule> packages;
+  bool user_default = false;
+  bool system_default = false;
+
+  bool enabled_for(std::string_view class_name, bool is_system) const;
+};
+
+struct Settings {
+  std::vector<Property> properties;  ///< of two values, the later wins
+  std::vector<std::string> vm_arguments;
+  Assertions assertions;
+  bool preview_enabled = false;
+};
+inline Settings settings;
+
+/// The JDK whose class library boots: the environment's MINIVM_JDK, or else the one that the build found.
+const std::string& java_home();
+/// The path of a file in its lib folder.
+std::string jdk_library(std::string_view file_name);
+
+/// The system properties that the VM contributes, then those of the command line.
+std::vector<Property> system_properties();
+
+}  // namespace runtime

@@ -1,0 +1,112 @@
+#include "runtime/signals.h"
+
+#include <semaphore.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+
+#include "runtime/boot.h"
+#include "runtime/natives/table.h"
+#include "support/fatal.h"
+#include "vm/threads/java_thread.h"
+
+namespace runtime {
+namespace {
+
+/// How Signal.handle0 names a handler. Any other value is the address of a native one.
+enum Handler : std::int64_t { kRefused = -1, kDefault = 0, kIgnore = 1, kJava = 2 };
+
+LibraryMethod dispatch{"jdk/internal/misc/Signal", "dispatch", "(I)V"};
+
+/// A signal handler may touch little else than these two.
+std::array<std::atomic<int>, NSIG> pending;
+sem_t& arrivals() {
+  static sem_t semaphore;
+  [[maybe_unused]] static const int initialized = sem_init(&semaphore, 0, 0);
+  return semaphore;
+}
+
+void note_signal(int number) {
+  pending[number].fetch_add(1, std::memory_order_relaxed);  // the semaphore orders it
+  sem_post(&arrivals());
+}
+
+int wait_for_signal() {
+  while (sem_wait(&arrivals()) != 0) continue;
+  int number = 1;
+  while (pending[number].load(std::memory_order_relaxed) == 0) ++number;
+  pending[number].fetch_sub(1, std::memory_order_relaxed);
+  return number;
+}
+
+/// Attaches only for as long as it takes, so that a program that gets no signal pays for no Java thread.
+void dispatch_signal(int number) {
+  Thread& thread = Thread::attach("Signal Dispatcher");
+  try {
+    become_java_thread(thread, "Signal Dispatcher", true);
+    call(thread, dispatch, number);
+    end_java_thread(thread);
+  } catch (const Thrown&) {
+    // With no memory for a handler's thread, the user must still be able to end the program.
+    fmt::print(stderr, "minivm: cannot handle SIG{}: {}\n", sigabbrev_np(number),
+               take_exception(thread)->klass().java_name());
+    halt(thread, 128 + number);
+  }
+  thread.detach();
+}
+
+sighandler_t current_handler(int number) {
+  struct sigaction action = {};
+  sigaction(number, nullptr, &action);
+  return action.sa_handler;
+}
+
+bool install(int number, sighandler_t handler) {
+  struct sigaction action = {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  return sigaction(number, &action, nullptr) == 0;
+}
+
+std::int32_t find_signal(Thread& thread, Handle name) {
+  const std::string wanted = to_utf8(thread, non_null(thread, name));
+  for (int number = 1; number < NSIG; ++number)
+    if (const char* abbreviation = sigabbrev_np(number); abbreviation && wanted == abbreviation) return number;
+  return -1;
+}
+
+std::int64_t handle_signal(Thread& /*thread*/, std::int32_t number, std::int64_t handler) {
+  if (number == SIGSEGV || number == SIGFPE || number == SIGILL || number == SIGBUS) return kRefused;
+  const sighandler_t previous = current_handler(number);
+  // What the parent process ignores, as nohup does, must not start a shutdown.
+  if (previous == SIG_IGN && (number == SIGHUP || number == SIGINT || number == SIGTERM)) return kIgnore;
+
+  arrivals();
+  if (!install(number, handler == kJava ? note_signal : reinterpret_cast<sighandler_t>(handler))) return kRefused;
+  return previous == note_signal ? kJava : reinterpret_cast<std::int64_t>(previous);
+}
+
+void raise_signal(Thread& /*thread*/, std::int32_t number) { std::raise(number); }
+
+const NativeTable natives{"jdk/internal/misc/Signal",
+                          {
+                              {"findSignal0", native_entry<find_signal>},
+                              {"handle0", native_entry<handle_signal>},
+                              {"raise0", native_entry<raise_signal>},
+                          }};
+
+}  // namespace
+
+void start_signal_dispatcher() {
+  // A failed write becomes an IOException. Child processes would inherit SIG_IGN, but not a handler.
+  for (const int number : {SIGPIPE, SIGXFSZ}) install(number, [](int) {});
+
+  const bool started = spawn(0, [] {
+    for (;;) dispatch_signal(wait_for_signal());
+  });
+  support::check(started, "cannot start the thread that dispatches signals");
+}
+
+}  // namespace runtime
