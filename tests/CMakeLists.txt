@@ -18,6 +18,8 @@ endfunction()
 minivm_unit_tests(support minivm_support)
 minivm_unit_tests(director minivm_director)
 minivm_unit_tests(vm minivm_vm)
+minivm_unit_tests(gc minivm_gc)
+set_source_files_properties(gc/mock_vm.cpp gc/objects.cpp gc/random_mutator.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_layers")
 

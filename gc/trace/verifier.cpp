@@ -99,10 +99,14 @@ private:
       require(!collector_.marks.was_missed(object, Generation::young), "young marking missed a reachable object");
   }
 
-  void require(bool holds, std::string_view problem) const {
+  void require(bool holds, const char* problem) const {
     if (!holds) [[unlikely]]
-      support::fatal("heap verification failed {}: {}\n  found in {}\n  last target {}", phase_, problem,
-                     describe_source(), describe(target_));
+      fail(problem);
+  }
+
+  [[noreturn, gnu::noinline]] void fail(const char* problem) const {
+    support::fatal("heap verification failed {}: {}\n  found in {}\n  last target {}", phase_, problem,
+                   describe_source(), describe(target_));
   }
 
   std::string describe_source() const {

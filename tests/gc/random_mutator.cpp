@@ -1,0 +1,190 @@
+#include "tests/gc/random_mutator.h"
+
+#include "support/fatal.h"
+
+namespace gc::test {
+namespace {
+
+constexpr std::size_t kLocals = 200;
+/// A graph that has outgrown this is dropped, so that no seed can fill the heap.
+constexpr std::size_t kMostBytes = 1 << 19;
+
+/// Arrays have no identity field, but the four bytes after their length are free.
+std::uint32_t& identity(Address object) { return field_at<std::uint32_t>(object, 12); }
+
+}  // namespace
+
+RandomMutator::RandomMutator(Thread& thread, const ReferenceLibrary& library, Slot& shared, std::uint64_t seed)
+    : thread_(thread), library_(library), shared_(shared), seed_(seed), random_(seed) {
+  for (std::size_t i = 0; i < kLocals; ++i) locals_.push_back({thread.hold()});
+}
+
+std::size_t RandomMutator::edge_count(const Shape& shape) {
+  if (shape.kind == ShapeKind::primitive_array) return 0;
+  return shape.is_reference() ? 1 : 4;
+}
+
+Slot& RandomMutator::edge(Address object, std::size_t index) {
+  if (shape_of(object).is_array()) return element(object, (array_length(object) - 1) * index / 3);
+  return slot_at(object, kLeft + index * sizeof(Slot));
+}
+
+bool RandomMutator::is_weak_edge(const Shape& shape, std::size_t index) {
+  return shape.is_reference() || (&shape == &shapes().node && index == 3);
+}
+
+void RandomMutator::step() {
+  thread_.poll();
+  const std::size_t dice = below(100);
+  Local& local = any_local();
+  if (dice < 15) return create(local);
+  if (dice < 17) return clone(any_local(), local);
+  if (dice < 50) return link(local, any_local());
+  if (dice < 90) return walk(any_local(), local);
+  if (dice < 95) return trade();
+  if (dice < 98) return increment();
+  if (dice == 98) ReferenceLibrary::take_pending(thread_);
+  if (dice == 99) thread_.allocate(shapes().bytes, std::uint32_t(below(20'000)));
+}
+
+void RandomMutator::create(Local& local) {
+  const std::size_t dice = below(1000);
+  const bool is_huge = below(1000) == 0;
+  const Local& target = any_local();
+  Shadow shadow{};
+  Address object{};
+  if (dice < 700) {
+    object = new_node(thread_, 0);
+  } else if (dice < 800) {
+    const std::array kinds{&shapes().soft, &shapes().weak, &shapes().phantom};
+    object = library_.make(thread_, *kinds[below(3)], target.object, below(2) == 0);
+    shadow.edges[0] = target.id;
+  } else if (dice < 900) {
+    object = thread_.allocate(shapes().array, std::uint32_t(4 + below(is_huge ? 60'000 : dice == 800 ? 2000 : 20)));
+  } else {
+    object = new_filled_bytes(thread_, std::uint32_t(below(is_huge ? 500'000 : 300)), std::uint8_t(shadows_.size()));
+  }
+  require(object != Address::null, "the heap was exhausted");
+  shadow.shape = &shape_of(object);
+  local.object = object;
+  local.id = identity(object) = std::uint32_t(shadows_.size());
+  shadows_.push_back(shadow);
+}
+
+void RandomMutator::clone(const Local& source, Local& local) {
+  const Shadow shadow = shadows_[source.id];
+  if (source.id == 0 || edge_count(*shadow.shape) != 4 || size_of(source.object) > kMostBytes / 100) return;
+  const Address copy = thread_.allocate(*shadow.shape, shadow.shape->is_array() ? array_length(source.object) : 0);
+  require(copy != Address::null, "the heap was exhausted");
+  if (shadow.shape->is_array() && below(2) == 0) {
+    copy_slots(thread_, &element(source.object, 0), &element(copy, 0), array_length(copy));
+  } else {
+    copy_contents(thread_, source.object, copy);
+  }
+  local.object = copy;
+  local.id = identity(copy) = std::uint32_t(shadows_.size());
+  shadows_.push_back(shadow);
+}
+
+void RandomMutator::link(const Local& holder, const Local& value) {
+  Shadow& shadow = shadows_[holder.id];
+  if (holder.id == 0 || edge_count(*shadow.shape) != 4) return;
+  const std::size_t index = below(4);
+  Slot& slot = edge(holder.object, index);
+  const std::size_t dice = below(10);
+  if (dice == 0) {
+    Address expected{};
+    read_edge(holder.object, holder.id, index, expected);
+    require(compare_and_exchange(thread_, slot, expected, value.object) == expected, "an uncontended exchange failed");
+  } else if (dice == 1) {
+    const Address previous = exchange(thread_, slot, value.object);
+    if (previous != Address::null || !is_weak_edge(*shadow.shape, index)) check_identity(previous, shadow.edges[index]);
+  } else {
+    store(thread_, slot, value.object);
+  }
+  shadow.edges[index] = value.id;
+}
+
+void RandomMutator::walk(const Local& from, Local& to) {
+  Address object = from.object;
+  Id id = from.id;
+  for (std::size_t steps = below(6); steps > 0 && id != 0 && edge_count(*shadows_[id].shape) > 0; --steps) {
+    Address next{};
+    const Id next_id = read_edge(object, id, below(edge_count(*shadows_[id].shape)), next);
+    if (next_id == 0) break;
+    object = next;
+    id = next_id;
+  }
+  // Mostly the result is dropped, or the locals would soon all hold the same object.
+  if (below(4) != 0) return;
+  to.object = object;
+  to.id = id;
+}
+
+RandomMutator::Id RandomMutator::read_edge(Address holder, Id holder_id, std::size_t index, Address& value) {
+  Shadow& shadow = shadows_[holder_id];
+  Id& id = shadow.edges[index];
+  value = load(thread_, edge(holder, index));
+  if (value == Address::null && id != 0 && is_weak_edge(*shadow.shape, index)) {
+    for (const Local& local : locals_) require(local.id != id, "a weak slot lost an object that is held strongly");
+    id = 0;
+  }
+  check_identity(value, id);
+  return id;
+}
+
+void RandomMutator::trade() {
+  const std::size_t index = 1 + below(kSharedLength - 1);
+  const auto fill = std::uint8_t(below(256));
+  const Address offered = new_filled_bytes(thread_, 24, fill);
+  identity(offered) = fill;
+  Slot& slot = element(load(thread_, shared_), index);
+  const Address seen = below(2) == 0 ? exchange(thread_, slot, offered) : load(thread_, slot);
+  require(seen == Address::null || is_filled_with(seen, std::uint8_t(identity(seen))), "a shared object is damaged");
+}
+
+void RandomMutator::increment() {
+  const Address successor = new_node(thread_, 0);
+  Slot& counter = element(load(thread_, shared_), 0);
+  const Address seen = load(thread_, counter);
+  id_of(successor) = id_of(seen) + 1;
+  increments_ += compare_and_exchange(thread_, counter, seen, successor) == seen;
+}
+
+void RandomMutator::check_everything() {
+  std::vector<bool> is_checked(shadows_.size());
+  std::vector<std::pair<Address, Id>> unchecked;
+  for (const Local& local : locals_) unchecked.emplace_back(local.object, local.id);
+  std::size_t bytes = 0;
+  while (!unchecked.empty()) {
+    const auto [object, id] = unchecked.back();
+    unchecked.pop_back();
+    check_identity(object, id);
+    if (id == 0 || is_checked[id]) continue;
+    is_checked[id] = true;
+    bytes += size_of(object);
+    if (shadows_[id].shape == &shapes().bytes) require(is_filled_with(object, std::uint8_t(id)), "an array is damaged");
+    for (std::size_t index = 0; index < edge_count(*shadows_[id].shape); ++index) {
+      Address value{};
+      const Id value_id = read_edge(object, id, index, value);
+      unchecked.emplace_back(value, value_id);
+    }
+  }
+  if (bytes <= kMostBytes) return;
+  for (Local& local : locals_) {
+    local.object = Address::null;
+    local.id = 0;
+  }
+}
+
+void RandomMutator::check_identity(Address object, Id id) const {
+  require((object == Address::null) == (id == 0), "a slot and its shadow differ in being null");
+  if (id != 0)
+    require(identity(object) == id && &shape_of(object) == shadows_[id].shape, "a slot holds the wrong object");
+}
+
+void RandomMutator::require(bool holds, std::string_view problem) const {
+  if (!holds) support::fatal("random mutator with seed {}: {}", seed_, problem);
+}
+
+}  // namespace gc::test

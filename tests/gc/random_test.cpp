@@ -1,0 +1,54 @@
+/// `gc_test --rng-seed N` tries other graphs.
+#include <catch2/catch.hpp>
+
+#include "tests/gc/random_mutator.h"
+
+namespace gc::test {
+namespace {
+
+/// Runs until every thread has made `steps` steps and the collector has finished `majors` major collections.
+void run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_t majors) {
+  const std::uint64_t seed = Catch::rngSeed();
+  CAPTURE(seed);
+  Thread main(vm);
+  const ReferenceLibrary library(main);
+  Slot& shared = *vm.roots().add(main, main.allocate(shapes().array, RandomMutator::kSharedLength));
+  const Address counter = new_node(main, 0);
+  store(main, element(load(main, shared), 0), counter);
+
+  std::atomic<std::int64_t> increments = 0;
+  main.in_threads(threads, [&](Thread& thread, int index) {
+    RandomMutator mutator(thread, library, shared, seed * 100 + std::uint64_t(index));
+    for (int done = 0; done < steps || vm.heap().statistics().major_collections < majors; done += 5000) {
+      for (int i = 0; i < 5000; ++i) mutator.step();
+      mutator.check_everything();
+      if (index == 0 && done % 100'000 == 0) thread.collect();
+    }
+    increments += mutator.increments();
+  });
+  CHECK(id_of(load(main, element(load(main, shared), 0))) == increments);
+  CHECK(vm.heap().statistics().minor_collections > 0);
+}
+
+}  // namespace
+
+TEST_CASE("random graphs survive back-to-back collections that move every page") {
+  const auto [workers, threshold] = GENERATE(table<const char*, const char*>({{"1", "-1"}, {"3", "0"}, {"2", "3"}}));
+  MockVm vm({{"StressGC", "true"}, {"ConcGCThreads", workers}, {"ZTenuringThreshold", threshold}});
+  run_random_mutators(vm, 3, 200'000, 20);
+}
+
+TEST_CASE("random graphs survive when pages are promoted where they are") {
+  MockVm vm({{"ZCollectionIntervalMinor", "0.001"},
+             {"ZCollectionIntervalMajor", "0.02"},
+             {"ZTenuringThreshold", "1"},
+             {"ZYoungCompactionLimit", "100"}});
+  run_random_mutators(vm, 3, 500'000, 20);
+}
+
+TEST_CASE("random graphs survive under each policy in a heap so small that threads stall") {
+  MockVm vm({{"MaxHeapSize", "24m"}, {"ZCollectionIntervalOnly", "false"}, {"GCPolicy", GENERATE("zgc", "oppzgc")}});
+  run_random_mutators(vm, 4, 500'000, 5);
+}
+
+}  // namespace gc::test
