@@ -16,6 +16,7 @@ function(minivm_unit_tests folder layer)
 endfunction()
 
 minivm_unit_tests(support minivm_support)
+minivm_unit_tests(classfile minivm_classfile)
 minivm_unit_tests(director minivm_director)
 minivm_unit_tests(vm minivm_vm)
 minivm_unit_tests(gc minivm_gc)

@@ -19,7 +19,7 @@ public:
   bool has_normal_entry(std::uint32_t bci) const { return flags_[bci] & kNormalEntry; }
 
   bool has_subroutines() const { return has_subroutines_; }
-  /// Whether a `ret` may yet use what `local` holds at `bci`.
+  /// Whether the next `ret` after `bci` may use what `local` holds there. A `jsr` is assumed to come back.
   bool may_return_through(std::uint32_t local, std::uint32_t bci) const { return live_returns_[bci] & bit_of(local); }
 
 private:

@@ -33,6 +33,8 @@ private:
   using Addresses = std::map<std::uint32_t, std::uint32_t>;
   static constexpr std::uint32_t kStack = 0x10000;
 
+  void keep_needed_at(std::uint32_t bci, Addresses& kept) const;
+
   const Outline& outline_;
   Addresses current_;
   std::map<Addresses, std::uint32_t> numbers_;
