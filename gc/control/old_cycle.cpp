@@ -63,6 +63,8 @@ void OldCycle::process_references() {
   // A barrier may have read a slot just before it was cleared. It must still find the object doomed.
   collector_.binding.handshake([](Mutator&) {});
   references.unblock_resurrection();
+  // Another may just have seen the block, and be about to read a mark that selection is going to erase.
+  collector_.binding.handshake([](Mutator&) {});
 
   const References::Counts counts = references.publish();
   ref_log.info("{} References: {} discovered, {} cleared, {} enqueued", log_prefix_, counts.discovered, counts.cleared,
