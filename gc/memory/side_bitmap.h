@@ -20,6 +20,8 @@ public:
     return (word(address).load(std::memory_order_relaxed) & bit(address)) != 0;
   }
 
+  void prefetch(std::uintptr_t address) const { __builtin_prefetch(&word(address)); }
+
   /// Returns whether this call was the one that set the bit.
   bool set(std::uintptr_t address) {
     const std::uint64_t mask = bit(address);

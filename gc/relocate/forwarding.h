@@ -39,6 +39,10 @@ public:
     return entries_[low];
   }
 
+  void prefetch(Address object) const {
+    __builtin_prefetch(entries_.get() + index_[(std::uintptr_t(object) - start_) / 8 >> index_shift_]);
+  }
+
   Address original(const Entry& entry) const { return Address{start_ + word_of(entry) * 8}; }
 
   /// Null until the object has moved. Acquire pairs with the release in install().

@@ -77,6 +77,12 @@ void Relocator::remember_slots_of(Address object) {
   });
 }
 
+Address Relocator::forward(Forwarding& table, Address original) {
+  Forwarding::Entry& entry = table.entry_for(original);
+  const Address copy = Forwarding::copy(entry);
+  return copy != Address::null ? copy : move_for_mutator(table, entry);
+}
+
 Address Relocator::move_for_mutator(Forwarding& table, Forwarding::Entry& entry) {
   if (table.try_to_hold()) {
     const Address original = table.original(entry);

@@ -23,10 +23,19 @@ public:
   Address resolve(std::uint64_t bits) {
     const Address address = address_in(bits);
     Forwarding* table = address == Address::null ? nullptr : table_for(bits);
-    if (!table) return address;
-    Forwarding::Entry& entry = table->entry_for(address);
-    const Address copy = Forwarding::copy(entry);
-    return copy != Address::null ? copy : move_for_mutator(*table, entry);
+    return table ? forward(*table, address) : address;
+  }
+
+  /// The table that a non-null slot must go through, if any.
+  ///
+  /// A slot that is stale for both generations tries the old table first: a young one there belongs to a later use of
+  /// the page. Relaxed, because tables are installed before a pause and dropped after one.
+  Forwarding* table_for(std::uint64_t bits) const {
+    const Page& page = pages_.page_of(address_in(bits));
+    if (palette_.is_old_stale(bits)) {
+      if (Forwarding* table = page.forwarding[Generation::old].load(std::memory_order_relaxed)) return table;
+    }
+    return palette_.is_young_stale(bits) ? page.forwarding[Generation::young].load(std::memory_order_relaxed) : nullptr;
   }
 
   /// Whether a slot of an old object belongs in the remembered set.
@@ -46,16 +55,7 @@ public:
   void retire_targets(Generation generation);
 
 private:
-  /// Relaxed: tables are installed before a pause and dropped after one. A slot that is stale for both generations
-  /// cannot find two tables of the same flip, and the young table of a later flip is for another use of the page.
-  Forwarding* table_for(std::uint64_t bits) const {
-    const Page& page = pages_.page_of(address_in(bits));
-    if (palette_.is_old_stale(bits)) {
-      if (Forwarding* table = page.forwarding[Generation::old].load(std::memory_order_relaxed)) return table;
-    }
-    return palette_.is_young_stale(bits) ? page.forwarding[Generation::young].load(std::memory_order_relaxed) : nullptr;
-  }
-
+  Address forward(Forwarding& table, Address original);
   Address move_for_mutator(Forwarding& table, Forwarding::Entry& entry);
   Run take_space(Age age, std::size_t least, std::size_t most, PageAllocator::Claimant claimant);
   void give_back(Run run);

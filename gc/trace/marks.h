@@ -25,6 +25,7 @@ public:
   /// Returns whether the caller marked it first, and so must have it scanned.
   bool mark(Address object) { return bitmap_.set(std::uintptr_t(object)); }
   bool is_marked(Address object) const { return bitmap_.test(std::uintptr_t(object)); }
+  void prefetch(Address object) const { bitmap_.prefetch(std::uintptr_t(object)); }
 
   /// The barriers' way to mark. `object` is current, and not null.
   void keep_alive(PerGeneration<MarkStack>& stacks, Address object) {

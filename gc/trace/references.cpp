@@ -11,7 +11,7 @@
 namespace gc {
 namespace {
 
-constexpr std::size_t kPrefetchDistance = 8;
+constexpr std::size_t kPrefetchDistance = 16;
 
 /// Visits pointers into the heap, each after its memory has been asked for.
 template <class T, class Visit>

@@ -1,5 +1,7 @@
 #include "gc/trace/tracer.h"
 
+#include <utility>
+
 #include "gc/collector.h"
 #include "gc/slots.h"
 
@@ -7,7 +9,9 @@ namespace gc {
 namespace {
 
 /// How many objects are on their way from memory while one is scanned. About what a core can have in flight.
-constexpr std::size_t kPrefetchDepth = 8;
+constexpr std::size_t kPrefetchDepth = 16;
+/// Slots whose side tables are fetched together. Cache misses overlap only while no atomic update comes between them.
+constexpr std::size_t kPrefetchBatch = 64;
 /// Between looks at the clock and at the other workers. Takes some tens of microseconds.
 constexpr std::size_t kSlotsPerStep = 2048;
 constexpr std::size_t kDiscoveryBatch = 8192;
@@ -22,6 +26,12 @@ std::uint64_t slice_entry(std::span<Slot> slice) {
 }
 bool is_slice(std::uint64_t entry) { return (entry & 1) != 0; }
 std::span<Slot> slice_in(std::uint64_t entry) { return {reinterpret_cast<Slot*>(entry >> 16), (entry & 0xffff) >> 1}; }
+
+/// Most small objects straddle two cache lines.
+void prefetch_object(std::uintptr_t start) {
+  __builtin_prefetch(reinterpret_cast<const void*>(start));
+  __builtin_prefetch(reinterpret_cast<const void*>(start + 40));
+}
 
 }  // namespace
 
@@ -39,7 +49,7 @@ Tracer<kGeneration>::Tracer(Collector& collector)
 
 /// The object in a slot, or null if there is nothing to follow.
 template <Generation kGeneration>
-[[gnu::always_inline]] inline Address Tracer<kGeneration>::heal(Slot& slot) {
+Address Tracer<kGeneration>::heal(Slot& slot) {
   // Acquire pairs with a mutator's store, and so shows us the label of the page that it points at.
   const std::uint64_t bits = slot.bits.load(std::memory_order_acquire);
   if constexpr (kGeneration == Generation::young) {
@@ -59,12 +69,12 @@ template <Generation kGeneration>
 }
 
 template <Generation kGeneration>
-[[gnu::always_inline]] inline void Tracer<kGeneration>::mark(Address object, Label label) {
+void Tracer<kGeneration>::mark(Address object, Label label) {
   if (marks_.is_collecting(label) && marks_.mark(object)) stacks_[label.generation].push_back(std::uint64_t(object));
 }
 
 template <Generation kGeneration>
-[[gnu::always_inline]] inline void Tracer<kGeneration>::follow(Slot& slot) {
+void Tracer<kGeneration>::follow(Slot& slot) {
   if (const Address object = heal(slot); object != Address::null) mark(object, pages_.page_of(object).label());
 }
 
@@ -80,15 +90,42 @@ void Tracer<kGeneration>::scan_roots(RootTable::Block& block) {
 
 template <Generation kGeneration>
 void Tracer<kGeneration>::scan_remembered(Page& granule) {
+  std::array<Slot*, kPrefetchBatch> batch;
+  std::size_t count = 0;
+  const auto scan_batch = [&] {
+    const std::span<Slot*> slots(batch.data(), std::exchange(count, 0));
+    for (const Slot* slot : slots) prefetch_for(*slot);
+    for (Slot* slot : slots) scan_remembered_slot(*slot);
+  };
   remembered_.drain(granule, [&](Slot& slot) {
-    const Address object = heal(slot);
-    if (object == Address::null) return;
-    // An old object is left alone: the holder may be dead.
-    if (const Label label = pages_.page_of(object).label(); label.generation == Generation::young) {
-      remembered_.remember(slot);
-      mark(object, label);
-    }
+    __builtin_prefetch(&slot);
+    batch[count++] = &slot;
+    if (count == batch.size()) scan_batch();
   });
+  scan_batch();
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_remembered_slot(Slot& slot) {
+  const Address object = heal(slot);
+  if (object == Address::null) return;
+  // An old object is left alone: the holder may be dead.
+  if (const Label label = pages_.page_of(object).label(); label.generation == Generation::young) {
+    remembered_.remember(slot);
+    mark(object, label);
+  }
+}
+
+/// Asks for the forwarding entry or the mark bit that following a slot will need.
+template <Generation kGeneration>
+void Tracer<kGeneration>::prefetch_for(const Slot& slot) const {
+  const std::uint64_t bits = slot.bits.load(std::memory_order_relaxed);  // only a hint
+  if (address_in(bits) == Address::null) return;
+  if (const Forwarding* table = relocator_.table_for(bits)) {
+    table->prefetch(address_in(bits));
+  } else {
+    marks_.prefetch(address_in(bits));
+  }
 }
 
 template <Generation kGeneration>
@@ -118,7 +155,7 @@ void Tracer<kGeneration>::scan_some() {
     while (fetched - scanned < kPrefetchDepth && work < kSlotsPerStep && !stack.empty()) {
       const std::uint64_t entry = stack.back();
       stack.pop_back();
-      __builtin_prefetch(is_slice(entry) ? slice_in(entry).data() : reinterpret_cast<const void*>(entry));
+      prefetch_object(is_slice(entry) ? reinterpret_cast<std::uintptr_t>(slice_in(entry).data()) : entry);
       work += is_slice(entry) ? kSliceLength : 4;
       ring[fetched++ % kPrefetchDepth] = entry;
     }
@@ -128,7 +165,7 @@ void Tracer<kGeneration>::scan_some() {
 }
 
 template <Generation kGeneration>
-[[gnu::always_inline]] inline void Tracer<kGeneration>::scan(std::uint64_t entry) {
+void Tracer<kGeneration>::scan(std::uint64_t entry) {
   if (is_slice(entry)) [[unlikely]]
     return scan_array(slice_in(entry));
   const Address object{entry};
@@ -144,7 +181,12 @@ template <Generation kGeneration>
 void Tracer<kGeneration>::scan_array(std::span<Slot> elements) {
   for (; elements.size() > kSliceLength; elements = elements.first(elements.size() - kSliceLength))
     stacks_[kGeneration].push_back(slice_entry(elements.last(kSliceLength)));
-  for (Slot& slot : elements) follow(slot);
+  while (!elements.empty()) {
+    const std::span<Slot> batch = elements.first(std::min(elements.size(), kPrefetchBatch));
+    for (const Slot& slot : batch) prefetch_for(slot);
+    for (Slot& slot : batch) follow(slot);
+    elements = elements.subspan(batch.size());
+  }
 }
 
 template <Generation kGeneration>
@@ -173,7 +215,7 @@ bool Tracer<kGeneration>::needs_mark(Address object) const {
 }
 
 template <Generation kGeneration>
-[[gnu::always_inline]] inline void Tracer<kGeneration>::count_live(Address object, std::size_t size) {
+void Tracer<kGeneration>::count_live(Address object, std::size_t size) {
   Page& page = pages_.page_of(object);
   Tally& tally = tallies_[(std::uintptr_t(object) >> kPageShift) % tallies_.size()];
   if (tally.page != &page) [[unlikely]] {

@@ -34,14 +34,16 @@ private:
   };
 
   void scan_some();
-  void scan(std::uint64_t entry);
+  void scan_remembered_slot(Slot& slot);
+  [[gnu::always_inline]] void prefetch_for(const Slot& slot) const;
+  [[gnu::always_inline]] void scan(std::uint64_t entry);
   void scan_array(std::span<Slot> elements);
   void scan_weak_slots(Address object, const Shape& shape);
-  void follow(Slot& slot);
-  Address heal(Slot& slot);
-  void mark(Address object, Label label);
+  [[gnu::always_inline]] void follow(Slot& slot);
+  [[gnu::always_inline]] Address heal(Slot& slot);
+  [[gnu::always_inline]] void mark(Address object, Label label);
   bool needs_mark(Address object) const;
-  void count_live(Address object, std::size_t size);
+  [[gnu::always_inline]] void count_live(Address object, std::size_t size);
   static void flush(Tally& tally);
   void share_work();
 
