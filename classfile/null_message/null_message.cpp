@@ -98,7 +98,7 @@ private:
       case sipush: return std::to_string(code.operand);
       case iaload:
       case aaload:
-        return fmt::format("{}[{}]", spell(code.bci, 1, detail - 1).value_or("..."),
+        return fmt::format("{}[{}]", spell(code.bci, 1, detail - 1).value_or("<array>"),
                            spell(code.bci, 0, detail).value_or("..."));
       case getstatic: {
         const MemberRef field = pool_.member(code.operand);

@@ -87,7 +87,7 @@ void AttributeParser::read_for_class(ByteReader& in) {
         return true;
       case Kind::permitted_subclasses:
         if (file_.access & kFinal)
-          check_.reject("PermittedSubclasses attribute in final class in class file {}", check_.class_name());
+          check_.reject("PermittedSubclasses attribute in final class file {}", check_.class_name());
         file_.permitted_subclasses = read_classes(body, "Permitted subclass class_info_index {} has bad constant type");
         return true;
       default: return read_common(kind, body, file_);
