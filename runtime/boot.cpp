@@ -108,7 +108,6 @@ void become_java_thread(Thread& thread, std::string_view name, bool is_daemon, H
   adopt_java_thread(thread, object);
   call(thread, thread_constructor, object, group, new_string(thread, name));
   holder_daemon.set(thread_holder.get(thread, object), is_daemon);
-  set_status(thread, *object, ThreadStatus::runnable);
   announce_java_thread(thread);
 }
 

@@ -74,6 +74,10 @@ void run_main(Thread& thread, const Program& program) {
 }
 
 int launch(const Program& program) {
+  if (program.kind == Program::Kind::jar && access(program.name.c_str(), R_OK) != 0) {
+    fmt::print(stderr, "Error: Unable to access jarfile {}\n", program.name);
+    return 1;
+  }
   try {
     Jdk jdk;
     // The process's first thread has a stack whose size -Xss cannot set.

@@ -143,16 +143,21 @@ const NativeTable module_natives{"java/lang/Module",
                                      {"addExportsToAllUnnamed0", native_entry<export_to_unnamed>},
                                  }};
 
+/// A module that was made at run time, such as a proxy's, has no location, and its packages are the library's business.
+bool is_system_package(const Package* package) {
+  return package && package->has_classes && !package->module->location.empty();
+}
+
 Handle boot_package_names(Thread& thread) {
   std::vector<std::string> names;
   for (const Package* package : Loader::boot().packages())
-    if (package->has_classes) names.push_back(package->name);
+    if (is_system_package(package)) names.push_back(package->name);
   return new_string_array(thread, names);
 }
 
 Handle boot_package_location(Thread& thread, Handle name) {
   const Package* package = Loader::boot().find_package(internal_name(thread, name));
-  return package && package->has_classes ? string_or_null(thread, package->module->location) : Handle();
+  return is_system_package(package) ? new_string(thread, package->module->location) : Handle();
 }
 
 const NativeTable boot_loader_natives{"jdk/internal/loader/BootLoader",

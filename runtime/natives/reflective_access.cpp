@@ -115,7 +115,7 @@ Handle make_array(Thread& thread, Handle component, std::int32_t length) {
 Handle make_multi_array(Thread& thread, Handle component, Handle dimensions) {
   const auto given = non_null(thread, dimensions).array()->elements<std::int32_t>();
   const std::vector<std::int32_t> lengths(given.begin(), given.end());
-  if (lengths.empty() || lengths.size() > kMaxDimensions) throw_illegal_argument(thread, "Wrong number of dimensions");
+  if (lengths.empty() || lengths.size() > kMaxDimensions) throw_illegal_argument(thread);
   return new_multi_array(thread, with_dimensions(thread, component, lengths.size()), lengths);
 }
 
@@ -148,9 +148,7 @@ const NativeTable array_natives{"java/lang/reflect/Array",
 std::vector<Argument> unpack_arguments(Thread& thread, const Method& method, Handle receiver, Handle given) {
   const classfile::Signature signature(method.descriptor);
   const std::size_t count = given ? given.array()->length : 0;
-  if (count != signature.parameters.size())
-    throw_illegal_argument(
-        thread, fmt::format("wrong number of arguments: {} expected: {}", count, signature.parameters.size()));
+  if (count != signature.parameters.size()) throw_illegal_argument(thread, "wrong number of arguments");
 
   std::vector<Argument> arguments;
   if (!method.is_static()) arguments.emplace_back(receiver);
@@ -181,8 +179,7 @@ Handle invoke_method(Thread& thread, Handle reflected, Handle receiver, Handle g
   Method& method = reflected_method(thread, reflected);
   initialize(thread, *method.holder);
   if (!method.is_static() && !non_null(thread, receiver)->klass().is_subtype_of(*method.holder))
-    throw_illegal_argument(thread, fmt::format("object of type {} is not an instance of {}",
-                                               receiver->klass().java_name(), method.holder->java_name()));
+    throw_illegal_argument(thread, "object is not an instance of declaring class");
   const std::vector<Argument> arguments = unpack_arguments(thread, method, receiver, given);
   return as_object(thread, method.result, invoke_wrapping_exceptions(thread, method, receiver, arguments));
 }

@@ -85,8 +85,12 @@ Handle clone(Thread& thread, Handle object) {
 }
 
 void check_instantiable(Thread& thread, Class& klass, const char* error) {
-  if (klass.is(classfile::kAbstract) || klass.is_interface() || klass.is_array() || klass.is_primitive() ||
-      klass.kind == gc::ShapeKind::self_describing)
+  if (klass.kind == gc::ShapeKind::self_describing) {
+    const bool is_error = std::string_view(error).ends_with("Error");
+    throw_new(thread, is_error ? "java/lang/IllegalAccessError" : "java/lang/IllegalAccessException",
+              klass.java_name());
+  }
+  if (klass.is(classfile::kAbstract) || klass.is_interface() || klass.is_array() || klass.is_primitive())
     throw_new(thread, error, klass.java_name());
 }
 

@@ -1,0 +1,2 @@
+/** A class for DefiningClasses to define. */
+final class Payload {}

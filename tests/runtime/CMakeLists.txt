@@ -1,0 +1,33 @@
+# These programs need more than a class path: a native library, or a command line of their own.
+set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.java)
+add_custom_command(
+  OUTPUT classes.stamp
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${classes}"
+  COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all -Werror -d "${classes}" ${sources}
+  COMMAND "${CMAKE_COMMAND}" -E touch classes.stamp
+  DEPENDS ${sources}
+  COMMENT "Compiling tests/runtime"
+  VERBATIM)
+
+add_library(native_calls MODULE jni/native_calls.cpp)
+target_include_directories(native_calls SYSTEM PRIVATE "${MINIVM_JDK}/include" "${MINIVM_JDK}/include/linux")
+set_target_properties(native_calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+# Stock java loads it too, and has no sanitizer's run-time library.
+target_compile_options(native_calls PRIVATE -fno-sanitize=all)
+add_custom_target(runtime_tests ALL DEPENDS classes.stamp native_calls)
+
+function(add_jni_test label)
+  minivm_add_java_test("jni/${label}" "${CMAKE_CURRENT_SOURCE_DIR}/jni/NativeCalls.java" "${classes}" ${ARGN}
+                       "-Djava.library.path=${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+add_jni_test(stock "${MINIVM_JDK}/bin/java")
+add_jni_test(default $<TARGET_FILE:minivm>)
+add_jni_test(-Xcomp $<TARGET_FILE:minivm> -Xcomp)
+add_jni_test(+StressGC+VerifyHeap $<TARGET_FILE:minivm> -XX:+StressGC -XX:+VerifyHeap)
+
+set(launcher "${CMAKE_CURRENT_SOURCE_DIR}/launcher")
+add_test(NAME launcher/like_java/stock COMMAND "${launcher}/like_java" "${MINIVM_JDK}/bin/java" "${classes}" "${MINIVM_JDK}")
+add_test(NAME launcher/like_java COMMAND "${launcher}/like_java" $<TARGET_FILE:minivm> "${classes}" "${MINIVM_JDK}")
+add_test(NAME launcher/refusals COMMAND "${launcher}/refusals" $<TARGET_FILE:minivm> "${classes}" "${MINIVM_JDK}")
+set_tests_properties(launcher/like_java/stock launcher/like_java launcher/refusals PROPERTIES TIMEOUT 600)
