@@ -84,6 +84,7 @@ void* JVM_GetManagement(jint /*version*/) {
   return functions.data();
 }
 jlong JVM_GetVmArguments() { return management_is_missing(); }
+jlong JVM_CreateThreadSnapshot() { return management_is_missing(); }
 jlong JVM_GetAllThreads() { return management_is_missing(); }
 
 /// As vsnprintf, but text that does not fit gives -1.

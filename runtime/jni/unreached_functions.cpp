@@ -15,7 +15,7 @@ UNREACHED(ConstantPoolGetIntAt) UNREACHED(ConstantPoolGetLongAt) UNREACHED(Const
 UNREACHED(ConstantPoolGetMethodAt) UNREACHED(ConstantPoolGetMethodAtIfLoaded)
 UNREACHED(ConstantPoolGetNameAndTypeRefIndexAt) UNREACHED(ConstantPoolGetNameAndTypeRefInfoAt)
 UNREACHED(ConstantPoolGetSize) UNREACHED(ConstantPoolGetStringAt) UNREACHED(ConstantPoolGetTagAt)
-UNREACHED(ConstantPoolGetUTF8At) UNREACHED(CreateThreadSnapshot) UNREACHED(CurrentCarrierThread)
+UNREACHED(ConstantPoolGetUTF8At) UNREACHED(CurrentCarrierThread)
 UNREACHED(CurrentThread) UNREACHED(CurrentTimeMillis) UNREACHED(DefineArchivedModules) UNREACHED(DefineClassWithSource)
 UNREACHED(DefineModule) UNREACHED(DesiredAssertionStatus) UNREACHED(DumpClassListToFile) UNREACHED(DumpDynamicArchive)
 UNREACHED(DumpThreads) UNREACHED(EnsureMaterializedForStackWalk_func) UNREACHED(ExpandStackFrameInfo)

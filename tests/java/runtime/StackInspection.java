@@ -52,6 +52,8 @@ public class StackInspection {
         System.out.println(lookup.findStatic(Callee.class, "caller", MethodType.methodType(Class.class)).invoke());
         System.out.println(MethodHandles.class.getMethod("lookup").invoke(null));
 
+        Thread.startVirtualThread(() -> System.out.println(Callee.methods(WALKER).subList(0, 2))).join();
+
         CountDownLatch release = new CountDownLatch(1);
         Thread waiter = new Thread(() -> await(release));
         System.out.println(waiter.getStackTrace().length);
