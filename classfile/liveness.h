@@ -19,7 +19,8 @@ public:
   /// Live when the instruction starts: its inputs, and whatever its successors and handlers need.
   void for_each_live_before(std::uint32_t index, support::FunctionRef<void(Operand)> visit) const;
 
-  /// Live while a call is under way: not `dst`, and its arguments only if something later reads them.
+  /// Live while a call is under way: not `dst` unless a handler reads its old value, and its arguments only if
+  /// something later reads them.
   void for_each_live_across(std::uint32_t index, support::FunctionRef<void(Operand)> visit) const;
 
   /// Whether this is a `move` whose result nothing reads. It is the one instruction whose input need not be live, so

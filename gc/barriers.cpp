@@ -24,9 +24,9 @@ Address resolve_and_heal(Mutator& mutator, Slot& slot, std::uint64_t bits) {
 }
 
 /// What the program may see of an object that it found in a weak slot.
-Address strengthen(Mutator& mutator, Address object) {
+Address strengthen(Mutator& mutator, Address object, std::uint64_t bits) {
   Collector& collector = collector_of(mutator);
-  if (object == Address::null || collector.references.is_doomed(object)) return Address::null;
+  if (object == Address::null || collector.resurrection.is_doomed(object, strength_in(bits))) return Address::null;
   if (collector.marks.is_any_running()) collector.marks.keep_alive(mutator.state->marked, object);
   return object;
 }
@@ -34,7 +34,7 @@ Address strengthen(Mutator& mutator, Address object) {
 /// What the program reads from a slot that it is about to overwrite.
 Address value_of(Mutator& mutator, std::uint64_t bits) {
   const Address object = collector_of(mutator).relocator.resolve(bits);
-  return is_weak(bits) ? strengthen(mutator, object) : object;
+  return is_weak(bits) ? strengthen(mutator, object, bits) : object;
 }
 
 /// Comes before any write to a slot that holds `previous`, and returns the bits to write.
@@ -63,7 +63,7 @@ void copy_fields(Address from, Address to, std::size_t size) {
 Address load_slow(Mutator& mutator, Slot& slot) {
   const std::uint64_t bits = slot.bits.load(std::memory_order_acquire);
   const Address object = resolve_and_heal(mutator, slot, bits);
-  return is_weak(bits) ? strengthen(mutator, object) : object;
+  return is_weak(bits) ? strengthen(mutator, object, bits) : object;
 }
 
 void store_slow(Mutator& mutator, Slot& slot, Address value) {
@@ -74,13 +74,16 @@ void store_slow(Mutator& mutator, Slot& slot, Address value) {
 bool refers_to(Mutator& mutator, Slot& slot, Address candidate) {
   const std::uint64_t bits = slot.bits.load(std::memory_order_acquire);
   const Address object = resolve_and_heal(mutator, slot, bits);
-  return (collector_of(mutator).references.is_doomed(object) ? Address::null : object) == candidate;
+  return (collector_of(mutator).resurrection.is_doomed(object, strength_in(bits)) ? Address::null : object) ==
+         candidate;
 }
 
 void clear_referent(Mutator& mutator, Slot& referent) {
   Collector& collector = collector_of(mutator);
-  const Address object = collector.relocator.resolve(referent.bits.load(std::memory_order_acquire));
-  if (object != Address::null && !collector.references.is_doomed(object)) store_slow(mutator, referent, Address::null);
+  const std::uint64_t bits = referent.bits.load(std::memory_order_acquire);
+  const Address object = collector.relocator.resolve(bits);
+  if (object != Address::null && !collector.resurrection.is_doomed(object, strength_in(bits)))
+    store_slow(mutator, referent, Address::null);
 }
 
 Address compare_and_exchange(Mutator& mutator, Slot& slot, Address expected, Address desired) {

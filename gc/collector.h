@@ -9,7 +9,9 @@
 #include "gc/control/schedule.h"
 #include "gc/control/workers.h"
 #include "gc/memory/object_allocator.h"
-#include "gc/trace/references.h"
+#include "gc/references/library_view.h"
+#include "gc/references/pending_list.h"
+#include "gc/references/references.h"
 
 namespace gc {
 
@@ -19,6 +21,10 @@ public:
 
   /// For a page that holds nothing live, or whose objects have all moved.
   void free_page(Page& page);
+
+  References& references(Generation generation) {
+    return generation == Generation::young ? young_references : old_references;
+  }
 
   Binding& binding;
   const Settings settings = Settings::from_flags();
@@ -33,7 +39,13 @@ public:
   RememberedSet remembered{pages};
   RootTable roots;
   Relocator relocator{palette, pages, allocator, remembered};
-  References references{settings, palette, marks, relocator, roots};
+
+  Breakpoints breakpoints;
+  ResurrectionBlock resurrection{marks};
+  LibraryView library{*this};
+  PendingList pending{roots};
+  References young_references{*this, Generation::young};
+  References old_references{*this, Generation::old};
 
   CriticalGate critical_gate;
   Workers workers;

@@ -20,7 +20,16 @@ void log_settings(const Settings& settings) {
   init_log.info("Pre-touch: {}", settings.pretouch ? "Enabled" : "Disabled");
   init_log.info("GC Workers for Old Generation: {}", settings.heap.old_workers);
   init_log.info("GC Workers for Young Generation: {}", settings.heap.young_workers);
+  init_log.info("Reference Pipeline: {}", settings.pipeline->name);
+  init_log.info("Weak Clearing in Young Generation: {}", settings.clear_weak_in_young ? "Enabled" : "Disabled");
   gc_log.info("Using minivm's concurrent generational collector");
+}
+
+/// Weak loads start to need care only in a pause, and every mutator catches up after one.
+void give_masks(const Collector& collector, Mutator& mutator) {
+  collector.palette.give_masks_to(mutator);
+  const bool needs_care = collector.marks.is_any_running() || collector.resurrection.is_any_raised();
+  mutator.weak_load_bad = needs_care ? mutator.load_bad : mutator.load_bad & ~kTagMask;
 }
 
 void tag(Mutator& mutator, Slot& slot, Strength strength) {
@@ -39,7 +48,7 @@ Heap::~Heap() { collector_->coordinator.stop(); }
 
 void Heap::attach(Mutator& mutator) {
   mutator = {.state = new Mutator::State{.collector = *collector_}};
-  collector_->palette.give_masks_to(mutator);
+  give_masks(*collector_, mutator);
 }
 
 void Heap::detach(Mutator& mutator) {
@@ -54,7 +63,8 @@ void Heap::detach(Mutator& mutator) {
 void Heap::catch_up(Mutator& mutator) {
   Collector& collector = *collector_;
   const std::uint64_t colour = mutator.store_good;
-  if (colour == collector.palette.store_good()) return;
+  give_masks(collector, mutator);
+  if (colour == mutator.store_good) return;
 
   const bool mark_started = collector.palette.is_earlier_epoch(colour);
   if (mark_started) ObjectAllocator::retire_buffer(mutator);
@@ -62,7 +72,6 @@ void Heap::catch_up(Mutator& mutator) {
     address = collector.relocator.resolve(coloured(address, colour));
     if (mark_started) collector.marks.keep_alive(mutator.state->marked, address);
   });
-  collector.palette.give_masks_to(mutator);
 }
 
 Address Heap::allocate_slow(Mutator& mutator, std::size_t size) { return collector_->objects.allocate(mutator, size); }
@@ -88,15 +97,15 @@ void Heap::leave_critical(Mutator& mutator) {
   if (--mutator.state->critical_depth == 0) collector_->critical_gate.leave();
 }
 
-void Heap::enable_references(const ReferenceLayout& layout) { collector_->references.enable(layout); }
+void Heap::enable_references(const ReferenceLayout& layout) { collector_->library.enable(layout); }
 
-bool Heap::has_pending_references() const { return collector_->references.has_pending(); }
+bool Heap::has_pending_references() const { return !collector_->pending.is_empty(); }
 
 void Heap::wait_for_pending_references(Mutator& mutator) {
-  collector_->binding.block(mutator, [&] { collector_->references.wait_for_pending(); });
+  collector_->binding.block(mutator, [&] { collector_->pending.wait(); });
 }
 
-Address Heap::take_pending_references(Mutator& mutator) { return collector_->references.take_pending(mutator); }
+Address Heap::take_pending_references(Mutator& mutator) { return collector_->pending.take(mutator); }
 
 HeapUsage Heap::usage() const {
   const PageAllocator::Usage usage = collector_->allocator.usage();

@@ -15,6 +15,7 @@ namespace gc {
 
 /// Where the class library keeps what reference processing needs.
 struct ReferenceLayout {
+  std::uint32_t referent_offset;
   std::uint32_t queue_offset;
   std::uint32_t next_offset;
   std::uint32_t discovered_offset;

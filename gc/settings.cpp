@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gc/director/policy.h"
+#include "gc/references/pipeline.h"
 #include "support/flag.h"
 #include "support/os_cpu.h"
 #include "support/os_memory.h"
@@ -10,9 +12,10 @@ namespace gc {
 namespace {
 
 using namespace support::literals;
-using director::kPageSize;
 using support::Bytes;
 using support::Flag;
+
+constexpr Bytes kPage = director::kPageSize;
 
 /// A page each for eden, survivors, old objects and a worker.
 constexpr Bytes kSmallestHeap = 8_MiB;
@@ -41,6 +44,7 @@ Flag<std::int64_t> old_workers{"ZOldGCThreads", 0, 1, kMostWorkers,
 
 Flag<std::int64_t> soft_reference_ms{"SoftRefLRUPolicyMSPerMB", 1000, 0, 1'000'000'000,
                                      "Milliseconds that an unread soft reference survives, for each free MiB of heap"};
+Flag<bool> clear_weak_in_young{"ClearWeakInYoung", true, "Clear weak slots in young cycles too, which ZGC does not"};
 Flag<bool> disable_explicit_gc{"DisableExplicitGC", false, "Ignore System.gc()"};
 Flag<bool> verify_heap{"VerifyHeap", false, "Check the heap's invariants when marking starts and ends"};
 Flag<bool> stress_gc{"StressGC", false, "Run collections back to back, moving every page"};
@@ -50,17 +54,18 @@ void choose_defaults() {
   const Bytes share_of_ram = support::physical_memory().scaled(*max_ram_percentage / 100);
   const Bytes least_given = std::max(*initial_heap, *min_heap);
   max_heap.set_default(
-      std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPageSize));
+      std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPage));
   min_heap.set_default(initial_heap.is_set() ? std::min(*initial_heap, kSmallestHeap) : kSmallestHeap);
   initial_heap.set_default(std::max(*min_heap, kSmallestHeap));
 
-  const Bytes max = max_heap->rounded_up(kPageSize);
+  const Bytes max = max_heap->rounded_up(kPage);
   soft_max_heap.set_default(director::default_soft_max_heap(max, max_heap.is_set() || max_ram_percentage.is_set()));
   concurrent_workers.set_default(
       std::max({std::int64_t{director::default_concurrent_workers(support::processor_count(), max)},
                 young_workers.is_set() ? *young_workers : 1, old_workers.is_set() ? *old_workers : 1}));
   young_workers.set_default(*concurrent_workers);
   old_workers.set_default(*concurrent_workers);
+  clear_weak_in_young.set_default(!*director::use_zgc);
 }
 
 void check_flags(support::Problems& problems) {
@@ -75,7 +80,7 @@ void check_flags(support::Problems& problems) {
   require_within(soft_max_heap, max_heap);
   require_within(young_workers, concurrent_workers);
   require_within(old_workers, concurrent_workers);
-  if (kPageSize * std::size_t(*concurrent_workers) > *max_heap / 2) {
+  if (kPage * std::size_t(*concurrent_workers) > *max_heap / 2) {
     problems.errors.push_back(fmt::format("{} collector workers need a heap of {}M, since each sets a page aside",
                                           *concurrent_workers, *concurrent_workers * 4));
   }
@@ -87,16 +92,18 @@ const support::FlagCheck flag_check{check_flags};
 
 Settings Settings::from_flags() {
   choose_defaults();
-  const Bytes max = max_heap->rounded_up(kPageSize);
+  const Bytes max = max_heap->rounded_up(kPage);
   return {.heap = {.processors = support::processor_count(),
                    .concurrent_workers = int(*concurrent_workers),
                    .young_workers = int(*young_workers),
                    .old_workers = int(*old_workers),
-                   .min_heap = min_heap->rounded_up(kPageSize),
-                   .initial_heap = initial_heap->rounded_up(kPageSize),
+                   .min_heap = min_heap->rounded_up(kPage),
+                   .initial_heap = initial_heap->rounded_up(kPage),
                    .max_heap = max},
           .soft_max_heap = *gc::soft_max_heap == 0_B ? max : *gc::soft_max_heap,
           .soft_reference_ms_per_mib = *soft_reference_ms,
+          .pipeline = &selected_pipeline(),
+          .clear_weak_in_young = *gc::clear_weak_in_young,
           .pretouch = *gc::pretouch,
           .ignore_explicit_gc = *disable_explicit_gc,
           .verify = *verify_heap,

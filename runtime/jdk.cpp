@@ -74,6 +74,8 @@ vm::Entry Jdk::bind_native(vm::Thread& /*thread*/, vm::Method& method) {
 
 bool Jdk::preview_enabled() const { return settings.preview_enabled; }
 
+bool Jdk::finalization_enabled() const { return settings.finalization_enabled; }
+
 void* find_in_libjava(const char* symbol) { return dlsym(libjava, symbol); }
 
 vm::Handle platform_string(vm::Thread& thread, const std::string& text) {

@@ -17,6 +17,7 @@ public:
   std::optional<std::vector<std::uint8_t>> read_boot_class(std::string_view module, std::string_view name) override;
   vm::Entry bind_native(vm::Thread& thread, vm::Method& method) override;
   bool preview_enabled() const override;
+  bool finalization_enabled() const override;
 
 private:
   void* image_;

@@ -33,6 +33,7 @@ struct Settings {
   std::vector<std::string> vm_arguments;
   Assertions assertions;
   bool preview_enabled = false;
+  bool finalization_enabled = true;
 };
 inline Settings settings;
 

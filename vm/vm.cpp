@@ -17,6 +17,7 @@ gc::ReferenceLayout reference_layout(Thread& thread) {
   Class& queue = LibraryClass("java/lang/ref/ReferenceQueue").initialized(thread);
   Object* null_queue = LibraryField<Object*>(queue.name, "NULL_QUEUE").get(thread, mirror_of(thread, queue));
   return {
+      .referent_offset = LibraryFieldBase(reference.name, "referent").offset(),
       .queue_offset = LibraryFieldBase(reference.name, "queue").offset(),
       .next_offset = LibraryFieldBase(reference.name, "next").offset(),
       .discovered_offset = LibraryFieldBase(reference.name, "discovered").offset(),

@@ -23,6 +23,7 @@ public:
   virtual Entry bind_native(Thread& thread, Method& method) = 0;
 
   virtual bool preview_enabled() const = 0;
+  virtual bool finalization_enabled() const = 0;
 };
 
 /// Creates the heap, attaches the calling thread, and loads Object, Class and String. Runs no Java code.

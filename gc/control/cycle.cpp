@@ -19,6 +19,7 @@ const support::Log phases_log{"gc", "phases"};
 const support::Log task_log{"gc", "task"};
 const support::Log heap_log{"gc", "heap"};
 const support::Log reloc_log{"gc", "reloc"};
+const support::Log ref_log{"gc", "ref"};
 const support::Log safepoint_log{"safepoint"};
 
 /// Handshakes that may each turn up more work before a pause is tried anyway.
@@ -128,7 +129,9 @@ void Cycle::flush_mutators() {
   collector_.binding.handshake([&](Mutator& mutator) { collector_.marks.flush(mutator.state->marked); });
 }
 
-void Cycle::mark_to_the_end(Work find_roots, Work on_end) {
+void Cycle::mark_to_the_end(Work find_roots) {
+  collector_.references(generation_).start_discovery(order_.clear_soft_references);
+  collector_.breakpoints.reach(Breakpoint::marking_started, generation_);
   const auto drain_and_flush = [&] {
     drain_marks();
     for (int round = 0; round < kFlushRounds; ++round) {
@@ -144,19 +147,16 @@ void Cycle::mark_to_the_end(Work find_roots, Work on_end) {
 
   const bool is_young = generation_ == Generation::young;
   for (Seconds budget = kFirstMarkEndBudget;; budget *= 2) {
+    collector_.breakpoints.reach(Breakpoint::marking_idle, generation_);
     bool has_ended = false;
     pause_phase(
-        "Pause Mark End", is_young ? "ZMarkEndYoung" : "ZMarkEndOld",
-        [&] {
-          has_ended = try_to_end_marking(budget);
-          if (has_ended) on_end();
-        },
+        "Pause Mark End", is_young ? "ZMarkEndYoung" : "ZMarkEndOld", [&] { has_ended = try_to_end_marking(budget); },
         [&] {
           if (has_ended)
             verify_heap(collector_, log_prefix_ + " at mark end",
                         is_young ? Checkpoint::young_mark_end : Checkpoint::old_mark_end);
         });
-    if (has_ended) return;
+    if (has_ended) return collector_.breakpoints.reach(Breakpoint::marking_ended, generation_);
     concurrent_phase("Concurrent Mark Continue", drain_and_flush);
   }
 }
@@ -169,8 +169,50 @@ bool Cycle::try_to_end_marking(Seconds budget) {
     trace(collector_, uptime() + budget);
     if (!marks.queue(generation_).is_empty()) return false;
   }
+  References& references = collector_.references(generation_);
+  if (references.queue_final_referents()) return false;
   marks.end(generation_);
+  // A young cycle that has discovered nothing has doomed nothing that anyone can read.
+  collector_.resurrection.set(generation_, generation_ == Generation::old || references.has_more_to_clear());
   return true;
+}
+
+void Cycle::clear_and_unblock() {
+  References& references = collector_.references(generation_);
+  do {
+    yield_if_due();
+    in_parallel([&] {
+      while (references.clear_some() && !should_yield()) {
+      }
+    });
+  } while (references.has_more_to_clear());
+  references.retire_final_references();
+  const bool cleared_roots = generation_ == Generation::old && references.clear_weak_roots();
+  collector_.breakpoints.reach(Breakpoint::clearing_ended, generation_);
+
+  // A barrier may have read a slot just before it was cleared. It must still find the object doomed.
+  collector_.binding.handshake([](Mutator&) {});
+  collector_.resurrection.set(generation_, false);
+  // Another may just have seen the block, and be about to read a mark that selection is going to erase.
+  collector_.binding.handshake([](Mutator&) {});
+  collector_.breakpoints.reach(Breakpoint::unblocked, generation_);
+  if (cleared_roots) collector_.binding.weak_roots_cleared();
+}
+
+void Cycle::process_references() {
+  References::Report report;
+  concurrent_phase("Concurrent Process Non-Strong", [&] {
+    if (collector_.resurrection.is_raised(generation_)) clear_and_unblock();
+    report = collector_.references(generation_).publish();
+  });
+  collector_.breakpoints.reach(Breakpoint::published, generation_);
+
+  for (std::size_t kind = 0; kind < kReferenceKindNames.size(); ++kind) {
+    const ReferenceCounts::OfKind& counts = report.counts.by_kind[kind];
+    ref_log.info("{} {} References: {} discovered, {} cleared, {} enqueued", log_prefix_, kReferenceKindNames[kind],
+                 counts.discovered, counts.cleared, counts.enqueued);
+  }
+  ref_log.info("{} Reference Lists: {}K native", log_prefix_, report.native_bytes >> 10);
 }
 
 director::Decision Cycle::report_marks(const std::vector<Page*>& judged) {

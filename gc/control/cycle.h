@@ -37,12 +37,18 @@ protected:
   /// The wall time of this cycle's own work so far.
   support::Seconds own_time() const;
 
-  /// Marks from `find_roots` until nothing is left, and runs `on_end` in the pause that finds it so.
-  void mark_to_the_end(Work find_roots, Work on_end);
+  /// Marks from `find_roots` until nothing is left. The pause that finds it so blocks resurrection.
+  void mark_to_the_end(Work find_roots);
   /// Collects what barriers have marked. A handshake, so every mutator has caught up afterwards.
   void flush_mutators();
   /// Empties the generation's mark queue.
   virtual void drain_marks() = 0;
+
+  /// Clears the weak slots of doomed objects, unblocks resurrection, and publishes the notified references.
+  void process_references();
+  /// Whether another cycle should get the workers, and giving them to it.
+  virtual bool should_yield() const { return false; }
+  virtual void yield_if_due() {}
 
   /// Tells the director what marking found, and returns its advice.
   director::Decision report_marks(const std::vector<Page*>& judged);
@@ -62,6 +68,7 @@ protected:
 
 private:
   bool try_to_end_marking(support::Seconds budget);
+  void clear_and_unblock();
   director::WorkTimes work_so_far() const;
 
   const Generation generation_;

@@ -3,13 +3,10 @@
 #include "gc/collector.h"
 #include "gc/control/young_cycle.h"
 #include "gc/trace/tracer.h"
-#include "support/log.h"
 #include "support/os_cpu.h"
 
 namespace gc {
 namespace {
-
-const support::Log ref_log{"gc", "ref"};
 
 /// After a minor collection, old work runs for at least this share of the minor's time, or it could starve.
 constexpr double kLeastShare = 0.5;
@@ -22,13 +19,12 @@ OldCycle::OldCycle(Collector& collector, const Order& order, std::uint64_t id)
 void OldCycle::run() {
   Collector& gc = collector_;
   begin();
-  const support::Bytes free = gc.settings.heap.max_heap - support::Bytes{gc.allocator.usage().used};
-  gc.references.start_discovery(order_.clear_soft_references, free);
-  mark_to_the_end([] {}, [&] { gc.references.block_resurrection(); });
+  mark_to_the_end([] {});
+  process_references();
   std::vector<Page*> judged = gc.marks.judged_pages(Generation::old);
+  for (Page* page : judged) gc.marks.merge_finalizable(*page);
   const director::Decision advice = report_marks(judged);
 
-  concurrent_phase("Concurrent Process Non-Strong", [&] { process_references(); });
   concurrent_phase("Concurrent Reset Relocation Set", [&] { gc.relocator.drop_tables(Generation::old); });
   concurrent_phase("Concurrent Select Relocation Set", [&] {
     const std::optional<double> limit = order_.is_last_resort ? std::nullopt : advice.relocation_limit;
@@ -43,33 +39,10 @@ void OldCycle::run() {
 }
 
 void OldCycle::drain_marks() {
-  while (!collector_.marks.queue(Generation::old).is_empty()) {
+  while (!collector_.marks.queue(Generation::old).is_empty() || collector_.old_references.queue_final_referents()) {
     in_parallel([&] { Tracer<Generation::old>(collector_).drain([&] { return should_yield(); }); });
     yield_if_due();
   }
-}
-
-void OldCycle::process_references() {
-  References& references = collector_.references;
-  do {
-    yield_if_due();
-    in_parallel([&] {
-      while (references.clear_some() && !should_yield()) {
-      }
-    });
-  } while (references.has_discoveries());
-  const bool cleared_roots = references.clear_weak_roots();
-
-  // A barrier may have read a slot just before it was cleared. It must still find the object doomed.
-  collector_.binding.handshake([](Mutator&) {});
-  references.unblock_resurrection();
-  // Another may just have seen the block, and be about to read a mark that selection is going to erase.
-  collector_.binding.handshake([](Mutator&) {});
-
-  const References::Counts counts = references.publish();
-  ref_log.info("{} References: {} discovered, {} cleared, {} enqueued", log_prefix_, counts.discovered, counts.cleared,
-               counts.enqueued);
-  if (cleared_roots) collector_.binding.weak_roots_cleared();
 }
 
 bool OldCycle::should_yield() const { return collector_.schedule.is_minor_due() && support::uptime() >= slice_end_; }

@@ -17,9 +17,8 @@ public:
 
 private:
   void drain_marks() override;
-  void process_references();
-  bool should_yield() const;
-  void yield_if_due();
+  bool should_yield() const override;
+  void yield_if_due() override;
 
   const std::uint64_t id_;
   /// The slice that is running may not yield before this moment.

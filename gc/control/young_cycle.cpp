@@ -29,7 +29,8 @@ YoungCycle::YoungCycle(Collector& collector, const Order& order, std::uint64_t i
 void YoungCycle::run() {
   begin();
   start_marking();
-  mark_to_the_end([&] { mark_roots(); }, [] {});
+  mark_to_the_end([&] { mark_roots(); });
+  if (collector_.settings.clear_weak_in_young) process_references();
   concurrent_phase("Concurrent Reset Relocation Set", [&] { collector_.relocator.drop_tables(Generation::young); });
   concurrent_phase("Concurrent Select Relocation Set", [&] { select_and_age(); });
   start_relocating();

@@ -1,6 +1,6 @@
 /// One young cycle:
 ///
-///   PAUSE mark start -> mark -> PAUSE mark end -> select -> PAUSE relocate start -> relocate
+///   PAUSE mark start -> mark -> PAUSE mark end -> clear references -> select -> PAUSE relocate start -> relocate
 ///
 /// Every flip of the colours happens in a young cycle, so an old cycle borrows one to start and one to finish.
 #pragma once

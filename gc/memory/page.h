@@ -93,6 +93,7 @@ struct Page {
   /// Summed by the marking of the page's generation. Zero whenever the page has no mark bits.
   std::atomic<std::size_t> live_bytes;
   std::atomic<std::uint32_t> live_objects;
+  std::atomic<bool> has_finalizable;
 
   /// The PageAllocator's: how much of the granule may be backed by memory, and how much of that needs zeroing.
   std::uint32_t resident;

@@ -8,13 +8,15 @@
 
 #include "gc/memory/page_table.h"
 #include "gc/memory/side_bitmap.h"
+#include "gc/shape.h"
 #include "gc/trace/mark_queue.h"
 
 namespace gc {
 
 class Marks {
 public:
-  explicit Marks(PageTable& pages) : pages_(pages), bitmap_(pages.start(), pages.size()) {}
+  explicit Marks(PageTable& pages)
+      : pages_(pages), bitmap_(pages.start(), pages.size()), finalizable_(pages.start(), pages.size()) {}
 
   void start(Generation generation) { marking_since_[generation] = started_at_[generation] = pages_.clock(); }
   void end(Generation generation) { marking_since_[generation] = 0; }
@@ -26,6 +28,25 @@ public:
   bool mark(Address object) { return bitmap_.set(std::uintptr_t(object)); }
   bool is_marked(Address object) const { return bitmap_.test(std::uintptr_t(object)); }
   void prefetch(Address object) const { bitmap_.prefetch(std::uintptr_t(object)); }
+
+  Generation generation_of(Address object) const { return pages_.page_of(object).label().generation; }
+
+  /// A second mark, for old objects that nothing but a finalizer is known to reach. As mark(), but false also for an
+  /// object that needs no mark.
+  bool mark_finalizable(Address object) {
+    return was_missed(object, Generation::old) && finalizable_.set(std::uintptr_t(object));
+  }
+  bool is_finalizable(Address object) const { return finalizable_.test(std::uintptr_t(object)); }
+  /// Once no weak slot is left to judge, turns a page's finalizable marks into ordinary ones.
+  void merge_finalizable(Page& page) {
+    if (!page.has_finalizable.exchange(false, std::memory_order_relaxed)) return;
+    finalizable_.for_each(page.start, marked_extent(page), [&](std::uintptr_t object) {
+      if (!mark(Address{object})) return;
+      page.live_bytes.fetch_add(size_of(Address{object}), std::memory_order_relaxed);
+      page.live_objects.fetch_add(1, std::memory_order_relaxed);
+    });
+    finalizable_.clear(page.start, marked_extent(page));
+  }
 
   /// The barriers' way to mark. `object` is current, and not null.
   void keep_alive(PerGeneration<MarkStack>& stacks, Address object) {
@@ -70,6 +91,7 @@ private:
 
   PageTable& pages_;
   SideBitmap bitmap_;
+  SideBitmap finalizable_;
   /// By the page table's clock. Zero while the generation is not marking, so that no page is older.
   PerGeneration<std::uint32_t> marking_since_;
   PerGeneration<std::uint32_t> started_at_;

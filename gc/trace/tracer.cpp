@@ -14,7 +14,6 @@ constexpr std::size_t kPrefetchDepth = 16;
 constexpr std::size_t kPrefetchBatch = 64;
 /// Between looks at the clock and at the other workers. Takes some tens of microseconds.
 constexpr std::size_t kSlotsPerStep = 2048;
-constexpr std::size_t kDiscoveryBatch = 8192;
 
 /// Long arrays are scanned in slices, which bounds the stack and lets workers share them.
 ///
@@ -25,6 +24,7 @@ std::uint64_t slice_entry(std::span<Slot> slice) {
   return reinterpret_cast<std::uint64_t>(slice.data()) << 16 | slice.size() << 1 | 1;
 }
 bool is_slice(std::uint64_t entry) { return (entry & 1) != 0; }
+bool is_finalizable(std::uint64_t entry) { return (entry & finalizable_entry(Address::null)) != 0; }
 std::span<Slot> slice_in(std::uint64_t entry) { return {reinterpret_cast<Slot*>(entry >> 16), (entry & 0xffff) >> 1}; }
 
 /// Most small objects straddle two cache lines.
@@ -43,7 +43,10 @@ Tracer<kGeneration>::Tracer(Collector& collector)
       queue_(collector.marks.queue(kGeneration)),
       relocator_(collector.relocator),
       remembered_(collector.remembered),
-      references_(collector.references) {
+      references_(collector.references(kGeneration)),
+      discovers_(kGeneration == Generation::old || collector.settings.clear_weak_in_young),
+      tools_(references_.tools()),
+      discoveries_(references_.borrow()) {
   queue_.join();
 }
 
@@ -112,7 +115,11 @@ void Tracer<kGeneration>::scan_remembered_slot(Slot& slot) {
   // An old object is left alone: the holder may be dead.
   if (const Label label = pages_.page_of(object).label(); label.generation == Generation::young) {
     remembered_.remember(slot);
-    mark(object, label);
+    if (discovers_ && strength_in(slot.bits.load(std::memory_order_relaxed)) == Strength::weak_field) {
+      if (marks_.was_missed(object, kGeneration)) discover_field(slot, object);
+    } else {
+      mark(object, label);
+    }
   }
 }
 
@@ -140,7 +147,8 @@ void Tracer<kGeneration>::drain(support::FunctionRef<bool()> should_stop) {
     if (queue_.is_wanted()) share_work();
   }
   marks_.flush(stacks_);
-  references_.add(discoveries_);
+  hand_in_references();
+  references_.give_back(discoveries_, tools_);
   for (Tally& tally : tallies_) flush(tally);
 }
 
@@ -168,6 +176,8 @@ template <Generation kGeneration>
 void Tracer<kGeneration>::scan(std::uint64_t entry) {
   if (is_slice(entry)) [[unlikely]]
     return scan_array(slice_in(entry));
+  if (kGeneration == Generation::old && is_finalizable(entry)) [[unlikely]]
+    return scan_finalizable(Address{entry ^ finalizable_entry(Address::null)});
   const Address object{entry};
   const Shape& shape = shape_of(object);
   count_live(object, size_of(object, shape));
@@ -191,27 +201,59 @@ void Tracer<kGeneration>::scan_array(std::span<Slot> elements) {
 
 template <Generation kGeneration>
 void Tracer<kGeneration>::scan_weak_slots(Address object, const Shape& shape) {
-  if constexpr (kGeneration == Generation::young) {
-    for_each_tagged_slot(object, shape, [&](Slot& slot) { follow(slot); });
-  } else {
-    for (const std::uint32_t offset : shape.weak_slots) {
-      if (needs_mark(heal(slot_at(object, offset)))) discoveries_.weak_fields.push_back(&slot_at(object, offset));
-    }
-    if (shape.is_reference()) {
-      Slot& referent = slot_at(object, shape.special_offset);
-      if (!references_.may_discover(object, shape)) {
-        follow(referent);
-      } else if (needs_mark(heal(referent))) {
-        discoveries_.references.push_back(object);
-      }
-    }
-    if (discoveries_.size() >= kDiscoveryBatch) references_.add(discoveries_);
+  if (!discovers_) return for_each_tagged_slot(object, shape, [&](Slot& slot) { follow(slot); });
+  for (const std::uint32_t offset : shape.weak_slots) {
+    Slot& field = slot_at(object, offset);
+    if (const Address target = leave_unmarked(field); target != Address::null) discover_field(field, target);
   }
+  if (shape.is_reference()) scan_referent(object, shape);
+}
+
+/// The object in a weak slot, if its fate is this marking's to decide and is still open.
+template <Generation kGeneration>
+Address Tracer<kGeneration>::leave_unmarked(Slot& slot) {
+  const Address object = heal(slot);
+  if (object == Address::null) return object;
+  const Label label = pages_.page_of(object).label();
+  if (label.generation == kGeneration)
+    return marks_.is_collecting(label) && !marks_.is_marked(object) ? object : Address::null;
+  // A young holder is a root of old marking. It ages, so it cannot keep the object alive for ever.
+  mark(object, label);
+  return Address::null;
 }
 
 template <Generation kGeneration>
-bool Tracer<kGeneration>::needs_mark(Address object) const {
-  return object != Address::null && marks_.was_missed(object, kGeneration);
+void Tracer<kGeneration>::discover_field(Slot& field, Address object) {
+  discoveries_.fields.push({&field, object});
+  ++tools_.counts[ReferenceKind::weak_field].discovered;
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_referent(Address reference, const Shape& shape) {
+  Slot& slot = slot_at(reference, shape.special_offset);
+  if (!references_.may_discover(reference, shape)) return follow(slot);
+  const Address referent = leave_unmarked(slot);
+  if (referent == Address::null) return;
+  ++tools_.counts[kind_of(shape)].discovered;
+  if (shape.kind == ShapeKind::final_reference) return discoveries_.final_references.push_back(reference);
+  found_[found_count_++] = {reference, referent};
+  if (found_count_ == found_.size()) hand_in_references();
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::hand_in_references() {
+  discoveries_.references->discover(tools_, std::span(found_).first(std::exchange(found_count_, 0)));
+}
+
+/// Follows weak slots too, and discovers nothing: a reference that is itself unreachable is never enqueued. If the
+/// object turns out to be live after all, it is scanned again. Its size is counted when the marks are merged.
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_finalizable(Address object) {
+  pages_.page_of(object).has_finalizable.store(true, std::memory_order_relaxed);
+  for_each_slot(object, shape_of(object), [&](Slot& slot) {
+    if (const Address target = heal(slot); target != Address::null && marks_.mark_finalizable(target))
+      stacks_[kGeneration].push_back(finalizable_entry(target));
+  });
 }
 
 template <Generation kGeneration>

@@ -5,12 +5,16 @@
 /// Threads: one worker each. No object moves meanwhile.
 #pragma once
 
-#include "gc/trace/references.h"
+#include "gc/references/references.h"
+#include "gc/trace/root_table.h"
 #include "support/function_ref.h"
 
 namespace gc {
 
 class Collector;
+
+/// A stack entry for an object that has only its finalizable mark.
+constexpr std::uint64_t finalizable_entry(Address object) { return std::uint64_t(object) | 2; }
 
 template <Generation kGeneration>
 class Tracer {
@@ -39,10 +43,14 @@ private:
   [[gnu::always_inline]] void scan(std::uint64_t entry);
   void scan_array(std::span<Slot> elements);
   void scan_weak_slots(Address object, const Shape& shape);
+  void scan_referent(Address reference, const Shape& shape);
+  void discover_field(Slot& field, Address object);
+  void hand_in_references();
+  void scan_finalizable(Address object);
   [[gnu::always_inline]] void follow(Slot& slot);
   [[gnu::always_inline]] Address heal(Slot& slot);
   [[gnu::always_inline]] void mark(Address object, Label label);
-  bool needs_mark(Address object) const;
+  Address leave_unmarked(Slot& slot);
   [[gnu::always_inline]] void count_live(Address object, std::size_t size);
   static void flush(Tally& tally);
   void share_work();
@@ -54,9 +62,14 @@ private:
   Relocator& relocator_;
   RememberedSet& remembered_;
   References& references_;
+  const bool discovers_;
 
   PerGeneration<MarkStack> stacks_;
-  References::Discoveries discoveries_;
+  ReferenceTools tools_;
+  Discoveries& discoveries_;
+  /// The pipeline gets these while they are still in the cache.
+  std::array<Discovery, 64> found_;
+  std::size_t found_count_ = 0;
   std::array<Tally, 256> tallies_{};
 };
 

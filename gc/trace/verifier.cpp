@@ -64,8 +64,8 @@ private:
     const Address object = collector_.relocator.resolve(bits);
     require(object == target_ || !needs_dropped_table(bits), "marking left a slot unhealed");
     target_ = object;
-    if (collector_.references.is_doomed(object))
-      return require(strength_in(bits) != Strength::strong, "old marking missed a reachable object");
+    if (collector_.resurrection.is_doomed(object, strength_in(bits)))
+      return require(strength_in(bits) != Strength::strong, "marking missed a reachable object");
     if (visited_.test(std::uintptr_t(object))) return;
     check_object(object);
     visited_.set(std::uintptr_t(object));

@@ -105,6 +105,8 @@ private:
       vm::compile_eagerly.set(argument == "-Xcomp");
     } else if (argument == "--enable-preview") {
       settings.preview_enabled = true;
+    } else if (argument == "--finalization=enabled" || argument == "--finalization=disabled") {
+      settings.finalization_enabled = argument.ends_with("enabled");
     } else {
       return read_assertion_option(argument) || options_.consume(argument);
     }

@@ -28,5 +28,11 @@ const NativeTable reference_natives{"java/lang/ref/Reference",
 const NativeTable phantom_natives{"java/lang/ref/PhantomReference",
                                   {{"refersTo0", leaf_entry<refers_to>}, {"clear0", leaf_entry<clear>}}};
 
+bool finalization_enabled(Thread& /*thread*/) { return host().finalization_enabled(); }
+
+const NativeTable finalizer_natives{
+    "java/lang/ref/Finalizer",
+    {{"isFinalizationEnabled", leaf_entry<finalization_enabled>}, {"reportComplete", does_nothing}}};
+
 }  // namespace
 }  // namespace runtime

@@ -69,7 +69,8 @@ bool is_filled_with(Address bytes, std::uint8_t fill) {
 ReferenceLibrary::ReferenceLibrary(Thread& thread)
     : null_queue_(thread.vm.roots().add(thread, new_node(thread, 0))),
       queue_(thread.vm.roots().add(thread, new_node(thread, 0))) {
-  thread.vm.heap().enable_references({.queue_offset = kQueue,
+  thread.vm.heap().enable_references({.referent_offset = kReferent,
+                                      .queue_offset = kQueue,
                                       .next_offset = kNext,
                                       .discovered_offset = kDiscovered,
                                       .timestamp_offset = kTimestamp,

@@ -41,7 +41,8 @@ struct Class : gc::Shape {
   std::atomic<ClassState> state = ClassState::loaded;
   classfile::Type primitive = classfile::Type::reference;  ///< anything else only for int.class and its kin
   bool is_hidden = false;
-  std::uint16_t access = 0;  ///< as in the class file; see modifiers()
+  bool has_finalizer = false;  ///< its instances have a finalize() that does something
+  std::uint16_t access = 0;    ///< as in the class file; see modifiers()
   std::uint32_t vtable_size = 0;
   std::uint32_t itable_size = 0;  ///< of an interface: how many of its methods a class selects
 
@@ -74,6 +75,8 @@ struct Class : gc::Shape {
   bool is_primitive() const { return primitive != classfile::Type::reference; }
   // Acquire pairs with the release that ends initialisation, and so sees the static fields.
   bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::initialized; }
+  /// Whether a new instance needs more than its header: then only new_instance() may make one.
+  bool needs_setting_up() const { return has_finalizer || has_tagged_slots(); }
   Module& module() const;
   /// The innermost component of an array class; otherwise the class itself.
   const Class& element() const;

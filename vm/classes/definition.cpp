@@ -153,6 +153,13 @@ void create_methods(Class& klass, bool is_trusted) {
   }
 }
 
+bool has_finalizer(Class& klass) {
+  const Method* own = klass.declared_method("finalize", "()V");
+  if (!own || own->is_static() || own->is(classfile::kPrivate)) return klass.super && klass.super->has_finalizer;
+  const bool only_returns = own->info->code && own->info->code->bytes.size() == 1;
+  return !only_returns && host().finalization_enabled();
+}
+
 std::string name_for(Thread& thread, const Loader& loader, const ClassFile& file, const Definition& definition) {
   const std::string_view name = definition.name.empty() ? file.name() : definition.name;
   if (!definition.is_hidden && name != file.name())
@@ -201,6 +208,7 @@ Class& define_class(Thread& thread, Loader& loader, std::vector<std::uint8_t> by
   set_supertypes(thread, klass, supertypes);
   create_fields(klass, is_trusted);
   create_methods(klass, is_trusted);
+  klass.has_finalizer = has_finalizer(klass);
   lay_out_instances(klass);
   build_dispatch_tables(thread, klass);
   create_mirror(thread, klass, definition.protection_domain, definition.class_data);

@@ -104,7 +104,7 @@ Word monitor(Thread* thread, Step* step, Word* r) {
 StepHandler object_handler(const Instruction& instruction, const Step& step) {
   switch (instruction.op) {
     case Op::load_constant: return instruction.type == classfile::Type::reference ? load_reference : load_primitive;
-    case Op::new_object: return step.linked<Class>()->has_tagged_slots() ? slowly<make_object> : new_object;
+    case Op::new_object: return step.linked<Class>()->needs_setting_up() ? slowly<make_object> : new_object;
     case Op::new_array: return new_one_array;
     case Op::new_multi_array: return slowly<make_multi_array>;
     case Op::check_cast: return check_cast;

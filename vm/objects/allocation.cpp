@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/classes/loading.h"
+#include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"
 #include "vm/objects/array_copy.h"
 #include "vm/objects/library.h"
@@ -12,6 +13,7 @@ namespace vm {
 namespace {
 
 LibraryClass cloneable_class{"java/lang/Cloneable"};
+LibraryMethod register_finalizer{"java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"};
 
 void check_length(Thread& thread, std::int32_t length) {
   if (length < 0) throw_formatted(thread, "java/lang/NegativeArraySizeException", "{}", length);
@@ -29,7 +31,9 @@ Object* allocate(Thread& thread, const Class& klass, std::size_t size) {
 Handle new_instance(Thread& thread, Class& klass) {
   Object* object = allocate(thread, klass, klass.fixed_size);
   if (klass.has_tagged_slots()) gc::Heap::tag_weak_slots(thread, address_of(object));
-  return {thread, object};
+  const Handle instance(thread, object);
+  if (klass.has_finalizer) call(thread, register_finalizer, instance);
+  return instance;
 }
 
 Handle new_array(Thread& thread, Class& array_class, std::int32_t length) {

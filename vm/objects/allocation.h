@@ -12,7 +12,7 @@ namespace vm {
 
 inline constexpr std::int32_t kMaxArrayLength = INT32_MAX - 2;  // as in HotSpot
 
-/// The common case alone: null unless the thread's buffer has room. Not a safepoint. The class has no weak slots.
+/// The common case alone: null unless the thread's buffer has room. Not a safepoint. The class needs no setting up.
 inline Object* try_allocate(Thread& thread, const Class& klass, std::size_t size) {
   if (size > thread.buffer_end - thread.buffer_top) return nullptr;
   auto* object = reinterpret_cast<Object*>(thread.buffer_top);
@@ -24,7 +24,8 @@ inline Object* try_allocate(Thread& thread, const Class& klass, std::size_t size
 /// An object of any size, with only its header written.
 Object* allocate(Thread& thread, const Class& klass, std::size_t size);
 
-/// No constructor runs.
+/// No constructor runs. An object with a finalizer is registered here, and not by Object's constructor as the JLS has
+/// it, so that no other object pays for the test.
 Handle new_instance(Thread& thread, Class& klass);
 /// These throw NegativeArraySizeException.
 Handle new_array(Thread& thread, Class& array_class, std::int32_t length);

@@ -1,0 +1,46 @@
+/// The references that wait for the class library's Reference Handler thread, which unlinks and enqueues them.
+///
+/// Threads: the coordinator adds, and mutators take.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "gc/barriers.h"
+#include "gc/references/reference_tools.h"
+#include "gc/root_set.h"
+#include "gc/trace/root_table.h"
+
+namespace gc {
+
+class PendingList {
+public:
+  explicit PendingList(RootTable& roots) : head_(roots.add_block(false).slots[0]) {}
+
+  void add(ReferenceTools& tools, Chain notified) {
+    if (notified.head == Address::null) return;
+    const std::lock_guard lock(mutex_);
+    tools.write(tools.link(notified.tail), tools.read(head_));
+    tools.write(head_, notified.head);
+    added_.notify_all();
+  }
+
+  bool is_empty() const { return RootSet::is_cleared(head_); }
+
+  void wait() {
+    std::unique_lock lock(mutex_);
+    added_.wait(lock, [&] { return !is_empty(); });
+  }
+
+  Address take(Mutator& mutator) {
+    const std::lock_guard lock(mutex_);
+    return exchange(mutator, head_, Address::null);
+  }
+
+private:
+  std::mutex mutex_;
+  std::condition_variable added_;
+  Slot& head_;
+};
+
+}  // namespace gc
