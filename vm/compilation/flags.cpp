@@ -2,7 +2,7 @@
 
 namespace vm {
 
-support::Flag<bool> use_compiler{"UseCompiler", false, "Compile hot methods to machine code (-Xint turns this off)"};
+support::Flag<bool> use_compiler{"UseCompiler", true, "Compile hot methods to machine code (-Xint turns this off)"};
 support::Flag<bool> compile_eagerly{"CompileEagerly", false,
                                     "Compile at a low threshold, and wait for each compilation (-Xcomp)"};
 support::Flag<std::int64_t> compile_threshold{
@@ -14,4 +14,12 @@ support::Flag<bool> stress_deopt{"StressDeopt", false, "Make compiled code fail 
 support::Flag<std::string> print_ir{"PrintIR", "",
                                     "Print the SSA form and LLVM IR of methods whose Class::name contains this text"};
 
+namespace {
+
+const support::FlagCheck lower_threshold{[](support::Problems&) {
+  // Low enough to compile most of what a short program runs, high enough that it still ends within a minute.
+  if (*compile_eagerly) compile_threshold.set_default(100);
+}};
+
+}  // namespace
 }  // namespace vm

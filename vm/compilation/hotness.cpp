@@ -1,13 +1,81 @@
 #include "vm/compilation/hotness.h"
 
+#include <algorithm>
+
+#include "vm/compilation/compiler_thread.h"
+#include "vm/compilation/flags.h"
+#include "vm/compilation/history.h"
+
 namespace vm {
+namespace {
 
-void enable_compilation() {}
+using History = MethodCode::History;
 
-void on_hot_method(Thread& /*thread*/, MethodCode& code) { code.calls_left = INT32_MAX; }
+// How often the interpreter asks. The second is prime, so that it does not always land on the same one of two loops.
+constexpr std::int64_t kCallsPerQuestion = 256;
+constexpr std::int64_t kIterationsPerQuestion = 1021;
 
-LoopEntry on_hot_loop(Thread& /*thread*/, MethodCode& code, std::uint32_t /*index*/) {
-  code.loops_left = INT32_MAX;
+std::atomic<bool> is_enabled = false;
+
+void grant(std::atomic<std::int32_t>& left, std::atomic<std::int64_t>& granted, std::int64_t count) {
+  granted += count - left.exchange(static_cast<std::int32_t>(count));
+}
+
+bool deserves_compilation(MethodCode& code, const History& history) {
+  if (!is_enabled || history.is_too_large || history.is_method_requested) return false;
+  // Discarded code was hot already, so the profile only needs time to catch up.
+  return heat_of(code) >=
+         (history.discards == 0 ? *compile_threshold : history.heat_at_discard + *compile_threshold / 4);
+}
+
+/// Whether one call has been looping for so long that waiting for the next call will not do.
+bool is_stuck_in_loop(MethodCode& code, History& history) {
+  if (const std::int64_t calls = calls_seen(code); calls != history.run_calls) {
+    history.run_calls = calls;
+    history.run_start = iterations_seen(code);
+  }
+  return iterations_seen(code) - history.run_start >= *compile_threshold * kIterationsPerCall;
+}
+
+}  // namespace
+
+void enable_compilation() { is_enabled = *use_compiler && MINIVM_JIT != 0; }
+
+void on_hot_method(Thread& thread, MethodCode& code) {
+  if (!*use_compiler) {
+    code.calls_left = INT32_MAX;
+    return;
+  }
+  History& history = History::of(code);
+  grant(code.calls_left, history.calls_granted, std::min(kCallsPerQuestion, *compile_threshold));
+  {
+    const std::lock_guard lock(history.mutex);
+    if (!deserves_compilation(code, history)) return;
+    history.is_method_requested = true;
+  }
+  request_compilation(thread, code, std::nullopt);
+}
+
+LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index) {
+  if (!*use_compiler) {
+    code.loops_left = INT32_MAX;
+    return nullptr;
+  }
+  History& history = History::of(code);
+  grant(code.loops_left, history.loops_granted, kIterationsPerQuestion);
+  {
+    const std::lock_guard lock(history.mutex);
+    // If the method is ever called again, that call asks for it to be compiled.
+    if (deserves_compilation(code, history)) grant(code.calls_left, history.calls_granted, 0);
+    for (const Compilation* compiled : history.loops)
+      if (compiled->loop == index) return reinterpret_cast<LoopEntry>(compiled->entry);
+
+    if (!is_enabled || history.is_too_large || history.is_loop_requested || history.discards >= kMaxDiscards ||
+        !is_stuck_in_loop(code, history))
+      return nullptr;
+    history.is_loop_requested = true;
+  }
+  request_compilation(thread, code, index);
   return nullptr;
 }
 

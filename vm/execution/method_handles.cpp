@@ -24,7 +24,7 @@ Method* trailing_target(Thread* thread, Word a0, Word a1, Word a2, Word a3, cons
 // the MemberName that it is handed beyond its own arguments.
 
 Word invoke_basic(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* /*intrinsic*/) {
-  Method* target = method_named_by(form_entry.get(*thread, handle_form.get(*thread, from_word<Object*>(a0))));
+  Method* target = basic_target(*thread, from_word<Object*>(a0));
   [[clang::musttail]] return target->entry.load()(thread, a0, a1, a2, a3, target);
 }
 
@@ -65,6 +65,11 @@ Entry intrinsic_entry(std::string_view name) {
 }
 
 }  // namespace
+
+Method* basic_target(Thread& thread, Object* handle) {
+  Object* entry = form_entry.get(thread, handle_form.get(thread, handle));
+  return entry ? method_named_by(entry) : nullptr;
+}
 
 bool declares_polymorphic_methods(const Class& klass) {
   return (klass.name == "java/lang/invoke/MethodHandle" || klass.name == "java/lang/invoke/VarHandle") &&

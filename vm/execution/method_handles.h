@@ -11,6 +11,9 @@ namespace vm {
 /// What a resolved MemberName stands for: a Method or a Field.
 inline LibraryField<Member*> member_name_target{"java/lang/invoke/MemberName", "vmtarget"};
 
+/// What `invokeBasic` runs: the method of a handle's lambda form. Null until the form has been prepared.
+Method* basic_target(Thread& thread, Object* handle);
+
 /// JVMS 2.9.3.
 bool declares_polymorphic_methods(const Class& klass);
 bool is_signature_polymorphic(const Method& method);

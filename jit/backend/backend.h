@@ -1,0 +1,33 @@
+/// From a finished graph to machine code, through LLVM. This header includes none of LLVM's.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "jit/runtime/machine_code.h"
+#include "jit/ssa/graph.h"
+
+namespace llvm {
+class TargetMachine;
+}
+
+namespace jit {
+
+class Linker;
+
+class Backend {
+public:
+  Backend();
+  ~Backend();
+
+  /// Gives the instructions, and completes `code` but for its start. Touches no object, so the thread may be stopped.
+  std::span<std::byte> generate(Graph& graph, vm::Compilation& compilation, MachineCode& code, bool prints_ir);
+
+private:
+  std::unique_ptr<llvm::TargetMachine> target_;
+  std::unique_ptr<Linker> linker_;
+  std::size_t function_count_ = 0;
+};
+
+}  // namespace jit

@@ -1,0 +1,53 @@
+// The stages of a compilation, and the library's entry point.
+#include "vm/compilation/compiler.h"
+
+#include <fmt/core.h>
+
+#include "jit/backend/backend.h"
+#include "jit/frontend/parser.h"
+#include "jit/ssa/passes.h"
+#include "vm/compilation/flags.h"
+
+namespace jit {
+namespace {
+
+/// LLVM would need many seconds for more.
+constexpr std::size_t kMaxInstructions = 10'000;
+constexpr std::size_t kMaxNodes = 30'000;
+
+class LlvmCompiler final : public vm::Compiler {
+public:
+  void compile(vm::Thread& thread, vm::Compilation& compilation) override {
+    if (compilation.code.code.instructions.size() > kMaxInstructions) return;
+    const vm::HandleScope scope(thread);
+    Graph graph;
+    parse(thread, compilation, graph);
+    {
+      const vm::Stopped stopped(thread);
+      remove_redundant_phis(graph);
+      if (compilation.may_hoist_checks) hoist_checks(graph);
+      compilation.node_count = remove_dead_nodes(graph);
+    }
+    if (compilation.node_count > kMaxNodes) return;
+    add_roots(thread, graph, *compilation.code.method.holder->loader);
+
+    const vm::Stopped stopped(thread);
+    const bool prints_ir = !vm::print_ir->empty() && compilation.name().find(*vm::print_ir) != std::string::npos;
+    if (prints_ir) fmt::print(stderr, "{}\n{}", compilation.name(), to_text(graph));
+    MachineCode& code = *new MachineCode;  // registered for good
+    const std::span<std::byte> instructions = backend_.generate(graph, compilation, code, prints_ir);
+    const std::uintptr_t start = vm::to_word(instructions.data());
+    code.set_start(start);
+    vm::register_code(code, start, start + instructions.size());
+    compilation.entry = instructions.data();
+    compilation.code_size = instructions.size();
+  }
+
+private:
+  Backend backend_;
+};
+
+}  // namespace
+}  // namespace jit
+
+vm::Compiler* vm::minivm_create_compiler() { return new jit::LlvmCompiler; }

@@ -1,0 +1,191 @@
+// Calls: finding the target, and deciding whether to inline it.
+#include <algorithm>
+
+#include "jit/frontend/intrinsics.h"
+#include "jit/frontend/parser.h"
+#include "jit/runtime/helpers.h"
+#include "vm/classes/constants.h"
+#include "vm/classes/selection.h"
+#include "vm/compilation/history.h"
+#include "vm/execution/method_handles.h"
+
+namespace jit {
+namespace {
+
+using Bytecode = classfile::Op;
+
+// Sizes of methods are in instructions of the register form.
+constexpr std::size_t kTrivialSize = 8;
+constexpr std::size_t kSmallSize = 24;
+constexpr std::size_t kHotSize = 160;
+constexpr double kWarmFrequency = 0.02;
+constexpr double kHotFrequency = 0.15;
+constexpr int kMaxDepth = 12;
+/// LLVM's time grows faster than the graph. Past the first limit only trivial and @ForceInline methods are inlined.
+constexpr std::size_t kNodeBudget = 2500;
+constexpr std::size_t kNodeLimit = 6000;
+/// Next to a method that came to this many nodes, a call costs little.
+constexpr std::size_t kLargeCalleeNodes = 500;
+
+/// Null if a call on this class would fail.
+vm::Method* selected_for(vm::Class& receiver, vm::Method& resolved, const vm::Class* interface) {
+  if (!receiver.is_subtype_of(*resolved.holder) || (interface && !receiver.is_subtype_of(*interface))) return nullptr;
+  return vm::find_selected(receiver, resolved);
+}
+
+}  // namespace
+
+void Parser::invoke() {
+  const Bytecode op = instruction().op;
+  Values values = arguments();
+  if (op != Bytecode::invoke_static && op != Bytecode::invoke_dynamic) values[0] = non_null(values[0]);
+
+  Node* result = nullptr;
+  if (step().dispatch == vm::Dispatch::dynamic) {
+    const vm::DynamicCall& site = *step().linked<vm::DynamicCall>();
+    if (site.appendix) values.push_back(unit_.constants.in_root(*site.appendix));
+    result = call_direct(*site.target, values);
+  } else {
+    vm::Method& method = *step().linked<vm::Method>();
+    if (op == Bytecode::invoke_static) ensure_initialized(*method.holder);
+    auto* interface = vm::from_word<vm::Class*>(step().operand);
+    const bool is_direct = step().dispatch == vm::Dispatch::direct && !interface;
+    result = is_direct ? call_direct(method, values) : call_selected(method, interface, values, seen_classes());
+  }
+  if (instruction().type != Type::void_) set_result(result);
+}
+
+/// The receiver must also implement `interface`, if that is not null.
+Node* Parser::call_selected(vm::Method& resolved, vm::Class* interface, Values arguments, const SeenClasses& seen) {
+  Node* receiver = arguments[0];
+  if (receiver->facts.is_exact) {
+    vm::Method* target = selected_for(*receiver->facts.klass, resolved, interface);
+    return target ? call_direct(*target, arguments) : call_through_table(resolved, interface, arguments);
+  }
+
+  std::vector<vm::Class*> classes = seen.is_complete ? seen.classes : std::vector<vm::Class*>{};
+  const std::size_t failing =
+      std::erase_if(classes, [&](vm::Class* klass) { return !selected_for(*klass, resolved, interface); });
+  if (const vm::Class* known = receiver->facts.klass)
+    std::erase_if(classes, [&](const vm::Class* klass) { return !klass->is_subtype_of(*known); });
+
+  Join results(b_);
+  for (vm::Class* klass : classes) {
+    Path otherwise;
+    if (klass == classes.back() && may_speculate() && failing == 0) {
+      arguments[0] = guard_class(receiver, *klass);
+      if (classes.size() == 1) remember(arguments[0]);
+    } else {
+      const float probability = klass == classes.back() ? 0.9F : 0.5F;
+      const Path matched = b_.split(b_.test(Relation::equal, b_.class_of(receiver), b_.pointer(klass)), probability);
+      otherwise = std::exchange(b_.path, matched);
+      arguments[0] = b_.refine(receiver, {klass, true, true});
+    }
+    results.arrive(call_direct(*selected_for(*klass, resolved, interface), arguments));
+    b_.path = otherwise;
+  }
+  arguments[0] = receiver;
+  if (b_.is_reachable()) results.arrive(call_through_table(resolved, interface, arguments));
+  return results.finish();
+}
+
+Node* Parser::call_through_table(vm::Method& resolved, vm::Class* interface, Values arguments) {
+  Node* klass = b_.class_of(arguments[0]);
+  if (interface) {
+    arguments[0] = check(b_.is_instance(arguments[0], *interface), arguments[0], arguments[0]->facts,
+                         [&] { call_runtime(helpers::throw_not_implemented, {klass, b_.pointer(interface)}); });
+  }
+  if (resolved.dispatch_index == vm::Method::kNoIndex) return call_direct(resolved, arguments);
+  constexpr Access kTableEntry{Type::long_, kVmMemory, Order::unchecked};
+  const auto slot = static_cast<std::int64_t>(resolved.dispatch_index * sizeof(vm::Method*));
+  if (!resolved.holder->is_interface())
+    return call_entry(b_.load(kTableEntry, klass, std::int64_t{sizeof(vm::Class)} + slot), arguments);
+
+  // An itable is filled in as its methods are first selected.
+  Node* itable = b_.append({Op::find_itable, Type::long_, {klass, b_.pointer(resolved.holder)}});
+  Node* methods = b_.load(kVmConstant, itable, offsetof(vm::Itable, methods));
+  Join missing(b_);
+  missing.add(b_.split(b_.is_zero(methods), kNever));
+  Node* method = b_.load(kTableEntry, methods, slot);
+  missing.add(b_.split(b_.is_zero(method), kNever));
+  Join found(b_);
+  found.arrive(method);
+
+  missing.finish();
+  method = call_runtime(helpers::select, {klass, b_.pointer(&resolved)}, Type::long_);
+  leave_if(b_.is_zero(method), [&] { dispatch_exception(); });
+  found.arrive(method);
+  return call_entry(found.finish(), arguments);
+}
+
+Node* Parser::call_direct(vm::Method& target, Values arguments) {
+  if (!target.info) return call_linker(target, arguments);
+  if (const std::optional<Node*> result = Intrinsics(*this, target, arguments).expand()) return *result;
+  return should_inline(target) ? inline_call(*target.code, arguments) : call_entry(b_.pointer(&target), arguments);
+}
+
+/// `invokeBasic` and the `linkTo` family find their target in an argument. If that is a constant, so is the target.
+Node* Parser::call_linker(vm::Method& linker, Values arguments) {
+  vm::Method* target = nullptr;
+  if (linker.name == "invokeBasic") {
+    if (arguments[0]->op == Op::object) target = vm::basic_target(unit_.thread, *arguments[0]->object);
+    return target ? call_direct(*target, arguments) : call_entry(b_.pointer(&linker), arguments);
+  }
+  if (arguments.back()->op == Op::object && linker.name != "linkToNative")
+    target = static_cast<vm::Method*>(vm::member_name_target.get(arguments.back()->object));
+  if (!target) return call_entry(b_.pointer(&linker), arguments);
+
+  arguments.pop_back();
+  if (!target->is_static()) arguments[0] = non_null(arguments[0]);
+  const bool selects = linker.name == "linkToVirtual" || linker.name == "linkToInterface";
+  return selects ? call_selected(*target, nullptr, arguments, {}) : call_direct(*target, arguments);
+}
+
+Node* Parser::call_entry(Node* method, Values arguments) {
+  arguments.insert(arguments.begin(), method);
+  Node* call = b_.append({.op = Op::call, .type = instruction().type, .inputs = arguments, .state = position()});
+  check_exception();
+  return call->type == Type::void_ ? nullptr : call;
+}
+
+bool Parser::should_inline(vm::Method& target) const {
+  vm::MethodCode* callee = target.code;
+  if (!callee || target.is_marked(classfile::kDontInline) || target.is_marked(classfile::kChangesCurrentThread) ||
+      b_.graph.node_count() > kNodeLimit)
+    return false;
+
+  int depth = 0;
+  int recursions = callee == &code_;
+  for (const FrameState* frame = caller_; frame; frame = frame->caller) {
+    depth += !frame->code->method.is_marked(classfile::kForceInline);
+    recursions += frame->code == callee;
+  }
+  // Lambda forms are shared, so one may come up many times in a chain of handles.
+  if (target.is_marked(classfile::kForceInline)) return recursions < kMaxDepth;
+  const std::size_t size = callee->code.instructions.size();
+  if (recursions > 1 || depth >= 2 * kMaxDepth) return false;
+  if (size <= kTrivialSize) return b_.path.frequency > 0;
+
+  if (depth >= kMaxDepth || b_.graph.node_count() > kNodeBudget ||
+      vm::MethodCode::History::of(*callee).node_count > kLargeCalleeNodes)
+    return false;
+  return b_.path.frequency >= (size <= kSmallSize ? kWarmFrequency : kHotFrequency) && size <= kHotSize;
+}
+
+Node* Parser::inline_call(vm::MethodCode& callee, Values arguments) {
+  const double frequency = b_.path.frequency;
+  FrameState* const own_position = b_.position;
+  Parser parser(unit_, callee, 0, state_across());
+  Node* result = parser.parse_body(std::move(arguments));
+  b_.position = own_position;
+
+  const Path returned = b_.path;
+  parser.unwinds_.finish();
+  if (b_.is_reachable()) dispatch_exception();
+  b_.path = {returned.block, returned.checkpoint, frequency};
+  if (instruction().type == Type::void_) return nullptr;
+  // A method handle may give a result where its target has none.
+  return result ? result : b_.constant(instruction().type, 0);
+}
+
+}  // namespace jit

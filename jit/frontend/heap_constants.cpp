@@ -1,0 +1,84 @@
+#include "jit/frontend/heap_constants.h"
+
+#include "vm/classes/loader.h"
+#include "vm/objects/boxes.h"
+
+namespace jit {
+namespace {
+
+bool is_boot_class(const vm::Class& klass, std::string_view name) {
+  return klass.name == name && klass.loader->is_boot();
+}
+
+/// Reflection may write the final instance fields of ordinary classes.
+bool has_true_finals(const vm::Class& klass) {
+  if (klass.is_hidden || (klass.super && is_boot_class(*klass.super, "java/lang/Record"))) return true;
+  if (!klass.loader->is_boot() || klass.name == "java/lang/invoke/CallSite") return false;  // natives set its target
+  return klass.name.starts_with("java/lang/") || klass.name.find("FieldUpdater") != std::string::npos;
+}
+
+bool is_static_constant(const vm::Field& field) {
+  const bool is_standard_stream = is_boot_class(*field.holder, "java/lang/System");  // System.setOut writes them
+  return field.is(classfile::kFinal) && field.holder->is_initialized() && !is_standard_stream;
+}
+
+}  // namespace
+
+Node* HeapConstants::object(vm::Object* object) {
+  if (!object) return builder_.null();
+  for (Node* known : objects_)
+    if (*known->object == object) return known;
+  return objects_.emplace_back(builder_.graph.add({.op = Op::object,
+                                                   .type = Type::reference,
+                                                   .facts = {&object->klass(), true, true},
+                                                   .object = vm::Handle(thread_, object)}));
+}
+
+Node* HeapConstants::in_root(gc::Slot& root) {
+  Node* node = object(vm::load(thread_, root));
+  if (node->op == Op::object) node->root = &root;
+  return node;
+}
+
+Node* HeapConstants::primitive(Type type, vm::Word bits) {
+  return builder_.constant(classfile::widened(type),
+                           static_cast<std::int64_t>(type == Type::float_ ? bits & UINT32_MAX : bits));
+}
+
+Node* HeapConstants::read(Node* holder, std::size_t offset, Type type) {
+  const vm::Word bits = vm::read_value(thread_, *holder->object, offset, type);
+  return type == Type::reference ? object(vm::from_word<vm::Object*>(bits)) : primitive(type, bits);
+}
+
+Node* HeapConstants::field(Node* holder, const vm::Field& field) {
+  if (holder->op != Op::object || field.is_weak()) return nullptr;
+  const bool is_stable = field.is_marked(classfile::kStable);
+  const bool is_final =
+      field.is_static() ? is_static_constant(field) : field.is(classfile::kFinal) && has_true_finals(*field.holder);
+  if (!is_stable && !is_final) return nullptr;
+
+  Node* value = read(holder, field.offset, field.type);
+  // Zero may only mean "not yet": an object can be reachable while its constructor runs.
+  if (value->is_constant(0) && !(is_final && (field.is_static() || field.holder->loader->is_boot()))) return nullptr;
+  if (is_stable && value->op == Op::object)
+    value->stable_dimensions = static_cast<std::uint8_t>(field.descriptor.find_first_not_of('['));
+  return value;
+}
+
+Node* HeapConstants::element(Node* array, Node* index, Type type) {
+  if (array->stable_dimensions == 0 || !index->is_constant()) return nullptr;
+  const vm::Class& klass = *array->facts.klass;
+  Node* value = read(array, klass.fixed_size + (index->bits << klass.element_shift), type);
+  if (value->op == Op::object) value->stable_dimensions = array->stable_dimensions - 1;
+  return value->is_constant(0) ? nullptr : value;
+}
+
+void add_roots(vm::Thread& thread, Graph& graph, vm::Loader& loader) {
+  const auto add_root = [&](Node* used) {
+    if (used->op == Op::object && !used->root) used->root = loader.add_root(thread, used->object);
+  };
+  for (const Block* block : graph.reverse_postorder())
+    for (const Node* node : block->nodes) for_each_use(*node, add_root);
+}
+
+}  // namespace jit

@@ -1,0 +1,37 @@
+/// Objects that are known at compile time, and those of their fields and elements that will never change.
+#pragma once
+
+#include <vector>
+
+#include "jit/ssa/builder.h"
+#include "vm/classes/class.h"
+
+namespace jit {
+
+/// Holds handles, so it must not outlive the compiler's HandleScope.
+class HeapConstants {
+public:
+  HeapConstants(vm::Thread& thread, Builder& builder) : thread_(thread), builder_(builder) {}
+
+  /// One node for each object.
+  Node* object(vm::Object* object);
+  Node* in_root(gc::Slot& root);
+  Node* mirror(const vm::Class& klass) { return in_root(*klass.mirror); }
+  Node* primitive(Type type, vm::Word bits);
+
+  /// These two give null unless the value is a constant. The holder of a static field is its class's mirror.
+  Node* field(Node* holder, const vm::Field& field);
+  Node* element(Node* array, Node* index, Type type);
+
+private:
+  Node* read(Node* holder, std::size_t offset, Type type);
+
+  vm::Thread& thread_;
+  Builder& builder_;
+  std::vector<Node*> objects_;
+};
+
+/// Gives each object that the graph still uses a root in `loader`.
+void add_roots(vm::Thread& thread, Graph& graph, vm::Loader& loader);
+
+}  // namespace jit

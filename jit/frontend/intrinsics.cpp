@@ -1,0 +1,145 @@
+#include "jit/frontend/intrinsics.h"
+
+#include <map>
+
+#include "jit/runtime/helpers.h"
+#include "vm/classes/loader.h"
+#include "vm/objects/array_copy.h"
+#include "vm/objects/mirrors.h"
+
+namespace jit {
+
+Intrinsics::Result Intrinsics::expand() {
+  static const std::map<std::string_view, Result (Intrinsics::*)()> kClasses{
+      {"java/lang/Math", &Intrinsics::math},
+      {"java/lang/StrictMath", &Intrinsics::math},
+      {"java/lang/Integer", &Intrinsics::bits},
+      {"java/lang/Long", &Intrinsics::bits},
+      {"java/lang/Float", &Intrinsics::bits},
+      {"java/lang/Double", &Intrinsics::bits},
+      {"java/lang/Object", &Intrinsics::object},
+      {"java/lang/System", &Intrinsics::system},
+      {"java/lang/Class", &Intrinsics::klass},
+      {"java/lang/Thread", &Intrinsics::thread},
+      {"java/lang/ref/Reference", &Intrinsics::reference},
+      {"java/lang/StringUTF16", &Intrinsics::string_utf16},
+      {"java/lang/invoke/MethodHandleImpl", &Intrinsics::method_handle},
+      {"jdk/internal/util/Preconditions", &Intrinsics::preconditions},
+      {"jdk/internal/misc/Unsafe", &Intrinsics::unsafe},
+  };
+  if (!method_.holder->loader->is_boot()) return {};
+  const auto found = kClasses.find(method_.holder->name);
+  return found == kClasses.end() ? Result() : (this->*found->second)();
+}
+
+vm::Class* Intrinsics::known_class(const Node* mirror) {
+  return mirror->op == Op::object ? &vm::class_of_mirror(mirror->object) : nullptr;
+}
+
+/// Only functions whose result is exactly specified, so that the tiers agree.
+Intrinsics::Result Intrinsics::math() {
+  static const std::map<std::string_view, Builtin> kFunctions{
+      {"sqrt", Builtin::sqrt},
+      {"abs", Builtin::abs},
+      {"floor", Builtin::floor},
+      {"ceil", Builtin::ceil},
+      {"rint", Builtin::rint},
+      {"fma", Builtin::fma},
+      {"min", Builtin::min},
+      {"max", Builtin::max},
+      {"multiplyHigh", Builtin::multiply_high},
+      {"unsignedMultiplyHigh", Builtin::unsigned_multiply_high},
+  };
+  const auto found = kFunctions.find(name_);
+  return found == kFunctions.end() ? Result() : builtin(found->second);
+}
+
+Intrinsics::Result Intrinsics::bits() {
+  static const std::map<std::string_view, Builtin> kFunctions{
+      {"numberOfLeadingZeros", Builtin::leading_zeros},
+      {"numberOfTrailingZeros", Builtin::trailing_zeros},
+      {"bitCount", Builtin::bit_count},
+      {"reverseBytes", Builtin::reverse_bytes},
+      {"floatToRawIntBits", Builtin::raw_bits},
+      {"intBitsToFloat", Builtin::raw_bits},
+      {"doubleToRawLongBits", Builtin::raw_bits},
+      {"longBitsToDouble", Builtin::raw_bits},
+  };
+  const auto found = kFunctions.find(name_);
+  return found == kFunctions.end() ? Result() : builtin(found->second);
+}
+
+Intrinsics::Result Intrinsics::object() {
+  if (name_ == "<init>") return nullptr;
+  if (name_ == "hashCode") return b_.call_leaf(helpers::identity_hash, Type::int_, arguments_);
+  if (name_ != "getClass") return {};
+
+  Node* klass = b_.class_of(arguments_[0]);
+  if (klass->is_constant()) return parser_.unit_.constants.mirror(*klass->pointer<vm::Class>());
+  Node* root = b_.load(kVmConstant, klass, offsetof(vm::Class, mirror));
+  Node* mirror = b_.load({Type::reference, kVmMemory, Order::immutable}, root, 0);
+  mirror->facts.is_non_null = true;
+  return mirror;
+}
+
+Intrinsics::Result Intrinsics::system() {
+  if (name_ == "identityHashCode") return b_.call_leaf(helpers::identity_hash, Type::int_, arguments_);
+  if (name_ != "arraycopy") return {};
+
+  Join done(b_);
+  done.add(b_.split(b_.call_leaf(vm::try_array_copy, Type::boolean, arguments_), 1 - kRarely));
+  parser_.call_entry(b_.pointer(&method_), arguments_);
+  done.arrive();
+  return done.finish();
+}
+
+Intrinsics::Result Intrinsics::klass() {
+  vm::Class* known = method_.is_static() ? nullptr : known_class(arguments_[0]);
+  if (!known || known->is_primitive()) return {};
+  if (name_ == "isInstance") return parser_.instance_of(arguments_[1], *known);
+  if (name_ != "cast" || parser_.step().has_seen(vm::kHasThrown)) return {};
+
+  Node* reference = arguments_[1];
+  Node* passes = parser_.unless_null(reference, b_.constant(Type::boolean, 1),
+                                     [&](Node* object) { return b_.is_instance(object, *known); });
+  return parser_.guard(passes, reference, {known, false, reference->facts.is_non_null});
+}
+
+Intrinsics::Result Intrinsics::thread() {
+  if (name_ != "currentThread" && name_ != "currentCarrierThread") return {};
+  const std::size_t offset =
+      name_ == "currentThread" ? offsetof(vm::Thread, java_thread) : offsetof(vm::Thread, carrier_thread);
+  return b_.load({Type::reference, kVmMemory}, b_.thread(), static_cast<std::int64_t>(offset));
+}
+
+Intrinsics::Result Intrinsics::reference() {
+  if (name_ == "refersTo0") return b_.convert(b_.call_leaf(helpers::refers_to, Type::boolean, arguments_), Type::int_);
+  if (name_ != "reachabilityFence") return {};
+  b_.append({.op = Op::keep_alive, .inputs = arguments_});
+  return nullptr;
+}
+
+/// Their callers have checked the bounds.
+Intrinsics::Result Intrinsics::string_utf16() {
+  if (name_ != "getChar" && name_ != "putChar") return {};
+  constexpr Access kCharInBytes{Type::char_, static_cast<Alias>(Type::byte), Order::unchecked, 1};
+  if (name_ == "getChar") return b_.load(kCharInBytes, arguments_[0], vm::array_base(1), arguments_[1]);
+  b_.store(kCharInBytes, arguments_[0], vm::array_base(1), arguments_[1], arguments_[2]);
+  return nullptr;
+}
+
+/// In the form of an array's bounds check, which loop predication knows.
+Intrinsics::Result Intrinsics::preconditions() {
+  if (name_ != "checkIndex" || parser_.step().has_seen(vm::kHasThrown)) return {};
+  Node* length = arguments_[1];
+  length = parser_.guard(b_.test(Relation::greater_equal, length, b_.constant(length->type, 0)), length);
+  return parser_.guard(b_.test(Relation::below, arguments_[0], length), arguments_[0]);
+}
+
+Intrinsics::Result Intrinsics::method_handle() {
+  if (name_ == "isCompileConstant") return b_.int_constant(arguments_[0]->op == Op::object);
+  if (name_ == "profileBoolean") return arguments_[0];
+  return {};
+}
+
+}  // namespace jit

@@ -1,0 +1,63 @@
+/// All that is kept of a compilation besides its instructions.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "jit/runtime/deoptimization.h"
+#include "vm/compilation/compiled_code.h"
+
+namespace jit {
+
+/// Threads: the compiler fills it in before it is registered. Immutable afterwards.
+class MachineCode final : public vm::CompiledCode {
+public:
+  /// Names an activation together with those that it was inlined into. It is the ID of a statepoint there.
+  using Site = std::uint32_t;
+  static constexpr Site kNoSite = 0;
+
+  Site add_site(vm::Activation activation, Site caller);
+  const DeoptExit& add_exit(DeoptExit exit) { return exits_.emplace_back(std::move(exit)); }
+
+  /// Takes what it needs from the `.llvm_stackmaps` section of an object that has one function.
+  void read_stack_maps(std::span<const std::uint8_t> section);
+  void set_start(std::uintptr_t start) { start_ = start; }
+
+  bool for_each_activation(const vm::CompiledFrame& frame,
+                           support::FunctionRef<bool(vm::Activation)> visit) const override;
+  void visit_roots(const vm::CompiledFrame& frame, support::FunctionRef<void(gc::Address&)> visit) const override;
+
+private:
+  struct SiteRecord {
+    vm::Activation activation;
+    Site caller;
+  };
+
+  /// Two places in a frame, as offsets from its frame pointer. They are the same unless `derived` points into or
+  /// beyond the object.
+  struct Root {
+    std::int32_t base;
+    std::int32_t derived;
+
+    auto operator<=>(const Root&) const = default;
+  };
+
+  struct Safepoint {
+    std::uint32_t return_offset;
+    Site site;
+    std::uint32_t first_root;  ///< its roots are sorted
+    std::uint32_t root_count;
+  };
+
+  const Safepoint& safepoint_of(const vm::CompiledFrame& frame) const;
+
+  std::uintptr_t start_ = 0;
+  std::vector<SiteRecord> sites_ = std::vector<SiteRecord>(1);
+  std::vector<Safepoint> safepoints_;  ///< sorted by offset
+  std::vector<Root> roots_;
+  std::deque<DeoptExit> exits_;  ///< the code holds their addresses
+};
+
+}  // namespace jit

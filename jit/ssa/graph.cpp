@@ -1,0 +1,78 @@
+#include "jit/ssa/graph.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "jit/ssa/depth_first.h"
+
+namespace jit {
+
+Block* Graph::add_block() { return &blocks_.emplace_back(Block{.id = static_cast<std::uint32_t>(blocks_.size())}); }
+
+Node* Graph::add(Node node) {
+  node.id = static_cast<std::uint32_t>(nodes_.size());
+  return &nodes_.emplace_back(std::move(node));
+}
+
+void Graph::connect(Block* from, Block* to) {
+  from->successors.push_back(to);
+  to->predecessors.push_back(from);
+}
+
+std::vector<Block*> Graph::reverse_postorder() { return jit::reverse_postorder(entry(), blocks_.size()); }
+
+void Graph::replace_uses(support::FunctionRef<Node*(Node*)> replacement) {
+  for (Node& node : nodes_)
+    for (Node*& input : node.inputs) input = replacement(input);
+  for (FrameState& state : states_)
+    for (FrameState::Value& value : state.values) value.node = replacement(value.node);
+}
+
+void for_each_use(const Node& node, support::FunctionRef<void(Node*)> visit) {
+  for (Node* input : node.inputs) visit(input);
+  if (!node.can_deoptimize()) return;
+  for (const FrameState* state = node.state; state; state = state->caller)
+    for (const FrameState::Value& value : state->values) visit(value.node);
+}
+
+namespace {
+
+constexpr std::array kOpNames{"constant",   "object",   "thread",    "parameter",        "phi",         "refine",
+                              "arithmetic", "test",     "builtin",   "is_subtype",       "find_itable", "load",
+                              "store",      "exchange", "fetch_add", "compare_exchange", "fence",       "keep_alive",
+                              "guard",      "allocate", "call",      "call_runtime",     "call_leaf",   "jump",
+                              "branch",     "switch",   "return",    "deoptimize"};
+static_assert(kOpNames.size() == std::size_t(Op::deoptimize) + 1);
+
+std::string operand_text(const Node& node) {
+  if (node.is_constant()) return fmt::format("{}", node.bits);
+  return node.block ? fmt::format("v{}", node.id) : kOpNames[std::size_t(node.op)];
+}
+
+std::string node_text(const Node& node) {
+  std::string text = node.type == Type::void_ ? "  " : fmt::format("  v{} = ", node.id);
+  text += kOpNames[std::size_t(node.op)];
+  for (const Node* input : node.inputs) text += " " + operand_text(*input);
+  if (node.bits != 0) text += fmt::format(" #{}", node.bits);
+  if (node.op == Op::call && node.inputs[0]->is_constant())
+    text += " " + node.inputs[0]->pointer<vm::Method>()->source_signature();
+  for (const FrameState* state = node.state; state; state = state->caller)
+    text += fmt::format(" @{}:{}", state->code->method.name, state->code->code.instructions[state->index].bci);
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(Graph& graph) {
+  std::string text;
+  for (const Block* block : graph.reverse_postorder()) {
+    text += fmt::format("b{}:", block->id);
+    for (const Node* node : block->nodes) text += "\n" + node_text(*node);
+    for (const Block* successor : block->successors) text += fmt::format(" -> b{}", successor->id);
+    text += "\n";
+  }
+  return text;
+}
+
+}  // namespace jit

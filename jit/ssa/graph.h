@@ -1,0 +1,222 @@
+/// The compiler's own SSA form: blocks of nodes, in which every check that Java implies has been made explicit.
+///
+/// A node that is only safe after a check takes that check's *result* as its input: a load reads from the guard that
+/// found its object non-null. So a node may move wherever its inputs are available, as far as memory allows.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "classfile/register_code.h"
+#include "support/function_ref.h"
+#include "vm/compilation/compiler.h"
+#include "vm/objects/handle.h"
+
+namespace jit {
+
+/// Values are int_, long_ (native pointers too), float_, double_ or reference; conditions are boolean.
+using classfile::Type;
+
+struct Block;
+struct Node;
+
+enum class Op : std::uint8_t {
+  // These three are in no block.
+  constant,  ///< `bits`
+  object,    ///< a constant reference
+  thread,    ///< the vm::Thread
+
+  parameter,  ///< number `bits`; in loop code, that register of the interpreter's frame
+  phi,        ///< one input for each predecessor
+  refine,     ///< its input, of which more is known here
+
+  // Pure.
+  arithmetic,   ///< `arithmetic`, from add to compare; the NaN result of a compare is `bits`
+  test,         ///< inputs[0] `relation` inputs[1]; `bits` if either is NaN
+  builtin,      ///< `builtin`
+  is_subtype,   ///< of two classes
+  find_itable,  ///< class, interface: the class's vm::Itable for it, or the empty one that ends the list
+
+  // The address is inputs[0] + `bits` + inputs[1], as `access` scales it.
+  load,
+  store,             ///< of inputs[2]
+  exchange,          ///< with inputs[2]; gives the old value, like the next two
+  fetch_add,         ///< of inputs[2]
+  compare_exchange,  ///< expects inputs[2], stores inputs[3]
+  fence,             ///< of `access.order`
+  keep_alive,
+
+  /// Deoptimises to `state` unless inputs[0] holds. Gives inputs[1], if there is one.
+  guard,
+
+  // Safepoints, at the position `state`.
+  allocate,      ///< class, size in bytes and, for an array, length. Null if it throws
+  call,          ///< the vm::Method, then its arguments
+  call_runtime,  ///< the function `bits`, with the thread and the inputs
+
+  call_leaf,  ///< the same, for a function that is no safepoint
+
+  // One of these ends each block.
+  jump,
+  branch,      ///< to the first successor if its input holds
+  switch_,     ///< the value, then the keys. The last successor is the default
+  return_,     ///< with no input if the method is void or an exception is pending
+  deoptimize,  ///< to `state`
+};
+
+/// The first six are classfile::Condition's.
+enum class Relation : std::uint8_t { equal, not_equal, less, greater_equal, greater, less_equal, below, above_equal };
+constexpr Relation negated(Relation relation) { return Relation(std::uint8_t(relation) ^ 1); }
+
+enum class Builtin : std::uint8_t {
+  sqrt,
+  abs,
+  floor,
+  ceil,
+  rint,
+  fma,
+  min,
+  max,
+  multiply_high,
+  unsigned_multiply_high,
+  leading_zeros,
+  trailing_zeros,
+  bit_count,
+  reverse_bytes,
+  raw_bits,
+  frame_address,
+};
+
+enum class Order : std::uint8_t {
+  immutable,  ///< never changes once it can be read
+  plain,
+  unchecked,  ///< plain, but only safe where it stands
+  opaque,     ///< happens exactly as often as the program says
+  acquire_release,
+  sequential,
+};
+
+/// Accesses with different aliases never overlap: a vm::Field's address, an element Type, or one of these.
+using Alias = std::uintptr_t;
+inline constexpr Alias kAnyMemory = 0;
+inline constexpr Alias kVmMemory = 1;
+
+struct Access {
+  Type type = Type::void_;  ///< as it is in memory
+  Alias alias = kAnyMemory;
+  Order order = Order::plain;
+  std::uint8_t index_shift = 0;
+};
+
+/// What is known about a reference.
+struct Facts {
+  vm::Class* klass = nullptr;  ///< unless it is null, it is an instance of this
+  bool is_exact = false;
+  bool is_non_null = false;
+
+  Facts without_null() const { return {klass, is_exact, true}; }
+};
+
+/// A place in the bytecode, with the live registers if the interpreter may have to carry on from there.
+struct FrameState {
+  struct Value {
+    classfile::Register reg;
+    Node* node;
+  };
+
+  vm::MethodCode* code;
+  std::uint32_t index;
+  FrameState* caller;  ///< the call that this method was inlined at
+  std::vector<Value> values;
+};
+
+struct Node {
+  Op op;
+  Type type = Type::void_;
+  std::vector<Node*> inputs;
+  std::int64_t bits = 0;
+
+  classfile::Op arithmetic{};
+  Relation relation{};
+  Builtin builtin{};
+  Access access;
+  vm::DeoptReason reason{};
+  FrameState* state = nullptr;
+  float probability = 0.5;  ///< that a branch's condition holds
+  Facts facts;
+
+  /// An object is held by a handle while the graph is built, and by a root if the code turns out to need it.
+  vm::Handle object;
+  gc::Slot* root = nullptr;
+  std::uint8_t stable_dimensions = 0;  ///< levels of this array whose elements are constants once they are set
+
+  std::uint32_t id = 0;
+  Block* block = nullptr;
+
+  bool is_constant() const { return op == Op::constant; }
+  bool is_constant(std::int64_t value) const { return is_constant() && bits == value; }
+  bool is_pure() const { return op >= Op::arithmetic && op <= Op::find_itable; }
+  bool is_safepoint() const { return op >= Op::allocate && op <= Op::call_runtime; }
+  bool can_deoptimize() const { return op == Op::guard || op == Op::deoptimize; }
+  /// Whether running it twice could be told from running it once.
+  bool has_effect() const { return op >= Op::store && op <= Op::call_leaf && op != Op::guard; }
+
+  /// The value that this guard or refinement passes on, or null.
+  Node* refined_value() const {
+    return op == Op::refine ? inputs[0] : op == Op::guard && inputs.size() == 2 ? inputs[1] : nullptr;
+  }
+  Node* unrefined() { return refined_value() ? refined_value()->unrefined() : this; }
+
+  template <class T>
+  T* pointer() const {
+    return reinterpret_cast<T*>(bits);
+  }
+};
+
+struct Block {
+  std::uint32_t id;
+  std::vector<Node*> nodes;  ///< phis first
+  std::vector<Block*> predecessors;
+  std::vector<Block*> successors;
+  /// Where a thread is said to be if it stops at a poll here.
+  FrameState* position = nullptr;
+  /// Set if the block does nothing but enter a loop: the state at the start of the first iteration.
+  FrameState* loop_entry = nullptr;
+};
+
+class Graph {
+public:
+  Graph() { add_block(); }
+  Graph(const Graph&) = delete;
+
+  Block* entry() { return &blocks_.front(); }
+  Block* add_block();
+  /// The node is in no block yet.
+  Node* add(Node node);
+  FrameState* add(FrameState state) { return &states_.emplace_back(std::move(state)); }
+  static void connect(Block* from, Block* to);
+
+  /// Ids are below these.
+  std::size_t node_count() const { return nodes_.size(); }
+  std::size_t block_count() const { return blocks_.size(); }
+
+  /// Each block comes after its predecessors, except across an edge that closes a cycle.
+  std::vector<Block*> reverse_postorder();
+  /// Changes every input and frame state to what `replacement` gives for it.
+  void replace_uses(support::FunctionRef<Node*(Node*)> replacement);
+
+private:
+  std::deque<Node> nodes_;
+  std::deque<Block> blocks_;
+  std::deque<FrameState> states_;
+};
+
+/// The node's inputs, and the values that it hands to the interpreter if it deoptimises.
+void for_each_use(const Node& node, support::FunctionRef<void(Node*)> visit);
+
+std::string to_text(Graph& graph);
+
+}  // namespace jit

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "jit/ssa/graph.h"
+
+namespace jit {
+
+class Dominators {
+public:
+  explicit Dominators(Graph& graph);
+
+  const std::vector<Block*>& order() const { return order_; }
+  /// Whether every path to `block` passes `dominator`, which may be the same block.
+  bool dominates(const Block* dominator, const Block* block) const;
+
+private:
+  const Block* common(const Block* a, const Block* b) const;
+
+  std::vector<Block*> order_;         ///< reverse postorder
+  std::vector<std::size_t> rank_;     ///< by id: the place in that order
+  std::vector<const Block*> parent_;  ///< by id: the immediate dominator
+};
+
+/// A loop with one way in.
+struct Loop {
+  Block* preheader;  ///< has a Block::loop_entry, and is the header's first predecessor
+  Block* header;
+  std::vector<Block*> blocks;           ///< in reverse postorder
+  std::vector<Block*> every_iteration;  ///< those that an iteration cannot end without
+  std::vector<bool> body;               ///< by id
+
+  bool contains(const Block* block) const { return body[block->id]; }
+  bool is_invariant(const Node* node) const { return !node->block || !contains(node->block); }
+};
+
+/// Inner loops come before those around them.
+std::vector<Loop> find_loops(Graph& graph, const Dominators& dominators);
+
+}  // namespace jit

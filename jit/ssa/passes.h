@@ -1,0 +1,17 @@
+/// What is done to a graph between parsing and lowering. General optimisation is left to LLVM.
+#pragma once
+
+#include "jit/ssa/graph.h"
+
+namespace jit {
+
+/// Removes phis that only ever see one value.
+void remove_redundant_phis(Graph& graph);
+
+/// Moves a loop's invariant guards and loads before it, and replaces the bounds checks on its counter with one there.
+void hoist_checks(Graph& graph);
+
+/// Removes nodes that nothing needs, and returns how many remain.
+std::size_t remove_dead_nodes(Graph& graph);
+
+}  // namespace jit

@@ -1,0 +1,54 @@
+/// What the VM asks of a compiler. The one in jit/ is a library, loaded when the first method gets hot.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "vm/interpreter/method_code.h"
+
+namespace vm {
+
+/// One attempt to compile a method. It is never freed, since discarded code may still have frames.
+struct Compilation {
+  MethodCode& code;
+  /// If set, the code is a LoopEntry that starts at this instruction; otherwise it is an Entry.
+  std::optional<std::uint32_t> loop;
+  /// Whether the code may deoptimise at a branch or a class that the profile has not seen.
+  bool may_speculate = true;
+  /// Whether it may make a loop's checks before the loop.
+  bool may_hoist_checks = true;
+
+  // The compiler sets these three.
+  void* entry = nullptr;  ///< stays null if the method is too large
+  std::size_t node_count = 0;
+  std::size_t code_size = 0;
+
+  /// The code is discarded when this reaches zero.
+  std::atomic<std::int64_t> deoptimizations_left = 1;
+
+  /// "java.lang.String::indexOf", with " @ bci" for a loop.
+  std::string name() const;
+};
+
+class Compiler {
+public:
+  virtual ~Compiler() = default;
+
+  /// A safepoint. Only the compiler thread calls it.
+  virtual void compile(Thread& thread, Compilation& compilation) = 0;
+};
+
+/// The library's one export.
+extern "C" Compiler* minivm_create_compiler();
+
+enum class DeoptReason : std::uint8_t {
+  guard,          ///< something that the profile had not seen, or an instruction that was not linked
+  exception,      ///< the first exception to reach a handler
+  hoisted_check,  ///< a check failed before its loop, where it might never have failed inside
+  stress,
+};
+
+}  // namespace vm

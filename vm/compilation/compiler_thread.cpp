@@ -1,0 +1,125 @@
+#include "vm/compilation/compiler_thread.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <cstdio>
+#include <filesystem>
+#include <thread>
+
+#include "support/log.h"
+#include "vm/compilation/flags.h"
+#include "vm/compilation/history.h"
+#include "vm/threads/thread.h"
+
+namespace vm {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+const support::Log jit_log{"jit"};
+const Clock::time_point start_time = Clock::now();
+
+struct Request {
+  MethodCode* code;
+  std::optional<std::uint32_t> loop;
+  Clock::time_point time;
+  std::int64_t heat;
+  bool* is_done;  ///< of a requester that waits
+
+  /// How fast the method has been running while it waits.
+  double urgency(Clock::time_point now) const {
+    return static_cast<double>(heat_of(*code) - heat + 1) / (Milliseconds(now - time).count() + 1);
+  }
+};
+
+Compiler* load_compiler() {
+  const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../lib/libminivm-jit.so";
+  void* library = dlopen(path.c_str(), RTLD_NOW);
+  void* create = library ? dlsym(library, "minivm_create_compiler") : nullptr;
+  if (create) return reinterpret_cast<decltype(&minivm_create_compiler)>(create)();
+  jit_log.warning("Running in the interpreter only, because the compiler did not load: {}", dlerror());
+  return nullptr;
+}
+
+class CompilerThread {
+public:
+  CompilerThread() {
+    std::thread([this] { run(); }).detach();
+  }
+
+  /// The caller is stopped.
+  void submit(Request request) {
+    std::unique_lock lock(mutex_);
+    queue_.push_back(request);
+    changed_.notify_all();
+    if (request.is_done) changed_.wait(lock, [&] { return *request.is_done; });
+  }
+
+private:
+  Request take_most_urgent() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return !queue_.empty(); });
+    const auto best =
+        std::ranges::max_element(queue_, {}, [now = Clock::now()](const Request& each) { return each.urgency(now); });
+    const Request request = *best;
+    queue_.erase(best);
+    return request;
+  }
+
+  [[noreturn]] void run() {
+    pthread_setname_np(pthread_self(), "Compiler");
+    Compiler* compiler = load_compiler();
+    Thread& thread = Thread::attach("Compiler");
+    const Stopped stopped(thread);
+    for (;;) {
+      const Request request = take_most_urgent();
+      if (compiler) compile(thread, *compiler, request);
+      if (!request.is_done) continue;
+      const std::lock_guard lock(mutex_);
+      *request.is_done = true;
+      changed_.notify_all();
+    }
+  }
+
+  static void compile(Thread& thread, Compiler& compiler, const Request& request) {
+    const Clock::time_point start = Clock::now();
+    Compilation& compilation = plan_compilation(*request.code, request.loop);
+    {
+      const Running running(thread);
+      compiler.compile(thread, compilation);
+    }
+    if (*print_compilation) {
+      print_event(compilation, compilation.entry
+                                   ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation.node_count,
+                                                 compilation.code_size, compilation.entry,
+                                                 Milliseconds(Clock::now() - start).count())
+                                   : "too large");
+    }
+    install(compilation);
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Request> queue_;
+};
+
+}  // namespace
+
+void request_compilation(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop) {
+  const Stopped stopped(thread);
+  static CompilerThread& compiler_thread = *new CompilerThread;  // never destroyed: it runs until the process ends
+  bool is_done = false;
+  compiler_thread.submit({&code, loop, Clock::now(), heat_of(code), *compile_eagerly ? &is_done : nullptr});
+}
+
+void print_event(const Compilation& compilation, std::string_view event) {
+  fmt::print("{:7.0f}  {}  ({})\n", Milliseconds(Clock::now() - start_time).count(), compilation.name(), event);
+  std::fflush(stdout);
+}
+
+}  // namespace vm

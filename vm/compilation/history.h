@@ -1,0 +1,56 @@
+/// How much a method has run in the interpreter, and what has become of its compiled code.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "vm/compilation/compiler.h"
+
+namespace vm {
+
+struct MethodCode::History {
+  static History& of(MethodCode& code);
+
+  /// All that has ever been added to MethodCode::calls_left and loops_left. Like those, they only steer heuristics, so
+  /// any ordering will do.
+  std::atomic<std::int64_t> calls_granted = 0;
+  std::atomic<std::int64_t> loops_granted = 0;
+  /// The size of the method's latest compiled form, with all that it inlined.
+  std::atomic<std::size_t> node_count = 0;
+
+  /// Guards the rest. Never held across a safepoint.
+  std::mutex mutex;
+
+  std::int64_t heat_at_discard = 0;
+  int discards = 0;
+  bool hoisted_check_failed = false;
+  bool is_too_large = false;
+
+  bool is_method_requested = false;  ///< queued, being compiled or installed
+  bool is_loop_requested = false;    ///< queued or being compiled
+  std::vector<Compilation*> loops;
+
+  /// Tells one long run of a loop from many short ones: the counts when a new call was last noticed.
+  std::int64_t run_calls = 0;
+  std::int64_t run_start = 0;
+};
+
+inline constexpr std::int64_t kIterationsPerCall = 10;
+
+std::int64_t calls_seen(MethodCode& code);
+std::int64_t iterations_seen(MethodCode& code);
+inline std::int64_t heat_of(MethodCode& code) { return calls_seen(code) + iterations_seen(code) / kIterationsPerCall; }
+
+/// A compilation that is as bold as the method's past allows.
+Compilation& plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop);
+/// Puts finished code to use.
+void install(Compilation& compilation);
+/// Compiled code is handing a frame back to the interpreter. Says whether it is discarded for that. Not a safepoint.
+bool on_deoptimization(Compilation& compilation, DeoptReason reason);
+
+/// After this many discards a method keeps its code, and gets no more for its loops.
+inline constexpr int kMaxDiscards = 100;
+
+}  // namespace vm
