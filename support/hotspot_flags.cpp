@@ -30,11 +30,10 @@ bool is_inert_option(std::string_view argument) {
 }
 
 std::optional<std::string_view> why_not_modelled(std::string_view name) {
-  if (matches(name, {"UseG1GC", "G1*", "InitiatingHeapOccupancyPercent", "GCTimeRatio", "MinHeapFreeRatio",
-                     "MaxHeapFreeRatio", "MaxGCPauseMillis"}))
-    return "G1 is not modelled. The closest are -XX:GCPolicy=zgc with -XX:SoftMaxHeapSize, and -XX:GCPolicy=oppzgc";
+  if (matches(name, {"UseG1GC", "G1*", "MaxGCPauseMillis"}))
+    return "G1 is not modelled, only its heuristics. The closest is -XX:HeapSizing=g1 -XX:OldTrigger=ihop";
   if (matches(name, {"UseShenandoahGC", "Shenandoah*"}))
-    return "Shenandoah is not modelled. The closest is -XX:+UseZGC, which also marks and moves concurrently";
+    return "Shenandoah is not modelled. The closest is -XX:+UseZGC with -XX:OldTrigger=genshen";
   if (matches(name, {"UseSerialGC", "UseParallelGC", "UseConcMarkSweepGC", "UseEpsilonGC", "Epsilon*"}))
     return "that collector is not modelled: minivm has one, a concurrent generational one. The closest is -XX:+UseZGC";
   if (matches(name, {"NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio"}))

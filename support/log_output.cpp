@@ -117,7 +117,10 @@ void LogOutput::write(Level level, std::string_view tags, std::string_view line)
     text += fmt::format("[{:<{}}]", value, width);
   }
   text += fmt::format("{}{}\n", text.empty() ? "" : " ", line);
+  write_text(text);
+}
 
+void LogOutput::write_text(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
     const ssize_t count = ::write(descriptor_, rest.data(), rest.size());
     if (count < 0 && errno != EINTR) return;  // a full disk or a closed pipe must not stop the program

@@ -19,6 +19,8 @@ public:
 
   const LogOutputConfig& config() const { return config_; }
   void write(Level level, std::string_view tags, std::string_view line);
+  /// As it is, with no decorations.
+  void write_text(std::string_view text);
 
 private:
   /// Sets the present file aside and starts an empty one. False, with errno set, if that fails.

@@ -3,8 +3,12 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
+#include <cmath>
 #include <ctime>
 
+#include "support/container.h"
 #include "support/fatal.h"
 #include "support/flag.h"
 
@@ -22,13 +26,25 @@ std::chrono::nanoseconds read_clock(clockid_t clock) {
 
 const std::chrono::nanoseconds process_start = read_clock(CLOCK_MONOTONIC);
 
+/// Relaxed: a statistic that guards nothing.
+std::atomic<double> compiler_seconds = 0;
+
 }  // namespace
+
+std::vector<int> allowed_processors() {
+  cpu_set_t allowed;
+  const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;  // not with more than a cpu_set_t holds
+  const long end = is_known ? CPU_SETSIZE : sysconf(_SC_NPROCESSORS_ONLN);
+  std::vector<int> numbers;
+  for (int number = 0; number < end; ++number)
+    if (!is_known || CPU_ISSET(number, &allowed)) numbers.push_back(number);
+  return numbers;
+}
 
 int processor_count() {
   if (*active_processor_count > 0) return static_cast<int>(*active_processor_count);
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));  // more processors than a cpu_set_t holds
+  const auto allowed = static_cast<double>(allowed_processors().size());
+  return static_cast<int>(std::min(allowed, std::ceil(container_cpu_quota().value_or(allowed))));
 }
 
 std::int64_t monotonic_nanoseconds() { return read_clock(CLOCK_MONOTONIC).count(); }
@@ -42,5 +58,9 @@ Seconds thread_cpu_time(pthread_t thread) {
   check(pthread_getcpuclockid(thread, &clock) == 0, "asked for the CPU time of a thread that has ended");
   return read_clock(clock);
 }
+
+void add_compiler_cpu_time(Seconds time) { compiler_seconds.fetch_add(time.count(), std::memory_order_relaxed); }
+
+Seconds compiler_cpu_time() { return Seconds(compiler_seconds.load(std::memory_order_relaxed)); }
 
 }  // namespace support

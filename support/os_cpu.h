@@ -4,12 +4,15 @@
 #include <pthread.h>
 
 #include <cstdint>
+#include <vector>
 
 #include "support/units.h"
 
 namespace support {
 
-/// How many processors this process may run on, or -XX:ActiveProcessorCount.
+/// The numbers of the processors that this process may run on, in rising order.
+std::vector<int> allowed_processors();
+/// How many of them its container's quota can keep busy, or -XX:ActiveProcessorCount.
 int processor_count();
 
 /// The clock of System.nanoTime.
@@ -21,5 +24,9 @@ Seconds uptime();
 Seconds process_cpu_time();
 /// The same for one live thread.
 Seconds thread_cpu_time(pthread_t thread = pthread_self());
+
+/// The compiler reports its work through the first, so that the director can read the total.
+void add_compiler_cpu_time(Seconds time);
+Seconds compiler_cpu_time();
 
 }  // namespace support

@@ -4,9 +4,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <fstream>
 
+#include "support/container.h"
 #include "support/fatal.h"
 
 namespace support {
@@ -54,7 +56,10 @@ void pretouch_memory(void* start, Bytes size) {
     __sync_val_compare_and_swap(static_cast<char*>(start) + offset, 0, 0);
 }
 
-Bytes physical_memory() { return kOsPageSize * sysconf(_SC_PHYS_PAGES); }
+Bytes physical_memory() {
+  const Bytes installed = kOsPageSize * sysconf(_SC_PHYS_PAGES);
+  return std::min(installed, container_memory_limit().value_or(installed));
+}
 
 Bytes resident_memory() {
   std::size_t mapped_pages = 0;

@@ -28,6 +28,7 @@ void prefer_huge_pages(void* start, Bytes size);
 /// Backs committed memory with real pages now, rather than at each first touch.
 void pretouch_memory(void* start, Bytes size);
 
+/// The machine's, or the container's limit if that is less.
 Bytes physical_memory();
 Bytes resident_memory();
 Bytes peak_resident_memory();

@@ -20,8 +20,7 @@ Flag<bool> print_gc{"PrintGC", false, "Same as -Xlog:gc"};
 Flag<bool> print_gc_details{"PrintGCDetails", false, "Same as -Xlog:gc*"};
 
 /// Part of minivm's design, so not to be mistaken for misspellings while no layer declares them.
-constexpr std::string_view kReservedFlags[] = {"HeapSizing", "OldTrigger",      "GCPolicyArg",
-                                               "GCTrace",    "WeakRefPipeline", "ClearWeakInYoung"};
+constexpr std::string_view kReservedFlags[] = {"WeakRefPipeline", "ClearWeakInYoung"};
 
 }  // namespace
 
@@ -96,7 +95,10 @@ void VmOptions::assign(std::string_view argument, std::string_view name, std::st
   } else if (std::count(std::begin(kReservedFlags), std::end(kReservedFlags), name) != 0) {
     reject(argument, fmt::format("{} is not available in this version", name));
   } else if (const auto why = why_not_modelled(name)) {
-    reject(argument, *why);
+    // A few of G1's and Shenandoah's flags do exist, so this may be one of those misspelt.
+    const std::string_view closest = nearest(name, flag_names());
+    const bool is_kin = (name.starts_with("G1") || name.starts_with("Shenandoah")) && closest[0] == name[0];
+    reject(argument, is_kin ? fmt::format("{}. Did you mean '{}'?", *why, closest) : std::string(*why));
   } else {
     reject(argument, fmt::format("unknown flag. Did you mean '{}'?", nearest(name, flag_names())));
   }

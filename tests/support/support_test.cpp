@@ -94,7 +94,6 @@ TEST_CASE("a bad argument is quoted, with the way to mend it") {
       {"-XX:+UseG1GC", "G1 is not modelled"},
       {"-XX:G1HeapRegionSize=4m", "G1 is not modelled"},
       {"-XX:+UseShenandoahGC", "closest is -XX:+UseZGC"},
-      {"-XX:GCTrace=t.jsonl", "not available in this version"},
       {"-Xlog:gc+phsaes", "Did you mean 'phases'?"},
       {"-Xlog:gc=dbug", "Did you mean 'debug'?"},
       {"-Xlog:gc::uptme", "Did you mean 'uptime'?"},

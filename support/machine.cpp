@@ -1,0 +1,90 @@
+#include "support/machine.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "support/files.h"
+#include "support/os_cpu.h"
+#include "support/os_memory.h"
+#include "support/text.h"
+
+namespace support {
+namespace {
+
+/// These take some ten files to read.
+constexpr Seconds kSlowInterval = 500ms;
+
+// Columns of a processor's line, counting its name as 0.
+constexpr std::size_t kSchedstatRunTime = 7;
+constexpr std::size_t kStatIdleAndIowait = 4;
+
+}  // namespace
+
+MachineMonitor::MachineMonitor(std::string_view source, const std::string& root)
+    : root_(root),
+      container_(root.empty() ? Container::of_this_process() : Container(root)),
+      processors_(allowed_processors()),
+      state_{.cpu_source = std::string(source)} {
+  if (!busy_time(0s)) state_.cpu_source = "system";
+  if (!busy_time(0s)) state_.cpu_source = "process";
+
+  const auto allowed = static_cast<double>(processors_.size());
+  if (cpu_source() == "process") {
+    state_.cpu_capacity = processor_count();
+  } else if (cpu_source() == "cgroup") {
+    state_.cpu_capacity = std::min(allowed, container_.cpu_quota().value_or(allowed));
+  } else {
+    state_.cpu_capacity = allowed;
+  }
+}
+
+const MachineState& MachineMonitor::read(Seconds now) {
+  state_.cpu_busy = busy_time(now).value_or(state_.cpu_busy);
+  if (now >= next_slow_reading_) {
+    read_slow_values();
+    next_slow_reading_ = now + kSlowInterval;
+  }
+  return state_;
+}
+
+std::optional<Seconds> MachineMonitor::busy_time(Seconds now) const {
+  if (cpu_source() == "process") return process_cpu_time();
+  if (cpu_source() == "cgroup") return container_.cpu_usage();
+  if (cpu_source() == "schedstat") {
+    const auto nanoseconds = sum_over_processors("/proc/schedstat", kSchedstatRunTime, 1);
+    return nanoseconds ? std::optional<Seconds>(*nanoseconds * 1ns) : std::nullopt;
+  }
+  const auto idle_ticks = sum_over_processors("/proc/stat", kStatIdleAndIowait, 2);
+  if (!idle_ticks) return std::nullopt;
+  return now * processors_.size() - Seconds(*idle_ticks / static_cast<double>(sysconf(_SC_CLK_TCK)));
+}
+
+std::optional<double> MachineMonitor::sum_over_processors(const char* file, std::size_t first,
+                                                          std::size_t count) const {
+  const std::string table = read_file(root_ + file).value_or("");
+  std::optional<double> sum;
+  for (const std::string_view line : split(table, '\n')) {
+    if (!line.starts_with("cpu")) continue;
+    const std::vector<std::string_view> columns = split(line, ' ');
+    const auto number = leading_number(columns[0].substr(3));  // the line of totals has none
+    if (!number || columns.size() < first + count) continue;
+    if (!std::binary_search(processors_.begin(), processors_.end(), static_cast<int>(*number))) continue;
+    for (std::size_t i = first; i < first + count; ++i) sum = sum.value_or(0) + leading_number(columns[i]).value_or(0);
+  }
+  return sum;
+}
+
+void MachineMonitor::read_slow_values() {
+  state_.load_average = read_number(root_ + "/proc/loadavg").value_or(0);
+  state_.cpu_pressure = read_number(root_ + "/proc/pressure/cpu", "avg10=").value_or(0) / 100;
+  state_.cpu_quota = container_.cpu_quota().value_or(0);
+  state_.throttled = container_.throttled_time().value_or(0s);
+  state_.resident = resident_memory();
+  state_.memory_total = physical_memory();
+  state_.memory_available = (1_KiB).scaled(read_number(root_ + "/proc/meminfo", "MemAvailable:").value_or(0));
+  state_.container_limit = container_.memory_limit().value_or(0_B);
+  state_.container_usage = container_.memory_usage().value_or(0_B);
+}
+
+}  // namespace support
