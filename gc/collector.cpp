@@ -11,4 +11,9 @@ void Collector::free_page(Page& page) {
   stalls.memory_freed();
 }
 
+void Collector::release_side_tables(const Page& granule) {
+  marks.release(granule);
+  remembered.release(granule);
+}
+
 }  // namespace gc

@@ -21,6 +21,8 @@ public:
 
   /// For a page that holds nothing live, or whose objects have all moved.
   void free_page(Page& page);
+  /// For a free granule whose memory has gone back to the system.
+  void release_side_tables(const Page& granule);
 
   References& references(Generation generation) {
     return generation == Generation::young ? young_references : old_references;
@@ -31,9 +33,9 @@ public:
   Palette palette;
 
   PageTable pages{settings.heap.max_heap.count()};
-  PageAllocator allocator{pages, settings};
+  PageAllocator allocator{pages, settings, [this](const Page& granule) { release_side_tables(granule); }};
   StallQueue stalls{binding, allocator, [this] { schedule.thread_stalled(); }};
-  ObjectAllocator objects{binding, pages, allocator, stalls, [this](std::size_t size) { schedule.page_taken(size); }};
+  ObjectAllocator objects{binding, pages, allocator, stalls, [this](const Page& page) { schedule.page_taken(page); }};
 
   Marks marks{pages};
   RememberedSet remembered{pages};
@@ -49,7 +51,7 @@ public:
 
   CriticalGate critical_gate;
   Workers workers;
-  Schedule schedule{settings, pages, allocator, stalls};
+  Schedule schedule{settings, pages, allocator, stalls, workers};
   Coordinator coordinator{*this};
 };
 

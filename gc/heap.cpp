@@ -107,6 +107,10 @@ void Heap::wait_for_pending_references(Mutator& mutator) {
 
 Address Heap::take_pending_references(Mutator& mutator) { return collector_->pending.take(mutator); }
 
+void Heap::set_soft_max(std::size_t size) { collector_->schedule.set_soft_max_heap(support::Bytes{size}); }
+
+void Heap::hint_idle() { collector_->schedule.hint_idle(); }
+
 HeapUsage Heap::usage() const {
   const PageAllocator::Usage usage = collector_->allocator.usage();
   return {.used = usage.used, .committed = usage.committed, .max = collector_->settings.heap.max_heap.count()};

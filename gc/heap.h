@@ -31,7 +31,7 @@ struct HeapUsage {
   std::size_t max;
 };
 
-/// Totals since the start.
+/// Totals since the start, and the director's present limits.
 struct HeapStatistics {
   std::uint64_t minor_collections = 0;
   std::uint64_t major_collections = 0;
@@ -39,6 +39,10 @@ struct HeapStatistics {
   std::size_t peak_used = 0;
   support::Seconds cpu_time{};  ///< of the collector's own threads
   support::Seconds longest_pause{};
+  support::Seconds pause_time{};
+  support::Seconds stall_time{};
+  std::size_t soft_max = 0;
+  std::size_t target = 0;
 };
 
 class Collector;
@@ -81,6 +85,11 @@ public:
   /// A safepoint.
   void wait_for_pending_references(Mutator& mutator);
   Address take_pending_references(Mutator& mutator);
+
+  /// `size` is positive, and at most the maximum.
+  void set_soft_max(std::size_t size);
+  /// Tells the policy that this is a good moment to collect.
+  void hint_idle();
 
   HeapUsage usage() const;
   HeapStatistics statistics() const;

@@ -9,6 +9,8 @@
 #include "runtime/jni/native_methods.h"
 #include "runtime/natives/table.h"
 #include "runtime/settings.h"
+#include "support/text.h"
+#include "support/version.h"
 
 namespace runtime {
 namespace {
@@ -20,11 +22,11 @@ void* libjava = nullptr;
       fmt::format("cannot use the JDK at '{}': {}. Set MINIVM_JDK to the folder of a JDK 25.", java_home(), why));
 }
 
-void check_version() {
+std::string checked_version() {
   std::ifstream release(java_home() + "/release");
   if (!release) refuse_jdk("it has no file 'release'");
   for (std::string line; std::getline(release, line);)
-    if (line.starts_with("JAVA_VERSION=\"25")) return;
+    if (line.starts_with("JAVA_VERSION=\"25")) return std::string(support::split(line, '"')[1]);
   refuse_jdk("it is not version 25");
 }
 
@@ -43,7 +45,7 @@ void look_up(void* library, const char* symbol, Function*& function) {
 }  // namespace
 
 Jdk::Jdk() {
-  check_version();
+  support::jdk_version = checked_version();
   libjava = open_library("libjava.so");
   void* libjimage = open_library("libjimage.so");
 

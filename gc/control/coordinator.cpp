@@ -42,7 +42,7 @@ void Coordinator::collect(const Order& order) {
   run_cycles(order, id);
   collector_.library.advance_soft_clock();
   gc_log.info("{} {}->{} {:.3f}s", title, used_before, describe_used(), (support::uptime() - start).count());
-  collector_.schedule.collection_ended(order, support::thread_cpu_time() + collector_.workers.cpu_time());
+  collector_.schedule.collection_ended(order);
 }
 
 void Coordinator::run_cycles(const Order& order, std::uint64_t id) {

@@ -211,6 +211,8 @@ void Cycle::process_references() {
     const ReferenceCounts::OfKind& counts = report.counts.by_kind[kind];
     ref_log.info("{} {} References: {} discovered, {} cleared, {} enqueued", log_prefix_, kReferenceKindNames[kind],
                  counts.discovered, counts.cleared, counts.enqueued);
+    result_.references_discovered += int(counts.discovered);
+    result_.references_cleared += int(counts.cleared);
   }
   ref_log.info("{} Reference Lists: {}K native", log_prefix_, report.native_bytes >> 10);
 }

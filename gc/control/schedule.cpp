@@ -1,5 +1,9 @@
 #include "gc/control/schedule.h"
 
+#include <malloc.h>
+
+#include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include "support/os_cpu.h"
@@ -12,6 +16,8 @@ using director::Event;
 using support::Bytes;
 
 constexpr std::string_view kStressCause = "Stress";
+/// Trimming walks all of malloc's memory, so it waits until the heap has shrunk by this much.
+constexpr Bytes kTrimStep{16 << 20};
 
 static_assert(director::kPageSize.count() == kPageSize && director::kAges == kOldAge + 1);
 
@@ -19,45 +25,111 @@ director::Generation for_director(Generation generation) {
   return generation == Generation::young ? director::Generation::young : director::Generation::old;
 }
 
+/// A run under the wrong policy is worse than none. Java code may be anywhere, so no shutdown hook runs.
+[[noreturn]] void exit_for(const director::PolicyError& error) {
+  fmt::print(stderr, "minivm: {}\n", error.what());
+  std::fflush(nullptr);
+  std::_Exit(1);
+}
+
+director::Director make_director(const Settings& settings, std::string_view cpu_source) try {
+  return {settings.heap, settings.soft_max_heap, cpu_source};
+} catch (const director::PolicyError& error) {
+  exit_for(error);
+}
+
 }  // namespace
 
-Schedule::Schedule(const Settings& settings, PageTable& pages, PageAllocator& allocator, StallQueue& stalls)
+Schedule::Schedule(const Settings& settings, PageTable& pages, PageAllocator& allocator, StallQueue& stalls,
+                   Workers& workers)
     : settings_(settings),
       pages_(pages),
       allocator_(allocator),
       stalls_(stalls),
-      director_(settings.heap, settings.soft_max_heap) {}
+      workers_(workers),
+      director_(make_director(settings, monitor_.cpu_source())),
+      soft_max_heap_(settings.soft_max_heap) {}
 
 void Schedule::run_director() {
+  auto next_tick = std::chrono::steady_clock::now() + director::kTickInterval;
   std::unique_lock lock(mutex_);
-  while (true) {
-    director_wanted_.wait_for(lock, director::kTickInterval, [&] { return is_stopped_ || next_event_ != Event::tick; });
-    if (is_stopped_) return;
-    director_cpu_ = support::thread_cpu_time();
-    carry_out(director_.decide(std::exchange(next_event_, Event::tick), read()));
+  while (!is_stopped_) {
+    // System calls happen without the lock, which every mutator needs for its next page.
+    const Bytes surplus = std::exchange(uncommit_due_, {});
+    lock.unlock();
+    give_back(surplus);
+    lock.lock();
+    director_wanted_.wait_until(lock, next_tick, [&] { return is_stopped_ || is_director_wanted_; });
+    lock.unlock();
+    const support::MachineState& machine = monitor_.read(support::uptime());
+    const support::Seconds cpu = support::thread_cpu_time();
+    lock.lock();
+
+    machine_ = machine;
+    director_cpu_ = cpu;
+    is_director_wanted_ = false;
+    if (const auto now = std::chrono::steady_clock::now(); now >= next_tick) {
+      next_tick = now + director::kTickInterval;
+      pending_events_.insert(Event::tick);
+    }
+    for (const Event event : std::exchange(pending_events_, {})) {
+      consult([&](director::Reading reading) {
+        if (event == Event::large_allocation) reading.request = std::exchange(largest_request_, {});
+        return director_.decide(event, reading);
+      });
+    }
   }
+}
+
+void Schedule::give_back(Bytes surplus) {
+  allocator_.uncommit(surplus.count());
+  // Forwarding tables and mark stacks come from malloc, which keeps what is freed until it is told otherwise.
+  untrimmed_ += surplus;
+  if (surplus > Bytes{} || untrimmed_ < kTrimStep) return;
+  untrimmed_ = {};
+  malloc_trim(0);
 }
 
 void Schedule::stop() {
   const std::lock_guard lock(mutex_);
+  read();  // for the last CPU times
+  coordinator_.reset();
   is_stopped_ = true;
+  director_.close_trace();
   director_wanted_.notify_all();
   coordinator_wanted_.notify_all();
   explicit_gc_ended_.notify_all();
 }
 
-void Schedule::page_taken(std::size_t size) {
+void Schedule::page_taken(const Page& page) {
   const std::lock_guard lock(mutex_);
-  if (!director_.allocated(support::uptime(), Bytes{size})) return;
-  next_event_ = std::max(next_event_, Event::allocation_sample);
-  director_wanted_.notify_one();
+  if (director_.allocated(support::uptime(), Bytes{page.size})) wake_director(Event::allocation_sample);
+  if (!page.is_large) return;
+  // These may come by the thousand each second, so they wait for the director's next round.
+  pending_events_.insert(Event::large_allocation);
+  largest_request_ = std::max(largest_request_, Bytes{page.size});
 }
 
 void Schedule::thread_stalled() {
   const std::lock_guard lock(mutex_);
   is_minor_due_.store(true, std::memory_order_relaxed);
   coordinator_wanted_.notify_one();
-  next_event_ = Event::stall;
+  wake_director(Event::stall);
+}
+
+void Schedule::hint_idle() {
+  const std::lock_guard lock(mutex_);
+  wake_director(Event::idle_hint);
+}
+
+void Schedule::set_soft_max_heap(Bytes size) {
+  const std::lock_guard lock(mutex_);
+  soft_max_heap_ = size;
+}
+
+void Schedule::wake_director(Event event) {
+  pending_events_.insert(event);
+  is_director_wanted_ = true;
   director_wanted_.notify_one();
 }
 
@@ -72,6 +144,7 @@ std::optional<Order> Schedule::wait_for_order() {
   std::unique_lock lock(mutex_);
   const auto rested = std::chrono::steady_clock::now() + std::exchange(rest_owed_, {});
   while (!is_stopped_) {
+    coordinator_ = pthread_self();
     if (std::optional<Order> order = next_major()) return begin(*order);
     if (std::optional<Order> order = next_minor()) return begin(*order);
     if (!settings_.stress) {
@@ -134,7 +207,8 @@ void Schedule::cycle_started(Generation generation, const Order& order) {
   director_.cycle_started({.generation = for_director(generation),
                            .collection = order.kind,
                            .cause = order.cause,
-                           .workers = is_young ? order.workers.young : order.workers.old},
+                           .workers = is_young ? order.workers.young : order.workers.old,
+                           .is_full = order.promote_all},
                           read());
   if (settings_.stress && !is_young) request_minor(forced(Collection::minor, kStressCause));
 }
@@ -146,27 +220,27 @@ void Schedule::young_work_done(const director::WorkTimes& so_far) {
 
 director::Decision Schedule::mark_ended(Generation generation, const director::MarkResult& result) {
   const std::lock_guard lock(mutex_);
-  director::Decision decision = director_.mark_ended(for_director(generation), result, read());
-  carry_out(decision);
+  director::Decision decision =
+      consult([&](const auto& reading) { return director_.mark_ended(for_director(generation), result, reading); });
   if (settings_.stress && generation == Generation::old) request_minor(forced(Collection::minor, kStressCause));
   return decision;
 }
 
 void Schedule::cycle_ended(Generation generation, const director::CycleResult& result) {
   const std::lock_guard lock(mutex_);
-  carry_out(director_.cycle_ended(for_director(generation), result, read()));
+  consult([&](const auto& reading) { return director_.cycle_ended(for_director(generation), result, reading); });
 }
 
 void Schedule::paused(support::Seconds pause, support::Seconds total) {
   const std::lock_guard lock(mutex_);
   totals_.longest_pause = std::max(totals_.longest_pause, pause);
+  totals_.pause_time += total;
   rest_owed_ += total;
 }
 
-void Schedule::collection_ended(const Order& order, support::Seconds collector_cpu) {
+void Schedule::collection_ended(const Order& order) {
   if (order.is_last_resort) stalls_.last_resort_ended();
   const std::lock_guard lock(mutex_);
-  collector_cpu_ = collector_cpu;
   ++(order.is_major() ? totals_.major_collections : totals_.minor_collections);
   (order.is_major() ? is_major_running_ : is_minor_running_) = false;
   if (!order.is_major()) return;
@@ -177,7 +251,11 @@ void Schedule::collection_ended(const Order& order, support::Seconds collector_c
 HeapStatistics Schedule::statistics() const {
   const std::lock_guard lock(mutex_);
   HeapStatistics totals = totals_;
-  totals.stalls = stalls_.status().stalls;
+  const StallQueue::Status stalled = stalls_.status();
+  totals.stalls = stalled.stalls;
+  totals.stall_time = stalled.time;
+  totals.soft_max = soft_max_heap_.count();
+  totals.target = director_.target().count();
   totals.peak_used = allocator_.usage().peak_used;
   totals.cpu_time = director_cpu_ + collector_cpu_;
   return totals;
@@ -188,9 +266,17 @@ void Schedule::request_minor(Order order) {
   is_minor_due_.store(true, std::memory_order_relaxed);
 }
 
+director::Decision Schedule::consult(support::FunctionRef<director::Decision(director::Reading)> ask) try {
+  director::Decision decision = ask(read());
+  carry_out(decision);
+  return decision;
+} catch (const director::PolicyError& error) {
+  exit_for(error);
+}
+
 /// A running cycle keeps the workers that it started with.
 void Schedule::carry_out(const director::Decision& decision) {
-  if (decision.uncommit > Bytes{}) allocator_.uncommit(decision.uncommit->count());
+  uncommit_due_ = std::max(uncommit_due_, *decision.uncommit);
   if (decision.collect == Collection::none) return;
   Order order{.kind = decision.collect,
               .cause = decision.cause,
@@ -205,20 +291,25 @@ void Schedule::carry_out(const director::Decision& decision) {
   coordinator_wanted_.notify_one();
 }
 
-director::Reading Schedule::read() const {
+director::Reading Schedule::read() {
+  if (coordinator_) collector_cpu_ = support::thread_cpu_time(*coordinator_) + workers_.cpu_time();
   const StallQueue::Status stalled = stalls_.status();
   return {.now = support::uptime(),
           .young_used = Bytes{pages_.used_by(Generation::young)},
           .old_used = Bytes{pages_.used_by(Generation::old)},
           .committed = Bytes{allocator_.usage().committed},
-          .soft_max_heap = settings_.soft_max_heap,
+          .soft_max_heap = soft_max_heap_,
           .minor_busy = is_minor_running_ || requested_minor_ || stalled.awaiting_young > 0,
           .major_busy = is_major_running_ || requested_major_ || explicit_asked_ != explicit_ended_,
           .threads_stalled = stalled.awaiting_young + stalled.awaiting_old,
           .stalled_for_old = stalled.awaiting_old > 0,
           .young_work = young_work_,
           .process_cpu = support::process_cpu_time(),
-          .gc_cpu = director_cpu_ + collector_cpu_};
+          .gc_cpu = director_cpu_ + collector_cpu_,
+          .jit_cpu = support::compiler_cpu_time(),
+          .pause_time = totals_.pause_time,
+          .stall_time = stalled.time,
+          .machine = machine_};
 }
 
 }  // namespace gc

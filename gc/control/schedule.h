@@ -7,7 +7,9 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <set>
 
+#include "gc/control/workers.h"
 #include "gc/director/director.h"
 #include "gc/heap.h"
 #include "gc/memory/stall_queue.h"
@@ -30,15 +32,17 @@ struct Order {
 
 class Schedule {
 public:
-  Schedule(const Settings& settings, PageTable& pages, PageAllocator& allocator, StallQueue& stalls);
+  Schedule(const Settings& settings, PageTable& pages, PageAllocator& allocator, StallQueue& stalls, Workers& workers);
 
   /// The director thread's body. Returns after stop().
   void run_director();
   /// No more orders are given.
   void stop();
 
-  void page_taken(std::size_t size);
+  void page_taken(const Page& page);
   void thread_stalled();
+  void hint_idle();
+  void set_soft_max_heap(support::Bytes size);
   /// Returns when a major collection that began after the call has ended.
   void collect_and_wait();
 
@@ -55,7 +59,7 @@ public:
   void cycle_ended(Generation generation, const director::CycleResult& result);
   /// `pause` is the work done with all threads stopped, `total` how long the first of them was kept waiting.
   void paused(support::Seconds pause, support::Seconds total);
-  void collection_ended(const Order& order, support::Seconds collector_cpu);
+  void collection_ended(const Order& order);
 
   HeapStatistics statistics() const;
 
@@ -65,20 +69,34 @@ private:
   Order forced(director::Collection kind, std::string_view cause) const;
   Order begin(Order order);
   void request_minor(Order order);
+  void give_back(support::Bytes surplus);
+  void wake_director(director::Event event);
+  /// Gets a decision from the director and carries it out. A script that fails ends the process.
+  director::Decision consult(support::FunctionRef<director::Decision(director::Reading)> ask);
   void carry_out(const director::Decision& decision);
-  director::Reading read() const;
+  director::Reading read();
 
   const Settings& settings_;
   PageTable& pages_;
   PageAllocator& allocator_;
   StallQueue& stalls_;
+  Workers& workers_;
+
+  // The director thread's own.
+  support::MachineMonitor monitor_ = director::monitor_from_flags();
+  support::Bytes untrimmed_;
 
   mutable std::mutex mutex_;
   std::condition_variable director_wanted_;
   std::condition_variable coordinator_wanted_;
   std::condition_variable explicit_gc_ended_;
   director::Director director_;
-  director::Event next_event_ = director::Event::tick;
+  std::set<director::Event> pending_events_;
+  bool is_director_wanted_ = false;
+  support::Bytes largest_request_;  ///< since the last large_allocation event
+  support::Bytes uncommit_due_;
+  support::Bytes soft_max_heap_;
+  support::MachineState machine_;
   bool is_stopped_ = false;
 
   std::optional<Order> requested_minor_;
@@ -98,6 +116,7 @@ private:
   bool was_last_major_ = true;
 
   HeapStatistics totals_;
+  std::optional<pthread_t> coordinator_;  ///< while it is sure to live
   support::Seconds director_cpu_{};
   support::Seconds collector_cpu_{};
 };

@@ -18,4 +18,10 @@ std::string Verdict::text() const {
   return line;
 }
 
+void Decision::add_explanations(const Decision& other) {
+  reasons.insert(reasons.end(), other.reasons.begin(), other.reasons.end());
+  sizing_notes.insert(sizing_notes.end(), other.sizing_notes.begin(), other.sizing_notes.end());
+  values.insert(values.end(), other.values.begin(), other.values.end());
+}
+
 }  // namespace gc::director

@@ -27,6 +27,12 @@ struct Verdict {
   std::string text() const;
 };
 
+/// A number that a script logged.
+struct NamedValue {
+  std::string name;
+  double value;
+};
+
 struct Workers {
   int young = 1;
   int old = 1;
@@ -41,8 +47,13 @@ struct Decision {
   bool promote_all = false;
   bool clear_soft_references = false;
 
+  /// From an old trigger: if the policy starts a minor now, make it a major. A policy may say false to that.
+  std::optional<bool> upgrade;
+
   /// For the collection that starts. Without one, advice to resize the running cycles.
   std::optional<Workers> workers;
+  /// The heap target from now on.
+  std::optional<Bytes> target;
   /// Committed but unused memory to give back now.
   std::optional<Bytes> uncommit;
 
@@ -53,6 +64,12 @@ struct Decision {
 
   /// Every rule that was tried, in order.
   std::vector<Verdict> reasons;
+  /// Lines for the log gc+ergo+heap.
+  std::vector<std::string> sizing_notes;
+  std::vector<NamedValue> values;
+
+  /// Appends the other's reasons, notes and values.
+  void add_explanations(const Decision& other);
 
   /// Records the verdict among the reasons, and says whether it fired.
   bool weigh(Verdict verdict) { return reasons.emplace_back(std::move(verdict)).fires; }

@@ -3,53 +3,37 @@
 #include <algorithm>
 
 #include "gc/director/policies/oppzgc.h"
-#include "gc/director/zgc/tenuring.h"
-#include "gc/director/zgc/workers.h"
+#include "gc/director/trace/writer.h"
 #include "support/log.h"
 
 namespace gc::director {
 namespace {
 
 const support::Log director_log{"gc", "director"};
-const support::Log init_log{"gc", "init"};
+const support::Log sizing_log{"gc", "ergo", "heap"};
+const support::Log script_log{"gc", "script"};
 
-std::string_view name_of(Collection collection) { return collection == Collection::major ? "Major" : "Minor"; }
+/// /proc/stat counts in steps of 10 ms, which over 20 ms would be half a core.
+constexpr Seconds kLeastSystemWindow = 100ms;
 
-std::unique_ptr<Policy> make_selected_policy() {
-  const PolicyKind& kind = selected_policy();
-  init_log.info("GC Policy: {}", kind.name);
-  for (const support::FlagBase* flag : kind.own_flags) init_log.info("{}: {}", flag->name(), flag->value_text());
-  return kind.make();
-}
-
-void drop_impossible_collection(Decision& decision, const Snapshot& s) {
-  if (decision.collect == Collection::none) return;
-  if (decision.collect == Collection::major ? s.can_start_major() : s.can_start_minor()) return;
-  director_log.debug("Dropped {} ({}): its generation is busy", name_of(decision.collect), decision.cause);
-  decision.start(Collection::none, "");
-  decision.workers.reset();
-}
-
-/// Whatever a policy asks for, the collector gets values that it can use.
-void keep_within_limits(Decision& decision, const Snapshot& s) {
-  if (auto& workers = decision.workers)
-    workers = {std::clamp(workers->young, 1, s.config.young_workers),
-               std::clamp(workers->old, 1, s.config.old_workers)};
-  if (auto& threshold = decision.tenuring_threshold) threshold = std::clamp(*threshold, 0, kAges - 1);
-  if (auto& limit = decision.relocation_limit) limit = std::clamp(*limit, 0.0, 1.0);
-  if (auto& uncommit = decision.uncommit)
-    uncommit = std::min(*uncommit, s.committed - std::max(s.used, s.config.min_heap));
+Seconds idle_window(std::string_view cpu_source) {
+  return std::max(oppzgc::Options::from_flags().delta, cpu_source == "system" ? kLeastSystemWindow : 0s);
 }
 
 void log_decision(const Decision& decision) {
   if (director_log.enabled(support::Level::debug))
     for (const Verdict& verdict : decision.reasons) director_log.debug("Rule {}", verdict.text());
+  for (const auto& [name, value] : decision.values) script_log.debug("{}={:.10g}", name, value);
+  for (const std::string& note : decision.sizing_notes) sizing_log.debug("{}", note);
+  if (decision.target) sizing_log.info("Heap target: {:.0f}M", decision.target->in_mib());
+
   if (const auto& workers = decision.workers) {
     if (decision.collect == Collection::none) {
       director_log.debug("Resize to {} young and {} old workers", workers->young, workers->old);
     } else {
-      director_log.debug("Start {} ({}) with {} young and {} old workers", name_of(decision.collect), decision.cause,
-                         workers->young, workers->old);
+      director_log.debug("Start {} ({}) with {} young and {} old workers",
+                         decision.collect == Collection::major ? "Major" : "Minor", decision.cause, workers->young,
+                         workers->old);
     }
   }
   if (decision.tenuring_threshold) director_log.debug("Tenuring threshold {}", *decision.tenuring_threshold);
@@ -58,27 +42,37 @@ void log_decision(const Decision& decision) {
 
 }  // namespace
 
-Director::Director(const HeapConfig& config, Bytes soft_max_heap)
-    : Director(config, soft_max_heap, make_selected_policy()) {}
+Director::Director(const HeapConfig& config, Bytes soft_max_heap, std::string_view cpu_source)
+    : Director(config, soft_max_heap, Selection::from_flags(), cpu_source) {}
 
-Director::Director(const HeapConfig& config, Bytes soft_max_heap, std::unique_ptr<Policy> policy)
-    : zgc_options_(zgc::Options::from_flags()),
-      statistics_(config, soft_max_heap, oppzgc::Options::from_flags().delta),
-      uncommitter_(zgc_options_.uncommit_delay),
-      policy_(std::move(policy)) {}
+Director::Director(const HeapConfig& config, Bytes soft_max_heap, const Selection& selection,
+                   std::string_view cpu_source)
+    : Director(config, soft_max_heap, selection.make(), cpu_source) {
+  selection.log();
+  trace_ = trace::Writer::from_flags(selection);
+}
 
-Decision Director::decide(Event event, const Reading& reading) {
-  const Snapshot& snapshot = statistics_.snapshot(event, reading);
-  Decision decision = policy_->decide(snapshot);
-  drop_impossible_collection(decision, snapshot);
-  fill_in_as_zgc(decision, snapshot);
-  keep_within_limits(decision, snapshot);
+Director::Director(const HeapConfig& config, Bytes soft_max_heap, Policies policies, std::string_view cpu_source)
+    : statistics_(config, soft_max_heap, idle_window(cpu_source)),
+      heuristics_(std::move(policies)),
+      target_(soft_max_heap) {}
+
+Director::~Director() = default;
+
+Decision Director::decide(Event event, const Reading& reading) try {
+  Snapshot& snapshot = statistics_.snapshot(event, reading);
+  Decision decision = heuristics_.decide(snapshot);
+  target_ = snapshot.target;
   log_decision(decision);
+  if (trace_) trace_->record(snapshot, decision);
   return decision;
+} catch (const PolicyError&) {
+  close_trace();
+  throw;
 }
 
 Decision Director::mark_ended(Generation generation, const MarkResult& result, const Reading& reading) {
-  statistics_.mark_ended(generation, result);
+  statistics_.mark_ended(generation, result, reading);
   return decide(Event::mark_end, reading);
 }
 
@@ -87,20 +81,14 @@ Decision Director::cycle_ended(Generation generation, const CycleResult& result,
   return decide(Event::cycle_end, reading);
 }
 
-void Director::fill_in_as_zgc(Decision& decision, const Snapshot& s) {
-  if (!decision.workers) {
-    decision.workers = decision.collect == Collection::none ? zgc::resized_workers(s, zgc_options_)
-                                                            : zgc::starting_workers(s, zgc_options_, decision.collect);
-  }
+void Director::close_trace() { trace_.reset(); }
 
-  const Bytes uncommit = zgc_options_.uncommit ? uncommitter_.due(s) : 0_B;
-  if (!decision.uncommit) decision.uncommit = uncommit;
-
-  if (s.event != Event::mark_end) return;
-  const bool young = s.event_generation == Generation::young;
-  if (young && !decision.tenuring_threshold) decision.tenuring_threshold = zgc::tenuring_threshold(s, zgc_options_);
-  if (!decision.relocation_limit)
-    decision.relocation_limit = young ? zgc_options_.young_compaction_limit : zgc_options_.fragmentation_limit;
+support::MachineMonitor monitor_from_flags() {
+  const std::string wanted = oppzgc::Options::from_flags().cpu_source;
+  support::MachineMonitor monitor(wanted);
+  if (monitor.cpu_source() != wanted)
+    fmt::print(stderr, "minivm: warning: this system has no CPU source {}; using {}\n", wanted, monitor.cpu_source());
+  return monitor;
 }
 
 }  // namespace gc::director

@@ -2,6 +2,8 @@
 ///
 ///   every kTickInterval, and when woken    decide(Event::tick, reading)
 ///   a mutator claims a page                if (allocated(now, bytes)) soon: decide(Event::allocation_sample, reading)
+///   that page is a large object            decide(Event::large_allocation, reading)
+///   the program says that it is idle       decide(Event::idle_hint, reading)
 ///   a thread stalls                        decide(Event::stall, reading), after requesting its own collection
 ///   each cycle of either generation        cycle_started, mark_ended, cycle_ended
 ///
@@ -10,28 +12,31 @@
 /// cycles are reported like any other. An old cycle lasts until its pages have moved, and the young cycle that moves
 /// them is reported as part of the major.
 ///
-/// The director logs its reasons under `gc+director`, and declares the flags in zgc/options.cpp and policies/.
+/// The director logs its reasons under `gc+director`. Whatever makes a policy or a decision may throw PolicyError.
 /// Threads: it reads no clock and takes no lock. Make all calls, and take their Readings, under one lock.
 #pragma once
 
 #include <memory>
 
-#include "gc/director/policy.h"
+#include "gc/director/heuristics.h"
 #include "gc/director/statistics.h"
-#include "gc/director/zgc/options.h"
-#include "gc/director/zgc/uncommit.h"
 
 namespace gc::director {
+
+namespace trace {
+class Writer;
+}
 
 inline constexpr Seconds kTickInterval = 10ms;
 
 class Director {
 public:
-  /// With the policy that the flags choose.
-  Director(const HeapConfig& config, Bytes soft_max_heap);
-  Director(const HeapConfig& config, Bytes soft_max_heap, std::unique_ptr<Policy> policy);
+  /// With the policies and the trace that the flags ask for. `cpu_source` is that of the readings to come.
+  Director(const HeapConfig& config, Bytes soft_max_heap, std::string_view cpu_source = "process");
+  Director(const HeapConfig& config, Bytes soft_max_heap, Policies policies, std::string_view cpu_source = "process");
+  ~Director();
 
-  /// `uncommit` is always filled in, and `workers` whenever a collection is to start.
+  /// Heuristics::decide says which outputs are filled in.
   [[nodiscard]] Decision decide(Event event, const Reading& reading);
 
   /// For mutators' pages, not the collector's. True if the allocation rate has a new sample to decide on.
@@ -40,17 +45,24 @@ public:
   void cycle_started(const CycleStart& start, const Reading& reading) { statistics_.cycle_started(start, reading); }
   /// Only if the collector follows the advice to resize a running cycle.
   void workers_resized(Generation generation, int workers) { statistics_.workers_resized(generation, workers); }
-  /// `relocation_limit` is filled in, and for the young generation `tenuring_threshold`.
   [[nodiscard]] Decision mark_ended(Generation generation, const MarkResult& result, const Reading& reading);
   [[nodiscard]] Decision cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);
 
-private:
-  void fill_in_as_zgc(Decision& decision, const Snapshot& snapshot);
+  /// As of the last decision.
+  Bytes target() const { return target_; }
+  /// Writes out the rest of the trace. Later decisions are not recorded.
+  void close_trace();
 
-  zgc::Options zgc_options_;
+private:
+  Director(const HeapConfig& config, Bytes soft_max_heap, const Selection& selection, std::string_view cpu_source);
+
   Statistics statistics_;
-  zgc::Uncommitter uncommitter_;
-  std::unique_ptr<Policy> policy_;
+  Heuristics heuristics_;
+  Bytes target_;
+  std::unique_ptr<trace::Writer> trace_;
 };
+
+/// Watches the CPU source that the flags ask for. If the system lacks it, warns which is used instead.
+support::MachineMonitor monitor_from_flags();
 
 }  // namespace gc::director

@@ -6,14 +6,13 @@
 
 namespace gc::director {
 
-/// The `process` CPU source: processors, less those that this process kept busy over the last window.
-/// It is blind to other processes, and when they preempt this one it reads more idle cores, not fewer.
+/// The processors that a CPU source watches, less those that it saw busy over the last window.
 class IdleCores {
 public:
-  IdleCores(int processors, Seconds window) : processors_(processors), window_(window) {}
+  explicit IdleCores(Seconds window) : window_(window) {}
 
-  /// Takes the process's CPU time so far. Gives 0 until the readings span a window.
-  double update(Seconds now, Seconds process_cpu);
+  /// Takes the source's busy time so far. Gives 0 until the readings span a window.
+  double update(Seconds now, double processors, Seconds busy);
 
 private:
   struct Sample {
@@ -21,7 +20,6 @@ private:
     Seconds cpu;
   };
 
-  int processors_;
   Seconds window_;
   std::vector<Sample> samples_;  ///< the first is the newest that is at least a window old
 };

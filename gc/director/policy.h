@@ -1,10 +1,12 @@
 /// A policy turns a snapshot and its own state into a decision. It reads its flags when it is made, and after that no
 /// clock, global, file or lock, so the same snapshots always give the same decisions: live, simulated or replayed.
 ///
-/// To add one, put a file in policies/ that ends with a PolicyKind.
+/// Sizings and old triggers are policies with a narrower role; heuristics.h says how the three combine.
+/// To add one, put a file in policies/, sizings/ or triggers/ that ends with a PolicyKind.
 #pragma once
 
 #include <memory>
+#include <stdexcept>
 #include <string_view>
 #include <vector>
 
@@ -21,14 +23,30 @@ public:
   virtual Decision decide(const Snapshot& snapshot) = 0;
 };
 
-/// A global that makes a policy available to -XX:GCPolicy.
+/// A policy cannot be made or cannot go on, through a fault of its user's. The message is for that user.
+struct PolicyError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+enum class Role {
+  policy,       ///< -XX:GCPolicy: when to collect
+  sizing,       ///< -XX:HeapSizing: the heap target, and what memory goes back
+  old_trigger,  ///< -XX:OldTrigger: when to collect the old generation
+};
+inline constexpr Role kRoles[] = {Role::policy, Role::sizing, Role::old_trigger};
+
+/// "policy", "sizing" or "trigger"
+std::string_view name_of(Role role);
+
+/// A global that makes a policy available to its role's flag.
 struct PolicyKind {
   using Factory = std::unique_ptr<Policy> (*)();
 
   /// Giving one of `own_flags` selects the policy.
-  PolicyKind(std::string_view name, Factory make, std::vector<const support::FlagBase*> own_flags = {});
+  PolicyKind(Role role, std::string_view name, Factory make, std::vector<const support::FlagBase*> own_flags = {});
   PolicyKind(const PolicyKind&) = delete;
 
+  Role role;
   std::string_view name;
   Factory make;
   std::vector<const support::FlagBase*> own_flags;
@@ -41,11 +59,9 @@ std::unique_ptr<Policy> make_policy() {
 }
 
 /// Sorted by name.
-std::vector<const PolicyKind*> all_policies();
+std::vector<const PolicyKind*> all_policies(Role role);
 /// Null if there is none of that name.
-const PolicyKind* find_policy(std::string_view name);
-/// The one that the flags choose. They have passed their checks.
-const PolicyKind& selected_policy();
+const PolicyKind* find_policy(Role role, std::string_view name);
 
 /// -XX:+UseZGC: every default that differs from stock ZGC's should yield to it.
 extern support::Flag<bool> use_zgc;

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "gc/director/heap_config.h"
+#include "support/machine.h"
 
 namespace gc::director {
 
@@ -49,8 +50,16 @@ struct Reading {
   bool stalled_for_old = false;  ///< a stalled thread has seen a minor fail and waits for a major
   WorkTimes young_work;          ///< so far in the running young cycle; only steers the resizing of its workers
 
-  Seconds process_cpu{};  ///< support::process_cpu_time()
-  Seconds gc_cpu{};       ///< the collector's share of that; no built-in policy reads it
+  Bytes request;  ///< the size of the large object behind Event::large_allocation
+
+  // Totals so far.
+  Seconds process_cpu{};
+  Seconds gc_cpu{};      ///< the collector's share of that
+  Seconds jit_cpu{};     ///< the compiler's
+  Seconds pause_time{};  ///< with all threads stopped
+  Seconds stall_time{};  ///< with at least one thread stalled
+
+  support::MachineState machine;
 
   Bytes used() const { return young_used + old_used; }
 };
@@ -60,6 +69,7 @@ struct CycleStart {
   Collection collection = Collection::minor;  ///< the one that this cycle is part of
   std::string cause;                          ///< of that collection
   int workers = 1;
+  bool is_full = false;  ///< the collection promotes everything first
 };
 
 /// Young objects have ages from 0 (eden) to one less than this.
@@ -76,6 +86,8 @@ struct CycleResult {
   WorkTimes work;
   Bytes reclaimed;  ///< pages freed, less the bytes copied and promoted out of them
   Bytes promoted;
+  int references_discovered = 0;
+  int references_cleared = 0;
 };
 
 }  // namespace gc::director

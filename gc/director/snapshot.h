@@ -1,4 +1,5 @@
 /// All that a policy may know. Plain values, so that a simulator can make one and a trace can store it.
+/// fields.cpp names and explains each field for scripts and traces.
 #pragma once
 
 #include "gc/director/readings.h"
@@ -7,7 +8,7 @@
 namespace gc::director {
 
 /// Why the policy is being asked.
-enum class Event { tick, allocation_sample, large_allocation, stall, mark_end, cycle_end };
+enum class Event { tick, allocation_sample, large_allocation, idle_hint, stall, mark_end, cycle_end };
 
 /// In bytes a second.
 struct AllocationRate {
@@ -19,13 +20,22 @@ struct AllocationRate {
 struct Cycle {
   Collection collection = Collection::none;
   std::string cause;
+  bool is_full = false;
   Seconds start{};
+  Seconds mark_end{};
   Seconds end{};
   Bytes used_at_start;  ///< by its generation
   Bytes used_at_end;
   Bytes heap_used_at_start;
   Bytes heap_used_at_end;
+  Bytes allocated;  ///< by the program meanwhile
+  // An old cycle's leave out the young cycles that ran during it.
+  Seconds gc_cpu{};
+  Seconds pause_time{};
+  Seconds stall_time{};
   CycleResult result;
+
+  Seconds duration() const { return end - start; }
 };
 
 struct GenerationSnapshot {
@@ -42,6 +52,7 @@ struct GenerationSnapshot {
 
   DecayingSeries serial_time;    ///< seconds
   DecayingSeries parallel_time;  ///< seconds
+  DecayingSeries cpu_time;       ///< seconds
   DecayingSeries reclaimed;      ///< bytes
   DecayingSeries interval;       ///< seconds between the ends of cycles
 
@@ -57,8 +68,14 @@ struct Snapshot {
   Seconds now{};
 
   HeapConfig config;
+  bool has_sizing = false;       ///< -XX:HeapSizing replaces the policy's own
+  bool has_old_trigger = false;  ///< likewise -XX:OldTrigger
+
   Bytes soft_max_heap;
+  Bytes target;  ///< what the heap should stay under: the soft maximum, unless a sizing has set less
   Bytes used;
+  Bytes eden;  ///< allocated since the last young cycle began
+  Bytes request;
   Bytes committed;
   Seconds last_commit{};
 
@@ -78,7 +95,11 @@ struct Snapshot {
 
   Seconds process_cpu{};
   Seconds gc_cpu{};
+  Seconds jit_cpu{};
+  Seconds pause_time{};
+  Seconds stall_time{};
   double idle_cores = 0;  ///< over the last ZOpportunisticDelta
+  support::MachineState machine;
 
   GenerationSnapshot& of(Generation generation) { return generation == Generation::young ? young : old; }
   const GenerationSnapshot& of(Generation generation) const { return generation == Generation::young ? young : old; }
@@ -87,6 +108,10 @@ struct Snapshot {
   bool trusted() const { return warmup_majors >= 1; }
   bool warm() const { return warmup_majors >= kWarmupMajors; }
 
+  bool ended(Generation generation) const { return event == Event::cycle_end && event_generation == generation; }
+
+  /// What the last markings found, without counting twice what a major promoted.
+  Bytes live() const { return old.last_mark.live + (young.last_mark.live - young.last_cycle.result.promoted); }
   Bytes free_below(Bytes capacity) const { return capacity - used - config.headroom(); }
 
   bool can_start_major() const { return !major_busy; }

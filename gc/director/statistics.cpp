@@ -7,28 +7,32 @@ Bytes used_by(Generation generation, const Reading& reading) {
   return generation == Generation::young ? reading.young_used : reading.old_used;
 }
 
-/// The young cycles of a forced major promote everything, so they say nothing about the next minor.
-bool is_typical(Generation generation, const Cycle& cycle) {
-  const bool forced = cycle.cause == cause::kAllocationStall || cycle.cause == cause::kSystemGc;
-  return !(generation == Generation::young && cycle.collection == Collection::major && forced);
-}
+/// The young cycles of a full collection promote everything, so they say nothing about the next minor.
+bool is_typical(Generation generation, const Cycle& cycle) { return generation == Generation::old || !cycle.is_full; }
 
 }  // namespace
 
 Statistics::Statistics(const HeapConfig& config, Bytes soft_max_heap, Seconds idle_window)
-    : snapshot_{.config = config, .soft_max_heap = soft_max_heap}, idle_cores_(config.processors, idle_window) {}
+    : snapshot_{.config = config, .soft_max_heap = soft_max_heap, .target = soft_max_heap}, idle_cores_(idle_window) {}
 
 bool Statistics::allocated(Seconds now, Bytes bytes) {
   snapshot_.allocated += bytes;
-  return allocation_rate_.add(now, bytes, snapshot_.soft_max_heap);
+  snapshot_.eden += bytes;
+  return allocation_rate_.add(now, bytes, snapshot_.target);
 }
 
 void Statistics::cycle_started(const CycleStart& start, const Reading& reading) {
   running_cycle(start.generation) = {.collection = start.collection,
                                      .cause = start.cause,
+                                     .is_full = start.is_full,
                                      .start = reading.now,
                                      .used_at_start = used_by(start.generation, reading),
-                                     .heap_used_at_start = reading.used()};
+                                     .heap_used_at_start = reading.used(),
+                                     .allocated = snapshot_.allocated,
+                                     .gc_cpu = reading.gc_cpu,
+                                     .pause_time = reading.pause_time,
+                                     .stall_time = reading.stall_time};
+  if (start.generation == Generation::young) snapshot_.eden = {};
   if (start.collection == Collection::minor) {
     ++snapshot_.minors_since_major;
   } else if (!snapshot_.old.running) {
@@ -43,7 +47,8 @@ void Statistics::workers_resized(Generation generation, int workers) {
   if (state.running) state.active_workers = workers;
 }
 
-void Statistics::mark_ended(Generation generation, const MarkResult& result) {
+void Statistics::mark_ended(Generation generation, const MarkResult& result, const Reading& reading) {
+  running_cycle(generation).mark_end = reading.now;
   snapshot_.of(generation).last_mark = result;
   snapshot_.event_generation = generation;
 }
@@ -53,12 +58,23 @@ void Statistics::cycle_ended(Generation generation, const CycleResult& result, c
   cycle.end = reading.now;
   cycle.used_at_end = used_by(generation, reading);
   cycle.heap_used_at_end = reading.used();
+  cycle.allocated = snapshot_.allocated - cycle.allocated;
+  cycle.gc_cpu = reading.gc_cpu - cycle.gc_cpu;
+  cycle.pause_time = reading.pause_time - cycle.pause_time;
+  cycle.stall_time = reading.stall_time - cycle.stall_time;
   cycle.result = result;
+  if (generation == Generation::young && snapshot_.old.running) {
+    Cycle& interrupted = running_cycle(Generation::old);
+    interrupted.gc_cpu += cycle.gc_cpu;
+    interrupted.pause_time += cycle.pause_time;
+    interrupted.stall_time += cycle.stall_time;
+  }
 
   GenerationSnapshot& state = snapshot_.of(generation);
   if (is_typical(generation, cycle)) {
     state.serial_time.add(result.work.serial.count());
     state.parallel_time.add(result.work.parallel.count());
+    state.cpu_time.add(cycle.gc_cpu.count());
     state.reclaimed.add(result.reclaimed.as_double());
     if (state.cycles_finished > 0) state.interval.add((cycle.end - state.last_cycle.end).count());
   }
@@ -73,12 +89,13 @@ void Statistics::cycle_ended(Generation generation, const CycleResult& result, c
   snapshot_.event_generation = generation;
 }
 
-const Snapshot& Statistics::snapshot(Event event, const Reading& reading) {
+Snapshot& Statistics::snapshot(Event event, const Reading& reading) {
   Snapshot& s = snapshot_;
   s.event = event;
   s.now = reading.now;
   s.soft_max_heap = reading.soft_max_heap;
   s.used = reading.used();
+  s.request = reading.request;
   if (reading.committed > s.committed) s.last_commit = reading.now;
   s.committed = reading.committed;
   s.allocation_rate = allocation_rate_.rate();
@@ -97,7 +114,13 @@ const Snapshot& Statistics::snapshot(Event event, const Reading& reading) {
 
   s.process_cpu = reading.process_cpu;
   s.gc_cpu = reading.gc_cpu;
-  s.idle_cores = idle_cores_.update(reading.now, reading.process_cpu);
+  s.jit_cpu = reading.jit_cpu;
+  s.pause_time = reading.pause_time;
+  s.stall_time = reading.stall_time;
+  s.machine = reading.machine;
+  // The machine is not read afresh for a cycle's reports, where its processors would look idler than they are.
+  if (event < Event::mark_end)
+    s.idle_cores = idle_cores_.update(reading.now, s.machine.cpu_capacity, s.machine.cpu_busy);
   return s;
 }
 

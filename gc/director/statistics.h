@@ -15,16 +15,17 @@ public:
   bool allocated(Seconds now, Bytes bytes);
   void cycle_started(const CycleStart& start, const Reading& reading);
   void workers_resized(Generation generation, int workers);
-  void mark_ended(Generation generation, const MarkResult& result);
+  void mark_ended(Generation generation, const MarkResult& result, const Reading& reading);
   void cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);
 
-  /// Valid until the next call.
-  const Snapshot& snapshot(Event event, const Reading& reading);
+  /// Valid until the next call. Its target is for Heuristics to keep.
+  Snapshot& snapshot(Event event, const Reading& reading);
 
 private:
   Cycle& running_cycle(Generation generation) { return running_[static_cast<std::size_t>(generation)]; }
 
   Snapshot snapshot_;
+  /// Their amounts hold the totals at the start, until they end.
   std::array<Cycle, 2> running_;
   AllocationRateSampler allocation_rate_;
   IdleCores idle_cores_;

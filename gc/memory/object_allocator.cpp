@@ -44,7 +44,7 @@ Address ObjectAllocator::allocate_large(Mutator& mutator, std::size_t size) {
   Page* page = stalls_.is_blocking() && may_stall(mutator) ? nullptr : allocator_.claim_large(size);
   if (!page && may_stall(mutator)) page = stalls_.wait_for_large_page(mutator, size);
   if (!page) return Address::null;
-  on_page_(page->size);
+  on_page_(*page);
   // Zeroing may take long, so pauses go ahead. They cannot see the page before it has a label.
   binding_.block(mutator, [&] { PageAllocator::zero_large(*page); });
   pages_.relabel(*page, kEdenAge);
@@ -76,7 +76,7 @@ Run ObjectAllocator::try_to_take(std::size_t least, std::size_t most) {
   pages_.relabel(*page, kEdenAge);
   const Run run = page->take(least, most);
   eden_.store(page, std::memory_order_release);
-  on_page_(kPageSize);
+  on_page_(*page);
   return run;
 }
 

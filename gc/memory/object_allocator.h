@@ -15,7 +15,7 @@ class ObjectAllocator {
 public:
   /// `on_page` hears the size of each page that mutators take.
   ObjectAllocator(Binding& binding, PageTable& pages, PageAllocator& allocator, StallQueue& stalls,
-                  std::function<void(std::size_t)> on_page)
+                  std::function<void(const Page&)> on_page)
       : binding_(binding), pages_(pages), allocator_(allocator), stalls_(stalls), on_page_(std::move(on_page)) {}
 
   /// As Heap::allocate, when the buffer is too small.
@@ -34,7 +34,7 @@ private:
   PageTable& pages_;
   PageAllocator& allocator_;
   StallQueue& stalls_;
-  std::function<void(std::size_t)> on_page_;
+  std::function<void(const Page&)> on_page_;
 
   std::mutex refill_mutex_;
   std::atomic<Page*> eden_ = nullptr;

@@ -46,12 +46,13 @@ Page* PageAllocator::Zone::highest_cached() {
   return nullptr;
 }
 
-PageAllocator::PageAllocator(PageTable& pages, const Settings& settings)
+PageAllocator::PageAllocator(PageTable& pages, const Settings& settings, std::function<void(const Page&)> on_stripped)
     : pages_(pages),
       min_size_(settings.heap.min_heap.count()),
       max_size_(settings.heap.max_heap.count()),
       mutator_limit_(max_size_ - kPageSize * std::size_t(settings.most_workers())),
       pretouch_(settings.pretouch),
+      on_stripped_(std::move(on_stripped)),
       small_{.granules = pages.small_zone()},
       large_{.granules = pages.large_zone()},
       usage_{.committed = settings.heap.initial_heap.count()} {
@@ -123,11 +124,17 @@ void PageAllocator::free(Page& page) {
 bool PageAllocator::has_room_for(std::size_t size) const { return usage().used + size <= mutator_limit_; }
 
 void PageAllocator::uncommit(std::size_t size) {
+  for (; size >= kPageSize && uncommit_page(); size -= kPageSize) {
+  }
+}
+
+bool PageAllocator::uncommit_page() {
   const std::lock_guard lock(mutex_);
-  const std::size_t spare = usage_.committed - std::min(usage_.committed, std::max(usage_.used, min_size_));
-  usage_.committed -= std::min(size, spare) & ~(kPageSize - 1);
+  if (usage_.committed < std::max(usage_.used, min_size_) + kPageSize) return false;
+  usage_.committed -= kPageSize;
   shed_cached_memory(large_);
   shed_cached_memory(small_);
+  return true;
 }
 
 PageAllocator::Usage PageAllocator::usage() const {
@@ -147,6 +154,7 @@ void PageAllocator::shed_cached_memory(Zone& zone) {
     Page* granule = zone.highest_cached();
     if (!granule) return;
     set_resident(*granule, 0);
+    on_stripped_(*granule);
   }
 }
 

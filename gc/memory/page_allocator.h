@@ -5,6 +5,7 @@
 /// Threads: any.
 #pragma once
 
+#include <functional>
 #include <mutex>
 
 #include "gc/memory/page_table.h"
@@ -23,7 +24,8 @@ public:
     std::size_t peak_used = 0;
   };
 
-  PageAllocator(PageTable& pages, const Settings& settings);
+  /// `on_stripped` hears of each free granule that loses its memory, under the allocator's lock.
+  PageAllocator(PageTable& pages, const Settings& settings, std::function<void(const Page&)> on_stripped);
 
   /// Null if there is no room. A claimed page holds stale bytes, and is not in the heap until it has a label.
   Page* claim_small(Claimant claimant);
@@ -37,7 +39,7 @@ public:
   /// The most that mutators can have at once.
   std::size_t mutator_limit() const { return mutator_limit_; }
 
-  /// Returns up to `size` of unused memory to the system.
+  /// Returns up to `size` of unused memory to the system. Others may claim pages meanwhile.
   void uncommit(std::size_t size);
 
   Usage usage() const;
@@ -56,6 +58,8 @@ private:
   };
 
   Page* claim(Zone& zone, std::size_t size, std::size_t limit);
+  /// False if there was none to spare.
+  bool uncommit_page();
   void set_resident(Page& granule, std::size_t size);
   void shed_cached_memory(Zone& zone);
 
@@ -64,6 +68,7 @@ private:
   const std::size_t max_size_;
   const std::size_t mutator_limit_;
   const bool pretouch_;
+  std::function<void(const Page&)> on_stripped_;
 
   mutable std::mutex mutex_;
   Zone small_;

@@ -44,6 +44,11 @@ public:
     }
   }
 
+  /// Gives the system the memory behind a range of whole pages, in which no bit is set.
+  void release(std::uintptr_t start, std::size_t size) {
+    support::discard_memory(&word(start), support::Bytes{size / 64});
+  }
+
 private:
   static constexpr std::size_t kBytesPerWord = std::size_t{64} * 8;
 

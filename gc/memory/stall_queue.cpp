@@ -33,6 +33,7 @@ void StallQueue::wait(Mutator& mutator, Request& request) {
   const support::Seconds start = support::uptime();
   binding_.block(mutator, [&] {
     std::unique_lock lock(mutex_);
+    if (waiting_.empty()) stalled_since_ = support::uptime();
     waiting_.push_back(&request);
     ++stalls_;
     serve_in_order();  // memory may have been freed since the claim failed
@@ -62,6 +63,7 @@ void StallQueue::serve_in_order() {
   }
   if (waiting_.remove_if([](const Request* request) { return request->stage >= Stage::served; }) > 0)
     answered_.notify_all();
+  if (waiting_.empty()) earlier_time_ += support::uptime() - stalled_since_;
 }
 
 void StallQueue::memory_freed() {
@@ -93,7 +95,8 @@ void StallQueue::last_resort_ended() {
 
 StallQueue::Status StallQueue::status() const {
   const std::lock_guard lock(mutex_);
-  Status status{.stalls = stalls_};
+  Status status{.stalls = stalls_, .time = earlier_time_};
+  if (!waiting_.empty()) status.time += support::uptime() - stalled_since_;
   for (const Request* request : waiting_)
     ++(request->stage == Stage::needs_young ? status.awaiting_young : status.awaiting_old);
   return status;

@@ -22,6 +22,7 @@ public:
     int awaiting_young = 0;
     int awaiting_old = 0;
     std::uint64_t stalls = 0;  ///< since the start
+    support::Seconds time{};   ///< likewise, with at least one thread waiting
   };
 
   /// `on_stall` is called, with no lock held, whenever a mutator starts to wait.
@@ -66,6 +67,8 @@ private:
   std::condition_variable answered_;
   std::list<Request*> waiting_;
   std::uint64_t stalls_ = 0;
+  support::Seconds stalled_since_{};
+  support::Seconds earlier_time_{};
 };
 
 }  // namespace gc

@@ -84,6 +84,8 @@ public:
     page.live_objects.store(0, std::memory_order_relaxed);
   }
 
+  void release(const Page& granule) { bitmap_.release(pages_.start_of(granule), kPageSize); }
+
 private:
   static constexpr std::size_t kMutatorBatch = 256;
 

@@ -56,6 +56,10 @@ public:
     for (Page& granule : PageTable::granules_of(page)) clear(granule, current_);
   }
 
+  void release(const Page& granule) {
+    for (SideBitmap& bitmap : bitmaps_) bitmap.release(pages_.start_of(granule), kPageSize);
+  }
+
 private:
   static std::uintptr_t address_of(const Slot& slot) { return reinterpret_cast<std::uintptr_t>(&slot); }
 

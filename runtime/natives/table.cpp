@@ -23,7 +23,9 @@ NativeTable::NativeTable(std::string_view class_name, std::initializer_list<Nati
 
 Entry find_own_native(const Method& method) {
   const auto table = natives_by_class().find(method.holder->name);
-  if (!method.holder->loader->is_boot() || table == natives_by_class().end()) return nullptr;
+  // minivm.jar may be on any class path.
+  const bool is_ours = method.holder->loader->is_boot() || method.holder->name.starts_with("minivm/");
+  if (!is_ours || table == natives_by_class().end()) return nullptr;
   for (const Native& native : table->second)
     if (native.name == method.name) return native.entry;
   // The table has done what this would do.

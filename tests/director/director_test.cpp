@@ -1,11 +1,8 @@
-// Opportunistic ZGC, the choice of policy, and whole policies under a simulated load.
+// Opportunistic ZGC, the statistics, and how policies are chosen and combined.
 #include "gc/director/director.h"
 
-#include <catch2/catch.hpp>
-
 #include "gc/director/policies/oppzgc.h"
-#include "support/vm_options.h"
-#include "tests/director/heap_model.h"
+#include "tests/director/helpers.h"
 
 using namespace gc::director;
 using namespace gc::director::test;
@@ -13,22 +10,13 @@ using Catch::Contains;
 
 namespace {
 
-const HeapConfig kConfig{
-    .processors = 8, .concurrent_workers = 2, .young_workers = 2, .old_workers = 2, .max_heap = 1_GiB};
-
-support::Problems apply(const std::vector<std::string>& arguments) {
-  support::VmOptions options;
-  for (const std::string& argument : arguments) REQUIRE(options.consume(argument));
-  support::Problems problems = options.problems();
-  support::run_flag_checks(problems);
-  return problems;
-}
-
 struct Always final : Policy {
   explicit Always(Decision decision) : decision(std::move(decision)) {}
   Decision decide(const Snapshot&) override { return decision; }
   Decision decision;
 };
+
+std::unique_ptr<Policy> always(Decision decision) { return std::make_unique<Always>(std::move(decision)); }
 
 }  // namespace
 
@@ -68,8 +56,8 @@ TEST_CASE("a major's work is that of both generations") {
 }
 
 TEST_CASE("opportunistic collections are majors first, a delta apart, and after the stock rules") {
-  const auto policy = find_policy("oppzgc")->make();
-  Snapshot s{.now = 1s, .config = kConfig, .soft_max_heap = 1_GiB, .idle_cores = 4};
+  const auto policy = find_policy(Role::policy, "oppzgc")->make();
+  Snapshot s{.now = 1s, .config = kConfig, .target = 1_GiB, .idle_cores = 4};
   s.young.used = s.old.used = 10_MiB;
   CHECK(policy->decide(s).collect == Collection::major);
   s.major_busy = s.old.running = true;
@@ -84,9 +72,9 @@ TEST_CASE("opportunistic collections are majors first, a delta apart, and after 
 }
 
 TEST_CASE("another cycle lowers the growth baseline but never raises it") {
-  const auto policy = find_policy("oppzgc")->make();
+  const auto policy = find_policy(Role::policy, "oppzgc")->make();
   const auto growth_after = [&](std::string cause, Bytes used_at_end) {
-    Snapshot s{.event = Event::cycle_end, .config = kConfig, .soft_max_heap = 1_GiB};
+    Snapshot s{.event = Event::cycle_end, .config = kConfig, .target = 1_GiB};
     s.young.used = 50_MiB;
     s.young.last_cycle = {.cause = std::move(cause), .used_at_end = used_at_end, .result = {.reclaimed = 500_MiB}};
     return policy->decide(s).reasons.back().operand("growth_mb");
@@ -97,19 +85,19 @@ TEST_CASE("another cycle lowers the growth baseline but never raises it") {
 }
 
 TEST_CASE("idle cores are measured over the last window") {
-  IdleCores idle(4, 20ms);
-  CHECK(idle.update(0ms, 0ms) == 0);
-  CHECK(idle.update(11ms, 11ms) == 0);
-  CHECK(idle.update(22ms, 22ms) == Approx(3));
-  CHECK(idle.update(33ms, 55ms) == Approx(2));
-  CHECK(idle.update(44ms, 155ms) == 0);
+  IdleCores idle(20ms);
+  CHECK(idle.update(0ms, 4, 0ms) == 0);
+  CHECK(idle.update(11ms, 4, 11ms) == 0);
+  CHECK(idle.update(22ms, 4, 22ms) == Approx(3));
+  CHECK(idle.update(33ms, 4, 55ms) == Approx(2));
+  CHECK(idle.update(44ms, 4, 155ms) == 0);
 }
 
 TEST_CASE("statistics follow the cycles") {
   Statistics statistics(kConfig, 1_GiB, 20ms);
   Reading reading{.soft_max_heap = 1_GiB};
-  const auto cycle = [&](Generation generation, Collection collection, std::string cause) {
-    statistics.cycle_started({generation, collection, std::move(cause), 2}, reading);
+  const auto cycle = [&](Generation generation, Collection collection, const std::string& cause) {
+    statistics.cycle_started({generation, collection, cause, 2, cause == "System.gc()"}, reading);
     reading.now += 1s;
     statistics.cycle_ended(generation, {.work = {100ms, 400ms, 600ms}, .reclaimed = 8_MiB}, reading);
     return statistics.snapshot(Event::cycle_end, reading);
@@ -132,7 +120,7 @@ TEST_CASE("statistics follow the cycles") {
 
 TEST_CASE("the director fills in and bounds what a policy asks for") {
   const Decision greedy{.collect = Collection::minor, .cause = "Greed", .workers = Workers{99, 0}, .uncommit = 1_GiB};
-  Director director(kConfig, 1_GiB, std::make_unique<Always>(greedy));
+  Director director(kConfig, 1_GiB, Policies{always(greedy)});
   Reading reading{.young_used = 10_MiB, .committed = 30_MiB, .soft_max_heap = 1_GiB};
 
   const Decision start = director.decide(Event::tick, reading);
@@ -154,84 +142,76 @@ TEST_CASE("a verdict reads as one line") {
         "Major Warmup: no, used_mb=24, threshold_mb=25.6");
 }
 
-TEST_CASE("flags choose the policy") {
-  const auto [arguments, policy, warnings] = GENERATE(table<std::vector<std::string>, std::string, std::size_t>({
-      {{}, "oppzgc", 0},
-      {{"-XX:GCPolicy=zgc"}, "zgc", 0},
-      {{"-XX:+UseZGC"}, "zgc", 0},
-      {{"-XX:+UseZGC", "-XX:GCPolicy=auto"}, "oppzgc", 0},
-      {{"-XX:+UseZGC", "-XX:ZOpportunisticAlpha=0.9"}, "oppzgc", 0},
-      {{"-XX:GCPolicy=zgc", "-XX:ZOpportunisticAlpha=0.9"}, "zgc", 1},
+TEST_CASE("an old cycle's costs leave out the minors that ran during it") {
+  Statistics statistics(kConfig, 1_GiB, 20ms);
+  statistics.cycle_started({Generation::old, Collection::major}, {.gc_cpu = 1s});
+  statistics.cycle_started({Generation::young, Collection::minor}, {.gc_cpu = 2s});
+  statistics.cycle_ended(Generation::young, {}, {.gc_cpu = 5s});
+  statistics.cycle_ended(Generation::old, {}, {.gc_cpu = 6s});
+  const Snapshot& s = statistics.snapshot(Event::tick, {});
+  CHECK(s.young.last_cycle.gc_cpu == 3s);
+  CHECK(s.old.last_cycle.gc_cpu == 2s);
+}
+
+TEST_CASE("the three roles combine") {
+  const Decision minor{.collect = Collection::minor, .cause = "Policy"};
+  const Decision major{.collect = Collection::major, .cause = "Trigger"};
+  const auto decide = [](Decision policy, Decision sizing, Decision trigger) {
+    Snapshot s{.config = kConfig, .soft_max_heap = 512_MiB};
+    return Heuristics({always(std::move(policy)), always(std::move(sizing)), always(std::move(trigger))}).decide(s);
+  };
+  CHECK(decide(minor, {}, major).cause == "Trigger");
+  CHECK(decide({.collect = Collection::major, .cause = "Policy"}, {}, major).cause == "Policy");
+  CHECK(decide(minor, {}, {.upgrade = true}).collect == Collection::major);
+  CHECK(decide({}, {}, {.upgrade = true}).collect == Collection::none);
+  CHECK(decide({.collect = Collection::minor, .upgrade = false}, {}, {.upgrade = true}).collect == Collection::minor);
+
+  CHECK(decide({}, {.target = 99_MiB}, {}).target == 100_MiB);
+  CHECK(decide({.target = 50_MiB}, {.target = 99_MiB}, {}).target == 50_MiB);
+  CHECK_FALSE(decide({}, {.target = 1_GiB}, {}).target.has_value());  // the soft maximum stays the ceiling
+}
+
+TEST_CASE("flags choose the policy, the sizing and the trigger") {
+  const auto [arguments, chosen, warnings] = GENERATE(table<Arguments, std::string, std::size_t>({
+      {{}, "oppzgc,,", 0},
+      {{"-XX:GCPolicy=zgc"}, "zgc,,", 0},
+      {{"-XX:+UseZGC"}, "zgc,,", 0},
+      {{"-XX:+UseZGC", "-XX:GCPolicy=auto"}, "auto,,", 0},
+      {{"-XX:+UseZGC", "-XX:ZOpportunisticAlpha=0.9"}, "oppzgc,,", 0},
+      {{"-XX:GCPolicy=zgc", "-XX:ZOpportunisticAlpha=0.9"}, "zgc,,", 1},
+      {{"-XX:GOGC=50", "-XX:OldTrigger=genshen"}, "go,,genshen", 0},
+      {{"-XX:HeapSizing=cpu", "-XX:GCTimeRatio=9"}, "zgc,cpu,", 1},
+      {{"-XX:ShenandoahMinOldGenGrowthPercent=12.5"}, "zgc,,genshen", 0},
+      {{"-XX:GCTimeRatio=9", "-XX:-G1ScaleWithHeapPauseTimeThreshold", "-XX:G1MinPausesOverThresholdForGrowth=10"},
+       "zgc,g1,",
+       0},
+      {{"-XX:-G1UseAdaptiveIHOP", "-XX:InitiatingHeapOccupancyPercent=20", "-XX:GCTimeRatio=4",
+        "-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=60"},
+       "zgc,g1,ihop",
+       0},
   }));
   CAPTURE(arguments);
   const support::FreshFlags fresh;
-  const support::Problems problems = apply(arguments);
+  const support::Problems problems = give(arguments);
   CHECK(problems.errors.empty());
   CHECK(problems.warnings.size() == warnings);
-  CHECK(selected_policy().name == policy);
+  auto names = Selection::from_flags().names;
+  CHECK(names[Role::policy] + ',' + names[Role::sizing] + ',' + names[Role::old_trigger] == chosen);
 }
 
-TEST_CASE("a policy that does not exist is refused by name") {
-  const auto [name, message] = GENERATE(table<std::string, std::string>({
-      {"go", "'go' is not available"},
-      {"mine.lua", "Lua policies are not available"},
-      {"opzgc", "Did you mean 'oppzgc'?"},
+TEST_CASE("a choice that makes no sense is refused by name") {
+  const auto [argument, message] = GENERATE(table<std::string, std::string>({
+      {"-XX:GCPolicy=missing.lua", "missing.lua: No such file"},
+      {"-XX:GCPolicy=opzgc", "Did you mean 'oppzgc'?"},
+      {"-XX:HeapSizing=G1", "Did you mean 'g1'?"},
+      {"-XX:OldTrigger=genshin", "Did you mean 'genshen'?"},
+      {"-XX:GCPolicyArg=alpha", "expected NAME=VALUE"},
+      {"-XX:GCPolicyArg=alpha=1", "no script has that parameter"},
+      {"-XX:MinHeapFreeRatio=80", "must not exceed MaxHeapFreeRatio"},
+      {"-XX:G1PeriodicGCIntervall=5", "Did you mean 'G1PeriodicGCInterval'?"},
   }));
   const support::FreshFlags fresh;
-  const support::Problems problems = apply({"-XX:GCPolicy=" + name});
+  const support::Problems problems = give({argument});
   REQUIRE(problems.errors.size() == 1);
-  CHECK_THAT(problems.errors[0], Contains(name) && Contains(message));
-}
-
-TEST_CASE("zgc settles into a steady rhythm without stalling, also after a step in load") {
-  const support::FreshFlags fresh;
-  apply({"-XX:-ZProactive"});
-  HeapModel heap(512_MiB, "zgc");
-  heap.run({.old_live = 40_MiB}, 10s);
-  CHECK(heap.count("Warmup") == 2 * Snapshot::kWarmupMajors);
-
-  for (const Bytes rate : {200_MiB, 350_MiB}) {
-    heap.run({.allocation_per_second = rate, .old_live = 40_MiB}, 20s);
-    CHECK(heap.stalls == 0);
-    CHECK(heap.peak_used > 450_MiB);
-    REQUIRE(heap.cycles.size() >= 8);
-    const auto last = heap.cycles.rbegin();
-    CHECK(last[0].reclaimed.in_mib() == Approx(last[1].reclaimed.in_mib()).epsilon(0.02));
-  }
-}
-
-TEST_CASE("oppzgc below alpha 1 settles at a / (1 - alpha)") {
-  const support::FreshFlags fresh;
-  apply({"-XX:ZOpportunisticAlpha=0.9"});
-  HeapModel heap(8_GiB, "oppzgc");
-  heap.run({}, 30s);
-  // a is the 4 MiB allocated during a cycle, plus up to 2 MiB while the next tick is awaited.
-  CHECK(heap.cycles.back().reclaimed.in_mib() == Approx(50).margin(10.1));
-  CHECK(heap.peak_used.in_mib() <= 66);
-  CHECK(heap.count("Opportunistic") == static_cast<int>(heap.cycles.size()));
-}
-
-TEST_CASE("oppzgc at alpha 1 creeps upward, far below zgc") {
-  HeapModel heap(8_GiB, "oppzgc");
-  heap.run({}, 20s);
-  for (std::size_t i = 1; i < heap.cycles.size(); ++i) {
-    const double step = (heap.cycles[i].reclaimed - heap.cycles[i - 1].reclaimed).in_mib();
-    CHECK(step == Approx(5).margin(1.01));
-  }
-  HeapModel stock(8_GiB, "zgc");
-  stock.run({}, 20s);
-  CHECK(heap.peak_used / stock.peak_used < 0.2);
-}
-
-TEST_CASE("with the processors saturated, oppzgc is zgc") {
-  HeapModel heap(1_GiB, "oppzgc");
-  HeapModel stock(1_GiB, "zgc");
-  heap.run({.busy_cores = 4}, 20s);
-  stock.run({.busy_cores = 4}, 20s);
-  CHECK(heap.count("Opportunistic") == 0);
-  CHECK(heap.cycles.size() == stock.cycles.size());
-  CHECK(heap.peak_used == stock.peak_used);
-
-  heap.run({.busy_cores = 1}, 5s);
-  CHECK(heap.count("Opportunistic") > 0);
+  CHECK_THAT(problems.errors[0], Contains(message));
 }

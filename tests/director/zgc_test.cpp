@@ -22,7 +22,7 @@ Approx near(double value) { return Approx(value).epsilon(0.001); }
 
 /// A warm 256 MiB heap with 4 workers, and so 16 MiB of headroom.
 Snapshot warm_heap() {
-  Snapshot s{.config = {16, 4, 4, 4, 0_B, 0_B, 256_MiB}, .soft_max_heap = 256_MiB, .warmup_majors = 3};
+  Snapshot s{.config = {16, 4, 4, 4, 0_B, 0_B, 256_MiB}, .target = 256_MiB, .warmup_majors = 3};
   s.young.used = 100_MiB;
   s.young.serial_time = steady(0.01);
   s.young.parallel_time = steady(0.2);
@@ -32,7 +32,7 @@ Snapshot warm_heap() {
 
 Snapshot with_free(Bytes free) {
   Snapshot s = warm_heap();
-  s.used = s.soft_max_heap - s.config.headroom() - free;
+  s.used = s.target - s.config.headroom() - free;
   return s;
 }
 
@@ -307,7 +307,7 @@ TEST_CASE("the tenuring threshold follows survival and room") {
       {{.allocated_during_marking = 10_MiB, .live_by_age = {32_MiB, 32_MiB, 32_MiB}}, 1},
       {{.garbage = 100_MiB}, 0},
   }));
-  Snapshot s{.config = {.max_heap = 256_MiB}, .soft_max_heap = 256_MiB};
+  Snapshot s{.config = {.max_heap = 256_MiB}, .target = 256_MiB};
   s.young.last_mark = mark;
   CHECK(tenuring_threshold(s, {}) == threshold);
   CHECK(tenuring_threshold(s, {.max_tenuring_threshold = 1}) == std::min(threshold, 1));

@@ -11,7 +11,7 @@ namespace {
 
 using support::Flag;
 
-constexpr Options kDefaults;
+const Options kDefaults;
 /// With fewer cycles to go by, the CPU gate just asks for one idle core.
 constexpr int kSamplesForEstimate = 3;
 
@@ -23,7 +23,10 @@ Flag<double> slack_flag{"ZOpportunisticSlack", kDefaults.slack, 0, 4096,
                         "Cores added to the idle ones, to absorb noise; 0 is the published rule"};
 Flag<Bytes> min_growth_flag{"ZOpportunisticMinGrowth", kDefaults.min_growth,
                             "Least growth of a generation before an opportunistic cycle"};
-Flag<std::string> cpu_source_flag{"ZOpportunisticCpuSource", "process", {"process"}, "Whose CPU time counts as used"};
+Flag<std::string> cpu_source_flag{"ZOpportunisticCpuSource",
+                                  kDefaults.cpu_source,
+                                  {"process", "cgroup", "schedstat", "system"},
+                                  "Whose CPU time counts as used"};
 
 /// What the growth gate remembers about one generation.
 struct Growth {
@@ -53,7 +56,9 @@ public:
     } else if (s.can_start_minor() && gates_pass(decision, s, Collection::minor)) {
       decision.start(Collection::minor, cause::kOpportunistic);
     }
-    if (decision.collect != Collection::none) next_allowed_ = s.now + options_.delta;
+    if (decision.collect == Collection::none) return decision;
+    next_allowed_ = s.now + options_.delta;
+    decision.upgrade = false;
     return decision;
   }
 
@@ -75,14 +80,19 @@ private:
   Seconds next_allowed_{};
 };
 
-const PolicyKind kind{"oppzgc",
+const PolicyKind kind{Role::policy,
+                      "oppzgc",
                       make_policy<OpportunisticZgc>,
                       {&alpha_flag, &delta_flag, &slack_flag, &min_growth_flag, &cpu_source_flag}};
 
 }  // namespace
 
 Options Options::from_flags() {
-  return {.alpha = *alpha_flag, .delta = *delta_flag * 1ms, .slack = *slack_flag, .min_growth = *min_growth_flag};
+  return {.alpha = *alpha_flag,
+          .delta = *delta_flag * 1ms,
+          .slack = *slack_flag,
+          .min_growth = *min_growth_flag,
+          .cpu_source = *cpu_source_flag};
 }
 
 Verdict growth_gate(Collection collection, Bytes growth, Bytes reclaimed, const Options& options) {

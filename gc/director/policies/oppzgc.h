@@ -7,12 +7,13 @@
 
 namespace gc::director::oppzgc {
 
-/// The values of its flags; oppzgc.cpp explains each. Alpha and delta are the paper's, the other two ours.
+/// The values of its flags; oppzgc.cpp explains each. Alpha and delta are the paper's, the others ours.
 struct Options {
   double alpha = 1;
   Seconds delta = 20ms;
   double slack = 0.1;
   Bytes min_growth = 4_MiB;
+  std::string cpu_source = "process";
 
   static Options from_flags();
 };

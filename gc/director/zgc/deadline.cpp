@@ -59,7 +59,7 @@ double spike_rate(const Snapshot& s, const Options& options, double usual) {
 }  // namespace
 
 Deadline soft_deadline(const Snapshot& s) {
-  return deadline("Minor Allocation Rate (Soft)", s, s.soft_max_heap, s.allocation_rate.average, whole_cycle(s));
+  return deadline("Minor Allocation Rate (Soft)", s, s.target, s.allocation_rate.average, whole_cycle(s));
 }
 
 Deadline hard_deadline(const Snapshot& s, const Options& options) {
@@ -75,7 +75,7 @@ Deadline semi_hard_deadline(const Snapshot& s) {
 }
 
 Verdict static_deadline(const Snapshot& s, const Options& options) {
-  const Bytes free = s.free_below(s.soft_max_heap);
+  const Bytes free = s.free_below(s.target);
   const double rate = spike_rate(s, options, s.allocation_rate.average);
   const double time_left = free.as_double() / rate;
   const double duration = whole_cycle(s).duration(s.config.young_workers);

@@ -30,12 +30,24 @@ Flag<double> old_limit_flag{"ZFragmentationLimit", kDefaults.fragmentation_limit
                             "Percent of garbage that may stay in old pages"};
 Flag<std::int64_t> tenuring_flag{"ZTenuringThreshold", -1, -1, kAges - 1,
                                  "Age at which objects are promoted; -1 computes it in each cycle"};
+Flag<std::int64_t> initial_tenuring_flag{
+    "InitialTenuringThreshold", -1, 0, kAges - 1,
+    "Age at which the first young cycles promote, until there are objects of that age to judge by"};
 Flag<std::int64_t> max_tenuring_flag{"MaxTenuringThreshold", kAges - 1, 0, kAges - 1,
                                      "Limit on the computed age; unless given, lower in a small heap"};
 
 Flag<bool> uncommit_flag{"ZUncommit", kDefaults.uncommit, "Give unused heap memory back to the system"};
-Flag<double> uncommit_delay_flag{"ZUncommitDelay", kDefaults.uncommit_delay.count(), 0, kYearInSeconds,
-                                 "Seconds for which memory must lie unused before it is given back"};
+Flag<double> uncommit_delay_flag{
+    "ZUncommitDelay", kDefaults.uncommit_delay.count(), 0, kYearInSeconds,
+    "Seconds for which memory must lie unused before it is given back; unless given, less under auto"};
+
+void check_tenuring_flags(support::Problems& problems) {
+  for (const auto* flag : {&tenuring_flag, &initial_tenuring_flag})
+    if (**flag > *max_tenuring_flag)
+      problems.errors.push_back(std::string(flag->name()) + " must not exceed MaxTenuringThreshold");
+}
+
+const support::FlagCheck tenuring_check{check_tenuring_flags};
 
 }  // namespace
 
@@ -50,7 +62,9 @@ Options Options::from_flags() {
                   .fragmentation_limit = *old_limit_flag / 100,
                   .uncommit = *uncommit_flag,
                   .uncommit_delay = Seconds(*uncommit_delay_flag)};
+  options.uncommit_delay_is_given = uncommit_delay_flag.is_set();
   if (*tenuring_flag >= 0) options.tenuring_threshold = static_cast<int>(*tenuring_flag);
+  if (initial_tenuring_flag.is_set()) options.initial_tenuring_threshold = static_cast<int>(*initial_tenuring_flag);
   if (max_tenuring_flag.is_set()) options.max_tenuring_threshold = static_cast<int>(*max_tenuring_flag);
   return options;
 }

@@ -20,10 +20,12 @@ struct Options {
   double young_compaction_limit = 0.25;
   double fragmentation_limit = 0.05;
   std::optional<int> tenuring_threshold;
+  std::optional<int> initial_tenuring_threshold;
   std::optional<int> max_tenuring_threshold;
 
   bool uncommit = true;
   Seconds uncommit_delay{300};
+  bool uncommit_delay_is_given = false;
 
   static Options from_flags();
 };

@@ -15,9 +15,11 @@ constexpr Seconds kProactiveQuietTime = 5min;
 /// A cycle is assumed to halve throughput, and may cost 1% of it overall: 0.5 / 0.01 - 1.
 constexpr double kProactiveRestPerCost = 49;
 
-bool young_is_small(const Snapshot& s) { return s.young.used <= s.soft_max_heap.scaled(kSmallShare); }
+bool young_is_small(const Snapshot& s) { return s.young.used <= s.target.scaled(kSmallShare); }
 
-bool usage_is_high(const Snapshot& s) { return s.free_below(s.soft_max_heap) <= s.soft_max_heap.scaled(kSmallShare); }
+bool usage_is_high(const Snapshot& s) { return s.free_below(s.target) <= s.target.scaled(kSmallShare); }
+
+bool minor_cannot_help(const Snapshot& s) { return young_is_small(s) && usage_is_high(s); }
 
 Verdict timer(std::string_view rule, Seconds since, Seconds interval) {
   return {rule, interval > 0s && since >= interval, {{"since_s", since.count()}, {"interval_s", interval.count()}}};
@@ -38,7 +40,8 @@ std::optional<std::string_view> major_cause(Decision& decision, const Snapshot& 
   if (options.major_interval > 0s && decision.weigh(major_timer(s, options))) return cause::kTimer;
   if (options.timers_only) return std::nullopt;
   if (!s.warm() && decision.weigh(major_warmup(s))) return cause::kWarmup;
-  if (s.warm() && options.proactive && decision.weigh(major_proactive(s))) return cause::kProactive;
+  if (s.warm() && options.proactive && !s.has_old_trigger && decision.weigh(major_proactive(s)))
+    return cause::kProactive;
   return std::nullopt;
 }
 
@@ -61,14 +64,14 @@ Verdict minor_timer(const Snapshot& s, const Options& options) {
 }
 
 Verdict major_warmup(const Snapshot& s) {
-  const Bytes threshold = s.soft_max_heap.scaled(kWarmupStep * (s.warmup_majors + 1));
+  const Bytes threshold = s.target.scaled(kWarmupStep * (s.warmup_majors + 1));
   return {"Major Warmup",
           !s.warm() && s.used >= threshold,
           {{"used_mb", s.used.in_mib()}, {"threshold_mb", threshold.in_mib()}}};
 }
 
 Verdict major_proactive(const Snapshot& s) {
-  const Bytes threshold = s.old.last_cycle.heap_used_at_end + s.soft_max_heap.scaled(kProactiveGrowth);
+  const Bytes threshold = s.old.last_cycle.heap_used_at_end + s.target.scaled(kProactiveGrowth);
   const bool worthwhile = s.used >= threshold || s.old.since >= kProactiveQuietTime;
   const Seconds rest{kProactiveRestPerCost * (s.young.cost() + s.old.cost())};
   return {"Major Proactive",
@@ -82,9 +85,9 @@ Verdict major_proactive(const Snapshot& s) {
 Verdict minor_high_usage(const Snapshot& s) {
   return {"Minor High Usage",
           usage_is_high(s) && !young_is_small(s),
-          {{"free_mb", s.free_below(s.soft_max_heap).in_mib()},
+          {{"free_mb", s.free_below(s.target).in_mib()},
            {"young_mb", s.young.used.in_mib()},
-           {"limit_mb", s.soft_max_heap.scaled(kSmallShare).in_mib()}}};
+           {"limit_mb", s.target.scaled(kSmallShare).in_mib()}}};
 }
 
 Verdict upgrade_to_major(const Snapshot& s) {
@@ -96,15 +99,14 @@ Verdict upgrade_to_major(const Snapshot& s) {
 
   const bool has_paid_for_itself = s.minors_since_major > 0 && extra_per_minor * s.minors_since_major > s.old.cost();
   const bool old_is_cheaper = old_price < young_price;
-  const bool minor_cannot_help = young_is_small(s) && usage_is_high(s);
   return {"Upgrade To Major",
-          s.trusted() && (has_paid_for_itself || old_is_cheaper || minor_cannot_help),
+          s.trusted() && (has_paid_for_itself || old_is_cheaper || minor_cannot_help(s)),
           {{"extra_per_minor_s", extra_per_minor},
            {"minors", static_cast<double>(s.minors_since_major)},
            {"old_cost_s", s.old.cost()},
            {"young_s_per_gb", young_price * (1_GiB).as_double()},
            {"old_s_per_gb", old_price * (1_GiB).as_double()},
-           {"urgent", static_cast<double>(minor_cannot_help)}}};
+           {"urgent", static_cast<double>(minor_cannot_help(s))}}};
 }
 
 Decision decide(const Snapshot& s, const Options& options) {
@@ -113,7 +115,8 @@ Decision decide(const Snapshot& s, const Options& options) {
     decision.start(Collection::major, *why);
   } else if (const auto why = s.can_start_minor() ? minor_cause(decision, s, options) : std::nullopt) {
     decision.start(Collection::minor, *why);
-    if (s.can_start_major() && !options.timers_only && decision.weigh(upgrade_to_major(s)))
+    if (!s.can_start_major() || options.timers_only) return decision;
+    if (s.has_old_trigger ? s.trusted() && minor_cannot_help(s) : decision.weigh(upgrade_to_major(s)))
       decision.start(Collection::major, cause::kAllocationRate);
   }
   return decision;

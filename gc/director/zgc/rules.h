@@ -20,7 +20,8 @@ Verdict minor_high_usage(const Snapshot& s);
 /// Should a minor that is about to start be a major instead?
 Verdict upgrade_to_major(const Snapshot& s);
 
-/// Tries all the rules in ZGC's order; the first that fires wins.
+/// Tries all the rules in ZGC's order; the first that fires wins. An old trigger replaces the proactive major and the
+/// upgrades for cost.
 Decision decide(const Snapshot& s, const Options& options);
 
 }  // namespace gc::director::zgc

@@ -5,6 +5,9 @@
 
 namespace gc::director::zgc {
 
+/// What the flags fix for this cycle, if anything.
+std::optional<int> given_tenuring_threshold(const Snapshot& s, const Options& options);
+
 /// The age from which the young marking that just ended promotes. Objects stay young for longer when they die off
 /// quickly with age and there is room to keep them.
 int tenuring_threshold(const Snapshot& s, const Options& options);
