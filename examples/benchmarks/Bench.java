@@ -1,0 +1,60 @@
+import java.io.BufferedReader;
+import java.io.FileReader;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+
+/** What the benchmarks share. Each prints a checksum to standard output, and NAME=VALUE lines to standard error. */
+final class Bench {
+    static volatile Object sink;
+
+    private Bench() {}
+
+    /** Reads a memory line such as VmRSS or VmHWM from /proc/self/status. */
+    static double statusMegabytes(String key) throws IOException {
+        try (BufferedReader in = new BufferedReader(new FileReader("/proc/self/status"))) {
+            for (String line; (line = in.readLine()) != null; ) {
+                if (!line.startsWith(key + ":")) continue;
+                return Long.parseLong(line.substring(key.length() + 1, line.length() - 2).trim()) / 1024.0;
+            }
+        }
+        throw new IOException(key + " is missing from /proc/self/status");
+    }
+
+    static void metric(String name, double value) {
+        System.err.println(name + "=" + Math.round(value * 10) / 10.0);
+    }
+
+    static int argument(String[] args, int index, int fallback) {
+        return args.length > index ? Integer.parseInt(args[index]) : fallback;
+    }
+
+    static void check(boolean condition, String problem) {
+        if (!condition) throw new AssertionError(problem);
+    }
+
+    /** Parks until System.nanoTime() reaches the deadline. */
+    static void sleepUntil(long deadline) {
+        for (long left; (left = deadline - System.nanoTime()) > 0; ) LockSupport.parkNanos(left);
+    }
+
+    static void percentiles(long[] nanos) {
+        Arrays.sort(nanos);
+        for (String p : new String[] {"50", "99", "99.9", "99.99"}) {
+            int rank = (int) Math.ceil(nanos.length * Double.parseDouble(p) / 100);
+            metric("p" + p + "_us", nanos[Math.clamp(rank - 1, 0, nanos.length - 1)] / 1e3);
+        }
+        metric("max_us", nanos[nanos.length - 1] / 1e3);
+    }
+
+    static long mix(long x) {
+        x = (x + 1) * 0x9E3779B97F4A7C15L;
+        x = (x ^ (x >>> 29)) * 0xBF58476D1CE4E5B9L;
+        return x ^ (x >>> 32);
+    }
+
+    /** Allocates about this much short-lived garbage. */
+    static void churn(int kilobytes) {
+        for (int i = 0; i < kilobytes; i++) sink = new byte[1000];
+    }
+}
