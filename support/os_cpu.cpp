@@ -59,7 +59,7 @@ Seconds thread_cpu_time(pthread_t thread) {
   return read_clock(clock);
 }
 
-void add_compiler_cpu_time(Seconds time) { compiler_seconds.fetch_add(time.count(), std::memory_order_relaxed); }
+void publish_compiler_cpu_time() { compiler_seconds.store(thread_cpu_time().count(), std::memory_order_relaxed); }
 
 Seconds compiler_cpu_time() { return Seconds(compiler_seconds.load(std::memory_order_relaxed)); }
 

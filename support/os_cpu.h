@@ -25,8 +25,8 @@ Seconds process_cpu_time();
 /// The same for one live thread.
 Seconds thread_cpu_time(pthread_t thread = pthread_self());
 
-/// The compiler reports its work through the first, so that the director can read the total.
-void add_compiler_cpu_time(Seconds time);
+/// The compiler's thread calls the first after each method, so that the director can read its total.
+void publish_compiler_cpu_time();
 Seconds compiler_cpu_time();
 
 }  // namespace support

@@ -16,7 +16,7 @@ using support::Flag;
 
 const support::Log init_log{"gc", "init"};
 
-Flag<std::string> policy_flag{"GCPolicy", "oppzgc", "When to collect: auto, zgc, oppzgc, go or FILE.lua"};
+Flag<std::string> policy_flag{"GCPolicy", "auto", "When to collect: auto, zgc, oppzgc, go or FILE.lua"};
 Flag<std::string> sizing_flag{
     "HeapSizing", "",
     "How the heap target moves: soft-max, g1, membalancer, cpu or FILE.lua; unless given, the policy's own"};

@@ -173,7 +173,7 @@ TEST_CASE("the three roles combine") {
 
 TEST_CASE("flags choose the policy, the sizing and the trigger") {
   const auto [arguments, chosen, warnings] = GENERATE(table<Arguments, std::string, std::size_t>({
-      {{}, "oppzgc,,", 0},
+      {{}, "auto,,", 0},
       {{"-XX:GCPolicy=zgc"}, "zgc,,", 0},
       {{"-XX:+UseZGC"}, "zgc,,", 0},
       {{"-XX:+UseZGC", "-XX:GCPolicy=auto"}, "auto,,", 0},

@@ -239,3 +239,16 @@ TEST_CASE("auto finds a live set that fell under steady load") {
   heap.run({.long_lived = 600_MiB, .busy_cores = 1}, 30s);
   CHECK(settled(heap, {.long_lived = 30_MiB, .busy_cores = 1}).mean_committed.in_mib() < 120);
 }
+
+TEST_CASE("no stream of idle hints keeps auto collecting") {
+  const support::FreshFlags fresh;
+  HeapModel heap = heap_under({"-XX:GCPolicy=auto"}, 8_GiB);
+  const Load load{.allocation_per_second = 20_MiB, .long_lived = 200_MiB};
+  heap.run(load, 30s);
+  Seconds gc_cpu{};
+  for (int hint = 0; hint < 600; ++hint) {
+    heap.hint_idle();
+    gc_cpu += heap.run(load, 50ms).gc_cpu;
+  }
+  CHECK(gc_cpu / 30s == Approx(0.1).margin(0.02));
+}

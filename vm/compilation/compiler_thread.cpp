@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "support/log.h"
+#include "support/os_cpu.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"
 #include "vm/threads/thread.h"
@@ -79,6 +80,7 @@ private:
     for (;;) {
       const Request request = take_most_urgent();
       if (compiler) compile(thread, *compiler, request);
+      support::publish_compiler_cpu_time();
       if (!request.is_done) continue;
       const std::lock_guard lock(mutex_);
       *request.is_done = true;

@@ -11,11 +11,11 @@
 namespace gc::director {
 namespace {
 
-support::Flag<double> weight_flag{"AutoCpuWeight", 3, 0.1, 1000,
+support::Flag<double> weight_flag{"AutoCpuWeight", 2.5, 0.1, 1000,
                                   "Percent of memory that auto must save to spend one percent more CPU time"};
 
 /// With no core to spare, the collector's time is taken from the program.
-constexpr double kBusyWeightFactor = 2;
+constexpr double kBusyWeightFactor = 2.5;
 /// One idle core counts as this much CPU time of the program's, so that waiting programs are collected too.
 constexpr double kIdleCredit = 0.05;
 /// Roughly what the VM holds beside its heap.
@@ -28,6 +28,8 @@ constexpr double kPresumedOldGarbage = 0.1;
 /// A program has gone quiet when a period sees this small a share of the allocation of the busiest one.
 constexpr double kQuietShare = 0.05;
 constexpr Seconds kQuietPeriod = 2s;
+/// However often it does, the majors for that take at most a tenth of a core.
+constexpr double kQuietRestPerCost = 10;
 constexpr Seconds kUncommitDelay = 3s;
 constexpr Seconds kRestAfterStall = 5s;
 
@@ -58,24 +60,30 @@ private:
   std::deque<Sample> falling_;
 };
 
-/// Notices, once each time, that a busy program has nearly stopped allocating.
+/// Notices that a busy program has nearly stopped allocating, or says that it is idle.
 class QuietDetector {
 public:
-  bool has_gone_quiet(const Snapshot& s) {
-    if (s.now - period_start_ < kQuietPeriod) return false;
-    const Bytes allocated = s.allocated - allocated_before_;
+  void update(const Snapshot& s) {
+    if (s.event == Event::idle_hint) quiet_until_ = s.now + kQuietPeriod;
+    if (s.now - period_start_ < kQuietPeriod) return;
+    const Bytes allocated = s.allocated - std::exchange(allocated_before_, s.allocated);
     period_start_ = s.now;
-    allocated_before_ = s.allocated;
     busiest_ = std::max(busiest_, allocated);
-    if (busiest_ < kLeastGarbage || allocated > busiest_.scaled(kQuietShare)) return false;
+    if (busiest_ >= kLeastGarbage && allocated <= busiest_.scaled(kQuietShare)) quiet_until_ = s.now + kQuietPeriod;
+  }
+
+  bool is_quiet(Seconds now) const { return now < quiet_until_; }
+  /// It is not quiet again until it has been busy again.
+  void acknowledge() {
+    quiet_until_ = {};
     busiest_ = {};
-    return true;
   }
 
 private:
   Seconds period_start_{};
   Bytes allocated_before_;
   Bytes busiest_;
+  Seconds quiet_until_{};
 };
 
 /// The program's own CPU time, and how much of a core it leaves to the collector.
@@ -138,14 +146,14 @@ private:
       if (s.old.last_cycle.cause == kQuiet && !stock_.uncommit_delay_is_given) recent_use_.forget();
     }
     if (s.threads_stalled > 0) resting_until_ = s.now + kRestAfterStall;
-    if (quiet_.has_gone_quiet(s) || s.event == Event::idle_hint) owes_quiet_major_ = true;
+    quiet_.update(s);
   }
 
   void collect_early(const Snapshot& s, Decision& decision) {
     if (!s.can_start_minor()) return;
     const bool may_start_major = s.can_start_major() && !s.has_old_trigger && s.now >= resting_until_;
-    if (may_start_major && owes_quiet_major_) {
-      owes_quiet_major_ = false;
+    if (may_start_major && quiet_.is_quiet(s.now) && s.old.since >= Seconds(kQuietRestPerCost * major_cost(s))) {
+      quiet_.acknowledge();
       decision.start(Collection::major, kQuiet);
     } else if (may_start_major && s.allocated > allocated_at_old_end_ && decision.weigh(major_pays(s))) {
       decision.start(Collection::major, kBalance);
@@ -154,10 +162,12 @@ private:
     }
   }
 
+  static double major_cost(const Snapshot& s) { return s.old.cpu_time.mean + s.young.cpu_time.mean; }
+
   Verdict major_pays(const Snapshot& s) const {
     const Bytes settled = std::min(s.old.used, s.old.last_cycle.used_at_end);
     const Bytes garbage = s.old.used - settled.scaled(1 - kPresumedOldGarbage);
-    return pays("Major Balance", s, garbage, s.old.cpu_time.mean + s.young.cpu_time.mean, clock_.time() - old_end_);
+    return pays("Major Balance", s, garbage, major_cost(s), clock_.time() - old_end_);
   }
 
   /// Is the garbage's share of the memory at least `weight` times the collection's share of the CPU time?
@@ -200,7 +210,6 @@ private:
   Bytes allocated_at_old_end_;
 
   QuietDetector quiet_;
-  bool owes_quiet_major_ = false;
   Seconds resting_until_{};
   RecentPeak recent_use_{stock_.uncommit_delay_is_given ? stock_.uncommit_delay : kUncommitDelay};
   std::array<Bytes, kAges> live_by_age_{};  ///< at the last young marking
