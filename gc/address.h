@@ -4,7 +4,7 @@
 ///
 ///   RRRR  remap state, one-hot over (young parity, old parity)
 ///   SS    store epoch: 01 or 10; 11 means that no store has been logged
-///   TT    the slot's Strength. Any tag fails the barriers' fast tests
+///   TT    the slot's Strength. Any tag fails the fast store, and during a collection the fast load
 #pragma once
 
 #include <atomic>
@@ -20,6 +20,10 @@ enum class Address : std::uintptr_t { null = 0 };
 enum class Strength : std::uint8_t { strong = 0, weak_field = 1, soft_or_weak = 2, final_or_phantom = 3 };
 
 inline constexpr unsigned kColourBits = 8;
+inline constexpr std::uint64_t kTagMask = 0x03;
+inline constexpr std::uint64_t kEpochMask = 0x0c;
+inline constexpr std::uint64_t kRemapMask = 0xf0;
+inline constexpr std::uint64_t kUnlogged = kEpochMask;
 
 /// A reference in the heap or in a RootSet. Outside gc/, touch it only through gc/barriers.h.
 struct Slot {

@@ -71,11 +71,10 @@ void store_slow(Mutator& mutator, Slot& slot, Address value) {
   slot.bits.store(log_store(mutator, slot, previous, value), std::memory_order_release);
 }
 
-bool refers_to(Mutator& mutator, Slot& slot, Address candidate) {
+Address peek(Mutator& mutator, Slot& slot) {
   const std::uint64_t bits = slot.bits.load(std::memory_order_acquire);
   const Address object = resolve_and_heal(mutator, slot, bits);
-  return (collector_of(mutator).resurrection.is_doomed(object, strength_in(bits)) ? Address::null : object) ==
-         candidate;
+  return collector_of(mutator).resurrection.is_doomed(object, strength_in(bits)) ? Address::null : object;
 }
 
 void clear_referent(Mutator& mutator, Slot& referent) {

@@ -30,16 +30,9 @@ inline void store(Mutator& mutator, Slot& slot, Address value) {
   slot.bits.store(std::uint64_t(value) << kColourBits | mutator.store_good, std::memory_order_release);
 }
 
-/// load(), for a slot that is known to be weak. Between collections it is as cheap as a strong load.
-inline Address load_weak(Mutator& mutator, Slot& slot) {
-  const std::uint64_t bits = slot.bits.load(std::memory_order_acquire);
-  if (bits & mutator.weak_load_bad) [[unlikely]]
-    return load_slow(mutator, slot);
-  return Address{bits >> kColourBits};
-}
-
-/// Whether load() would give `candidate`, without keeping the slot's object alive.
-bool refers_to(Mutator& mutator, Slot& slot, Address candidate);
+/// What load() would give, without keeping it alive. The caller may compare the result, and nothing else.
+Address peek(Mutator& mutator, Slot& slot);
+inline bool refers_to(Mutator& mutator, Slot& slot, Address candidate) { return peek(mutator, slot) == candidate; }
 
 /// Reference.clear(): like storing null, but a doomed referent is left for the collector to clear and notify.
 void clear_referent(Mutator& mutator, Slot& referent);

@@ -8,11 +8,6 @@
 
 namespace gc {
 
-inline constexpr std::uint64_t kTagMask = 0x03;
-inline constexpr std::uint64_t kEpochMask = 0x0c;
-inline constexpr std::uint64_t kRemapMask = 0xf0;
-inline constexpr std::uint64_t kUnlogged = kEpochMask;
-
 /// The address in a slot, which may be that of a stale copy.
 constexpr Address address_in(std::uint64_t bits) { return Address{bits >> kColourBits}; }
 constexpr Strength strength_in(std::uint64_t bits) { return Strength(bits & kTagMask); }

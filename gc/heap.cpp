@@ -29,7 +29,7 @@ void log_settings(const Settings& settings) {
 void give_masks(const Collector& collector, Mutator& mutator) {
   collector.palette.give_masks_to(mutator);
   const bool needs_care = collector.marks.is_any_running() || collector.resurrection.is_any_raised();
-  mutator.weak_load_bad = needs_care ? mutator.load_bad : mutator.load_bad & ~kTagMask;
+  if (!needs_care) mutator.load_bad &= ~kTagMask;
 }
 
 void tag(Mutator& mutator, Slot& slot, Strength strength) {

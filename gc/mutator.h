@@ -9,12 +9,11 @@ namespace gc {
 /// Threads: only its own thread, or one that holds it stopped in a pause or handshake.
 /// Compiled code reads these fields at fixed offsets.
 struct Mutator {
-  std::uint64_t load_bad = 0;    ///< a slot with any of these bits needs the slow load
+  /// A slot with any of these bits needs the slow load. They include the weak tags only while a marking or a
+  /// resurrection block is under way; at other times a weak load costs what a strong one does.
+  std::uint64_t load_bad = 0;
   std::uint64_t store_bad = 0;   ///< a slot with any of these bits needs the slow store
   std::uint64_t store_good = 0;  ///< the colour that a fast store writes
-  /// The same as load_bad, for code that knows that a slot is weak. It has no tag bits unless a marking or a
-  /// resurrection block is under way.
-  std::uint64_t weak_load_bad = 0;
 
   /// The thread-local allocation buffer: zeroed memory from top to end.
   std::uintptr_t buffer_top = 0;

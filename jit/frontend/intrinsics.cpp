@@ -4,6 +4,7 @@
 
 #include "jit/runtime/helpers.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/resolution.h"
 #include "vm/objects/array_copy.h"
 #include "vm/objects/mirrors.h"
 
@@ -22,6 +23,7 @@ Intrinsics::Result Intrinsics::expand() {
       {"java/lang/Class", &Intrinsics::klass},
       {"java/lang/Thread", &Intrinsics::thread},
       {"java/lang/ref/Reference", &Intrinsics::reference},
+      {"java/lang/ref/PhantomReference", &Intrinsics::reference},
       {"java/lang/StringUTF16", &Intrinsics::string_utf16},
       {"java/lang/invoke/MethodHandleImpl", &Intrinsics::method_handle},
       {"jdk/internal/util/Preconditions", &Intrinsics::preconditions},
@@ -113,7 +115,13 @@ Intrinsics::Result Intrinsics::thread() {
 }
 
 Intrinsics::Result Intrinsics::reference() {
-  if (name_ == "refersTo0") return b_.convert(b_.call_leaf(helpers::refers_to, Type::boolean, arguments_), Type::int_);
+  const vm::Field& referent = *vm::look_up_field(*method_.holder, "referent", {});
+  if (name_ == "refersTo0")
+    return b_.convert(b_.test(Relation::equal, parser_.peek(arguments_[0], referent), arguments_[1]), Type::int_);
+  if (name_ == "clear0") {
+    parser_.clear_referent(arguments_[0], referent);
+    return nullptr;
+  }
   if (name_ != "reachabilityFence") return {};
   b_.append({.op = Op::keep_alive, .inputs = arguments_});
   return nullptr;

@@ -50,6 +50,7 @@ void Parser::access_field(vm::Field& field) {
   Node* holder = field.is_static() ? unit_.constants.mirror(*field.holder) : non_null(operand_a());
 
   if (instruction().op == Bytecode::get_field || instruction().op == Bytecode::get_static) {
+    if (step().has_seen(vm::kOnlyCompared)) return set_result(peek(holder, field));
     Node* known = unit_.constants.field(holder, field);
     return set_result(known ? known : b_.load(access_to(field), holder, field.offset));
   }
@@ -57,6 +58,37 @@ void Parser::access_field(vm::Field& field) {
   if (field.type == Type::boolean) value = b_.arithmetic(Bytecode::and_, value, b_.int_constant(1));
   b_.store(access_to(field), holder, field.offset, nullptr, value);
   has_written_final_ |= field.is(classfile::kFinal) || field.is_marked(classfile::kStable);
+}
+
+/// Goes on along the path on which weak slots need no care, and returns the other.
+Path Parser::split_off_collection() {
+  Node* mask = b_.load({Type::long_, kVmMemory, Order::opaque}, b_.thread(), offsetof(vm::Thread, load_bad));
+  return b_.split(b_.is_not_zero(b_.arithmetic(Bytecode::and_, mask, b_.long_constant(gc::kTagMask))), kRarely);
+}
+
+Node* Parser::peek(Node* holder, const vm::Field& field) {
+  Join value(b_);
+  const Path collecting = split_off_collection();
+  value.arrive(b_.load(access_to(field), holder, field.offset));
+  b_.path = collecting;
+  value.arrive(b_.call_leaf(helpers::peek, Type::reference, {holder, b_.long_constant(field.offset)}));
+  return value.finish();
+}
+
+/// Outside a collection a null needs no barrier: it is not remembered, and overwrites nothing that must be marked.
+void Parser::clear_referent(Node* reference, const vm::Field& referent) {
+  constexpr Access kBits{Type::long_, kAnyMemory, Order::opaque};
+  Join done(b_);
+  const Path collecting = split_off_collection();
+  Node* good = b_.load(kBits, b_.thread(), offsetof(vm::Thread, store_good));
+  Node* tag = b_.arithmetic(Bytecode::and_, b_.load(kBits, reference, referent.offset), b_.long_constant(gc::kTagMask));
+  Node* null = b_.arithmetic(Bytecode::or_, b_.arithmetic(Bytecode::or_, good, tag), b_.long_constant(gc::kUnlogged));
+  b_.store(kBits, reference, referent.offset, nullptr, null);
+  done.arrive();
+  b_.path = collecting;
+  b_.call_leaf(helpers::clear_referent, Type::void_, {reference, b_.long_constant(referent.offset)});
+  done.arrive();
+  done.finish();
 }
 
 Node* Parser::checked_index(Node* array) {
@@ -96,7 +128,7 @@ Node* Parser::allocated(Node* object, vm::Class& klass) {
 
 Node* Parser::new_object(vm::Class& klass) {
   ensure_initialized(klass);
-  if (klass.has_tagged_slots())
+  if (klass.needs_setting_up())
     return allocated(call_runtime(helpers::new_object, {b_.pointer(&klass)}, Type::reference), klass);
   const Values inputs{b_.pointer(&klass), b_.long_constant(klass.fixed_size)};
   return allocated(b_.append({.op = Op::allocate, .type = Type::reference, .inputs = inputs, .state = position()}),

@@ -103,6 +103,10 @@ private:
   void ensure_initialized(vm::Class& klass);
   void load_constant(gc::Slot& root);
   void access_field(vm::Field& field);
+  Path split_off_collection();
+  /// Reads a weak field for a comparison, which keeps nothing alive.
+  Node* peek(Node* holder, const vm::Field& field);
+  void clear_referent(Node* reference, const vm::Field& referent);
   Node* checked_index(Node* array);
   void load_element();
   void store_element();

@@ -109,8 +109,12 @@ Object* exchange(Thread& thread, Object* holder, std::int64_t offset, Object* va
   return vm::object_at(gc::exchange(thread, holder->at<gc::Slot>(offset), vm::address_of(value)));
 }
 
-bool refers_to(Thread& thread, Object* reference, Object* candidate) {
-  return gc::refers_to(thread, reference->at<gc::Slot>(reference->klass().special_offset), vm::address_of(candidate));
+Object* peek(Thread& thread, Object* holder, std::int64_t offset) {
+  return vm::object_at(gc::peek(thread, holder->at<gc::Slot>(offset)));
+}
+
+void clear_referent(Thread& thread, Object* reference, std::int64_t offset) {
+  gc::clear_referent(thread, reference->at<gc::Slot>(offset));
 }
 
 std::int32_t identity_hash(Thread& thread, Object* object) { return object ? vm::identity_hash(thread, object) : 0; }

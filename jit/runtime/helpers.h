@@ -49,7 +49,8 @@ void throw_not_implemented(Thread& thread, Class& receiver, Class& interface);
 bool catches(Thread& thread, vm::MethodCode& code, const classfile::Handler& handler);
 Object* compare_and_exchange(Thread& thread, Object* holder, std::int64_t offset, Object* expected, Object* desired);
 Object* exchange(Thread& thread, Object* holder, std::int64_t offset, Object* value);
-bool refers_to(Thread& thread, Object* reference, Object* candidate);
+Object* peek(Thread& thread, Object* holder, std::int64_t offset);
+void clear_referent(Thread& thread, Object* reference, std::int64_t offset);
 std::int32_t identity_hash(Thread& thread, Object* object);
 /// For -XX:+StressDeopt: now and then, false.
 bool passes_at_random(Thread& thread);

@@ -44,6 +44,15 @@ Word get(Thread* thread, Step* step, Word* r) {
   CONTINUE_AT(step + 1);
 }
 
+template <bool Static>
+Word peek(Thread* thread, Step* step, Word* r) {
+  Object* holder = holder_of<Static>(thread, step, r);
+  if (!Static && !holder) [[unlikely]]
+    CONTINUE_IN(raise_null_pointer, step);
+  r[step->dst] = to_word(gc::peek(*thread, holder->at<gc::Slot>(operand_of(step))));
+  CONTINUE_AT(step + 1);
+}
+
 template <class T, bool Static, bool Volatile>
 Word put(Thread* thread, Step* step, Word* r) {
   Object* holder = holder_of<Static>(thread, step, r);
@@ -123,6 +132,7 @@ StepHandler handler_for(Op op, const Step& step) {
 StepHandler field_handler(const Instruction& instruction, const Step& step) {
   const Op op = instruction.op;
   if (op == Op::array_length) return array_length;
+  if (step.has_seen(kOnlyCompared)) return op == Op::get_static ? peek<true> : peek<false>;
   switch (instruction.type) {
     // Unsafe can leave any byte in a boolean, so only stores treat it as one.
     case Type::boolean:

@@ -33,14 +33,26 @@ void check_final_write(Thread& thread, const Method& writer, const Field& field)
     fail(fmt::format("method ({}) than the initializer method {} ", writer.name, initializer));
 }
 
-Field* link_field(Thread& thread, const Method& method, const Instruction& instruction, Step& step) {
-  Field& field = resolve_field(thread, *method.holder, instruction.index);
+/// Whether the next instruction compares what this one reads, and nothing else uses it. Were such a read to keep its
+/// object alive, a loop that waits for a weak field to clear would never end.
+bool is_only_compared(MethodCode& code, const Step& step) {
+  const std::uint32_t next = code.index_of(&step) + 1;
+  const Op op = code.code.instructions[next].op;
+  if (op != Op::branch && op != Op::branch_zero) return false;
+  bool is_used_later = false;
+  code.liveness().for_each_live_across(next, [&](classfile::Operand live) { is_used_later |= live.reg == step.dst; });
+  return !is_used_later;
+}
+
+Field* link_field(Thread& thread, MethodCode& code, const Instruction& instruction, Step& step) {
+  Field& field = resolve_field(thread, *code.method.holder, instruction.index);
+  const bool writes = instruction.op == Op::put_field || instruction.op == Op::put_static;
   const bool wants_static = instruction.op == Op::get_static || instruction.op == Op::put_static;
   if (field.is_static() != wants_static)
     throw_formatted(thread, kIncompatible, "Expected {} field {}.{}", wants_static ? "static" : "non-static",
                     field.holder->java_name(), field.name);
-  if (field.is(classfile::kFinal) && (instruction.op == Op::put_field || instruction.op == Op::put_static))
-    check_final_write(thread, method, field);
+  if (writes && field.is(classfile::kFinal)) check_final_write(thread, code.method, field);
+  if (!writes && field.is_weak() && is_only_compared(code, step)) step.events |= kOnlyCompared;
   step.operand = static_cast<std::int32_t>(field.offset);
   return &field;
 }
@@ -73,15 +85,15 @@ void* link_call(Thread& thread, Class& caller, const Instruction& instruction, S
   return &resolved;
 }
 
-void* resolve(Thread& thread, const Method& method, const Instruction& instruction, Step& step) {
-  Class& holder = *method.holder;
+void* resolve(Thread& thread, MethodCode& code, const Instruction& instruction, Step& step) {
+  Class& holder = *code.method.holder;
   const auto index = static_cast<classfile::PoolIndex>(instruction.index);
   switch (instruction.op) {
     case Op::load_constant: return &resolve_constant(thread, holder, index);
     case Op::get_field:
     case Op::put_field:
     case Op::get_static:
-    case Op::put_static: return link_field(thread, method, instruction, step);
+    case Op::put_static: return link_field(thread, code, instruction, step);
     case Op::new_object: {
       Class& klass = resolve_class(thread, holder, index);
       check_instantiable(thread, klass, "java/lang/InstantiationError");
@@ -115,7 +127,7 @@ Class* class_to_initialize(Op op, const Step& step) {
 bool link_step(Thread& thread, MethodCode& code, std::uint32_t index) {
   const Instruction& instruction = code.code.instructions[index];
   Step& step = code.steps[index];
-  if (!step.linked<void>()) step.link.store(resolve(thread, code.method, instruction, step), std::memory_order_release);
+  if (!step.linked<void>()) step.link.store(resolve(thread, code, instruction, step), std::memory_order_release);
   Class* klass = class_to_initialize(instruction.op, step);
   if (klass) initialize(thread, *klass);
   return !klass || klass->is_initialized();

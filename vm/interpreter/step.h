@@ -28,8 +28,9 @@ enum class Dispatch : std::uint8_t {
 };
 
 enum StepEvent : std::uint8_t {
-  kHasThrown = 1 << 0,  ///< it raised an exception, or one came out of its call
-  kSawNull = 1 << 1,    ///< check_cast, instance_of and stores into reference arrays
+  kHasThrown = 1 << 0,     ///< it raised an exception, or one came out of its call
+  kSawNull = 1 << 1,       ///< check_cast, instance_of and stores into reference arrays
+  kOnlyCompared = 1 << 2,  ///< set by linking: this read of a weak field need not keep its object alive
 };
 
 struct Step {
