@@ -18,7 +18,7 @@ public:
   /// Waits for the running collection.
   void stop();
 
-  /// On the coordinator's thread. A minor collection may run inside a major one.
+  /// On the coordinator's thread, or a test's while that one is idle. A minor collection may run inside a major one.
   void collect(const Order& order);
 
   /// For the safepoint log.

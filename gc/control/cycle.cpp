@@ -237,7 +237,7 @@ director::Decision Cycle::report_marks(const std::vector<Page*>& judged) {
 
 std::vector<Page*> Cycle::select(std::vector<Page*> judged, std::optional<double> limit,
                                  support::FunctionRef<Age(const Page&)> new_age) {
-  Selection selection = select_pages(std::move(judged), limit, collector_.settings.stress);
+  Selection selection = select_pages(std::move(judged), limit, collector_.settings.stress || order_.move_all);
   for (Page* page : selection.empty) {
     result_.reclaimed += Bytes{page->size};
     collector_.free_page(*page);

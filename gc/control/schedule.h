@@ -26,6 +26,8 @@ struct Order {
   bool clear_soft_references = false;
   /// The last try before OutOfMemoryError: ignores every limit on what is worth moving.
   bool is_last_resort = false;
+  /// As under StressGC, so that a test can be sure that its objects move.
+  bool move_all = false;
 
   bool is_major() const { return kind == director::Collection::major; }
 };

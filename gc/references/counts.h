@@ -25,6 +25,7 @@ struct ReferenceCounts {
   };
 
   OfKind& operator[](ReferenceKind kind) { return by_kind[std::size_t(kind)]; }
+  const OfKind& operator[](ReferenceKind kind) const { return by_kind[std::size_t(kind)]; }
 
   void operator+=(const ReferenceCounts& other) {
     for (std::size_t kind = 0; kind < by_kind.size(); ++kind) {

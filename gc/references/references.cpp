@@ -130,7 +130,7 @@ References::Report References::publish() {
     discoveries->references->end_cycle();
     discoveries->fields.end_cycle();
   }
-  return report;
+  return last_report_ = report;
 }
 
 }  // namespace gc

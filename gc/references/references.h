@@ -66,6 +66,7 @@ public:
   };
   /// Hands the notified references to the class library, and ends the cycle.
   Report publish();
+  const Report& last_report() const { return last_report_; }
 
 private:
   Collector& collector_;
@@ -82,6 +83,7 @@ private:
   std::size_t final_referents_queued_ = 0;
   Chain notified_;
   ReferenceCounts counts_;
+  Report last_report_;
 };
 
 }  // namespace gc

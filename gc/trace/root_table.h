@@ -29,7 +29,8 @@ public:
     return block;
   }
 
-  /// The block is scanned once more, since what it held may be part of a running mark's snapshot.
+  /// The block is scanned once more, since what it held may be part of a running mark's snapshot. A weak
+  /// one is not: nobody clears it any more, so its objects may be gone.
   void abandon(Block& block) {
     const std::lock_guard lock(mutex_);
     block.is_abandoned = true;
@@ -38,7 +39,8 @@ public:
   /// For each young mark. Invalidates the blocks of earlier lists.
   std::vector<Block*> blocks_to_mark() {
     const std::lock_guard lock(mutex_);
-    blocks_.remove_if([](const Block& block) { return block.was_scanned_since_abandoned; });
+    blocks_.remove_if(
+        [](const Block& block) { return block.is_abandoned && (block.is_weak || block.was_scanned_since_abandoned); });
     std::vector<Block*> blocks;
     for (Block& block : blocks_) {
       block.was_scanned_since_abandoned = block.is_abandoned;

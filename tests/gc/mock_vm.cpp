@@ -17,9 +17,10 @@ void set_flags(MockVm::Flags flags) {
 
 }  // namespace
 
-MockVm::MockVm(Flags flags) {
+MockVm::MockVm(Flags flags, Flags more_flags) {
   set_flags({{"MaxHeapSize", "64m"}, {"VerifyHeap", "true"}, {"GCPolicy", "zgc"}, {"ZCollectionIntervalOnly", "true"}});
   set_flags(flags);
+  set_flags(more_flags);
   heap_.emplace(*this);
   roots_.emplace(*heap_, Strength::strong);
 }
@@ -30,7 +31,6 @@ MockVm::~MockVm() {
 }
 
 std::chrono::nanoseconds MockVm::pause(support::FunctionRef<void()> work) {
-  if (before_pause) before_pause();
   const auto start = std::chrono::steady_clock::now();
   Lock lock(mutex_);
   is_poll_armed_ = is_pausing_ = true;
@@ -40,8 +40,6 @@ std::chrono::nanoseconds MockVm::pause(support::FunctionRef<void()> work) {
   work();
   is_poll_armed_ = is_pausing_ = false;
   changed_.notify_all();
-  lock.unlock();
-  if (after_pause) after_pause();
   return reaching;
 }
 
@@ -119,6 +117,11 @@ Thread::~Thread() {
 
 void Thread::poll() {
   if (vm.is_poll_armed_.load(std::memory_order_relaxed)) blocked([] {});
+}
+
+bool Thread::is_awaited() {
+  const MockVm::Lock lock(vm.mutex_);
+  return owes_handshake_ || vm.is_pausing_;
 }
 
 void Thread::in_threads(int count, const std::function<void(Thread&, int)>& body) {

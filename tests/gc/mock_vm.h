@@ -24,7 +24,7 @@ public:
   using Flags = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
   /// Later flags win. Unless they say otherwise the heap has 64 MiB, is verified, and collects only when it must.
-  explicit MockVm(Flags flags = {});
+  explicit MockVm(Flags flags = {}, Flags more_flags = {});
   ~MockVm() override;
 
   Heap& heap() { return *heap_; }
@@ -39,10 +39,6 @@ public:
   std::string name_of(const Mutator&) override { return "mock thread"; }
   std::string name_of(const Shape&) override { return "mock object"; }
 
-  /// Breakpoints. They run on the collector's thread, where they may make a Thread and so act at an exact moment.
-  /// Set them while no collection runs.
-  std::function<void()> before_pause;
-  std::function<void()> after_pause;
   std::atomic<int> weak_root_purges = 0;
 
 private:
@@ -73,6 +69,8 @@ public:
   /// A new root on this thread's stack, for as long as the thread lasts.
   Address& hold(Address object = Address::null) { return stack_.emplace_back(object); }
   void poll();
+  /// Whether a pause or a handshake is waiting for this thread to poll.
+  bool is_awaited();
   /// Runs `work` as native code would.
   void blocked(support::FunctionRef<void()> work) { vm.block(*this, work); }
   /// Runs `body` on that many new threads, and waits for them.

@@ -29,6 +29,7 @@ const Shapes* make_shapes() {
       .mirror = {.fixed_size = kWeak + 8, .kind = ShapeKind::self_describing, .special_offset = kId},
       .soft = reference_shape(ShapeKind::soft_reference),
       .weak = reference_shape(ShapeKind::weak_reference),
+      .final = reference_shape(ShapeKind::final_reference),
       .phantom = reference_shape(ShapeKind::phantom_reference),
   };
 }
@@ -90,11 +91,22 @@ Address ReferenceLibrary::make(Thread& thread, const Shape& shape, const Address
   return reference;
 }
 
-std::vector<std::int64_t> ReferenceLibrary::take_pending(Thread& thread) {
+bool ReferenceLibrary::deliver(Thread& thread, Address reference) const {
+  const Address no_queue = load(thread, *null_queue_);
+  const Address queue = exchange(thread, slot_at(reference, kQueue), no_queue);
+  support::check(queue != Address::null, "a pending reference has been constructed");
+  return queue != no_queue;
+}
+
+bool ReferenceLibrary::has_queue(Thread& thread, Address reference) const {
+  return get(thread, reference, kQueue) != load(thread, *null_queue_);
+}
+
+std::vector<std::int64_t> ReferenceLibrary::run_handler(Thread& thread) const {
   std::vector<std::int64_t> ids;
   for (Address reference = thread.vm.heap().take_pending_references(thread); reference != Address::null;
        reference = exchange(thread, slot_at(reference, kDiscovered), Address::null)) {
-    ids.push_back(id_of(reference));
+    if (deliver(thread, reference)) ids.push_back(id_of(reference));
   }
   std::sort(ids.begin(), ids.end());
   return ids;

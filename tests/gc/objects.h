@@ -31,6 +31,7 @@ struct Shapes {
   Shape mirror;
   Shape soft;
   Shape weak;
+  Shape final;
   Shape phantom;
 };
 
@@ -56,8 +57,11 @@ public:
   explicit ReferenceLibrary(Thread& thread);
 
   Address make(Thread& thread, const Shape& shape, const Address& referent, bool has_queue, std::int64_t id = 0) const;
-  /// Takes the pending list apart, as the reference handler would, and gives the sorted identities.
-  static std::vector<std::int64_t> take_pending(Thread& thread);
+  /// Puts a reference on its queue, where it is polled at once. False if it has no queue, or has been there.
+  bool deliver(Thread& thread, Address reference) const;
+  bool has_queue(Thread& thread, Address reference) const;
+  /// Takes the pending list apart, as the reference handler would. Gives the sorted identities of those it delivered.
+  std::vector<std::int64_t> run_handler(Thread& thread) const;
 
 private:
   Slot* null_queue_;

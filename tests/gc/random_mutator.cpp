@@ -1,11 +1,14 @@
 #include "tests/gc/random_mutator.h"
 
+#include <algorithm>
+
 #include "support/fatal.h"
 
 namespace gc::test {
 namespace {
 
 constexpr std::size_t kLocals = 200;
+constexpr std::size_t kFinalizers = 4;
 /// A graph that has outgrown this is dropped, so that no seed can fill the heap.
 constexpr std::size_t kMostBytes = 1 << 19;
 
@@ -17,6 +20,8 @@ std::uint32_t& identity(Address object) { return field_at<std::uint32_t>(object,
 RandomMutator::RandomMutator(Thread& thread, const ReferenceLibrary& library, Slot& shared, std::uint64_t seed)
     : thread_(thread), library_(library), shared_(shared), seed_(seed), random_(seed) {
   for (std::size_t i = 0; i < kLocals; ++i) locals_.push_back({thread.hold()});
+  // A resurrection excuses cleared weak slots, so half of the mutators do without.
+  for (std::size_t i = 0; i < kFinalizers * (seed % 2); ++i) finalizers_.push_back({thread.hold()});
 }
 
 std::size_t RandomMutator::edge_count(const Shape& shape) {
@@ -40,10 +45,11 @@ void RandomMutator::step() {
   if (dice < 15) return create(local);
   if (dice < 17) return clone(any_local(), local);
   if (dice < 50) return link(local, any_local());
-  if (dice < 90) return walk(any_local(), local);
+  if (dice < 89) return walk(any_local(), local);
+  if (dice < 90) return finalize(local);
   if (dice < 95) return trade();
   if (dice < 98) return increment();
-  if (dice == 98) ReferenceLibrary::take_pending(thread_);
+  if (dice == 98) library_.run_handler(thread_);
   if (dice == 99) thread_.allocate(shapes().bytes, std::uint32_t(below(20'000)));
 }
 
@@ -51,7 +57,7 @@ void RandomMutator::create(Local& local) {
   const std::size_t dice = below(1000);
   const bool is_huge = below(1000) == 0;
   const Local& target = any_local();
-  Shadow shadow{};
+  Shadow shadow{.intact_at = resurrections_};
   Address object{};
   if (dice < 700) {
     object = new_node(thread_, 0);
@@ -103,6 +109,7 @@ void RandomMutator::link(const Local& holder, const Local& value) {
     store(thread_, slot, value.object);
   }
   shadow.edges[index] = value.id;
+  if (is_weak_edge(*shadow.shape, index)) shadow.intact_at = resurrections_;
 }
 
 void RandomMutator::walk(const Local& from, Local& to) {
@@ -125,12 +132,35 @@ RandomMutator::Id RandomMutator::read_edge(Address holder, Id holder_id, std::si
   Shadow& shadow = shadows_[holder_id];
   Id& id = shadow.edges[index];
   value = load(thread_, edge(holder, index));
-  if (value == Address::null && id != 0 && is_weak_edge(*shadow.shape, index)) {
-    for (const Local& local : locals_) require(local.id != id, "a weak slot lost an object that is held strongly");
-    id = 0;
+  if (id != 0 && is_weak_edge(*shadow.shape, index)) {
+    const bool may_have_come_back = std::exchange(shadow.intact_at, resurrections_) != resurrections_;
+    if (value == Address::null) {
+      require(may_have_come_back || !is_local(id), "a weak slot lost an object that is held strongly");
+      id = 0;
+    }
   }
   check_identity(value, id);
   return id;
+}
+
+bool RandomMutator::is_local(Id id) const {
+  return std::any_of(locals_.begin(), locals_.end(), [&](const Local& local) { return local.id == id; });
+}
+
+/// Gives the local's object a finalizer, or runs one that is due, which brings its object back into the local.
+void RandomMutator::finalize(Local& local) {
+  if (finalizers_.empty()) return;
+  Local& finalizer = finalizers_[below(finalizers_.size())];
+  if (finalizer.id == 0) {
+    finalizer.object = library_.make(thread_, shapes().final, local.object, true);
+    finalizer.id = local.id;
+  } else if (!library_.has_queue(thread_, finalizer.object)) {
+    local.object = get(thread_, finalizer.object, kReferent);
+    local.id = std::exchange(finalizer.id, 0);
+    check_identity(local.object, local.id);
+    clear_referent(thread_, slot_at(finalizer.object, kReferent));
+    ++resurrections_;
+  }
 }
 
 void RandomMutator::trade() {

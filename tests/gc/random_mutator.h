@@ -21,6 +21,7 @@ public:
   void check_everything();
 
   std::int64_t increments() const { return increments_; }
+  std::size_t resurrections() const { return resurrections_; }
 
 private:
   /// An index into the shadows. Zero is null.
@@ -30,6 +31,8 @@ private:
     const Shape* shape;
     /// Arrays use only a few elements, spread over their length.
     std::array<Id, 4> edges{};
+    /// How many resurrections there had been when its weak edge was last known to be uncleared.
+    std::size_t intact_at = 0;
   };
   struct Local {
     Address& object;
@@ -46,11 +49,13 @@ private:
   void clone(const Local& source, Local& local);
   void link(const Local& holder, const Local& value);
   void walk(const Local& from, Local& to);
+  void finalize(Local& local);
   void trade();
   void increment();
 
   /// Reads an edge, and returns the shadow of what was there.
   Id read_edge(Address holder, Id holder_id, std::size_t index, Address& value);
+  bool is_local(Id id) const;
   void check_identity(Address object, Id id) const;
   void require(bool holds, std::string_view problem) const;
 
@@ -60,7 +65,10 @@ private:
   const std::uint64_t seed_;
   std::mt19937_64 random_;
   std::vector<Local> locals_;
+  /// Final references, each with the shadow of its referent.
+  std::vector<Local> finalizers_;
   std::vector<Shadow> shadows_{1};
+  std::size_t resurrections_ = 0;
   std::int64_t increments_ = 0;
 };
 

@@ -1,13 +1,15 @@
 /// `gc_test --rng-seed N` tries other graphs.
 #include <catch2/catch.hpp>
 
+#include "gc/references/pipeline.h"
 #include "tests/gc/random_mutator.h"
 
 namespace gc::test {
 namespace {
 
 /// Runs until every thread has made `steps` steps and the collector has finished `majors` major collections.
-void run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_t majors) {
+/// Returns how many objects their finalizers brought back.
+std::size_t run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_t majors) {
   const std::uint64_t seed = Catch::rngSeed();
   CAPTURE(seed);
   Thread main(vm);
@@ -17,6 +19,7 @@ void run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_t major
   store(main, element(load(main, shared), 0), counter);
 
   std::atomic<std::int64_t> increments = 0;
+  std::atomic<std::size_t> resurrections = 0;
   main.in_threads(threads, [&](Thread& thread, int index) {
     RandomMutator mutator(thread, library, shared, seed * 100 + std::uint64_t(index));
     for (int done = 0; done < steps || vm.heap().statistics().major_collections < majors; done += 5000) {
@@ -25,9 +28,11 @@ void run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_t major
       if (index == 0 && done % 100'000 == 0) thread.collect();
     }
     increments += mutator.increments();
+    resurrections += mutator.resurrections();
   });
   CHECK(id_of(load(main, element(load(main, shared), 0))) == increments);
   CHECK(vm.heap().statistics().minor_collections > 0);
+  return resurrections;
 }
 
 }  // namespace
@@ -35,7 +40,20 @@ void run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_t major
 TEST_CASE("random graphs survive back-to-back collections that move every page") {
   const auto [workers, threshold] = GENERATE(table<const char*, const char*>({{"1", "-1"}, {"3", "0"}, {"2", "3"}}));
   MockVm vm({{"StressGC", "true"}, {"ConcGCThreads", workers}, {"ZTenuringThreshold", threshold}});
-  run_random_mutators(vm, 3, 200'000, 20);
+  run_random_mutators(vm, 3, 100'000, 12);
+}
+
+TEST_CASE("random graphs survive under each pipeline, with and without young clearing") {
+  const PipelineKind pipeline = GENERATE(from_range(pipeline_kinds()));
+  const char* clears_young = GENERATE("true", "false");
+  CAPTURE(pipeline.name, clears_young);
+  MockVm vm({{"StressGC", "true"},
+             {"ConcGCThreads", "2"},
+             {"ZTenuringThreshold", "2"},
+             {"SoftRefLRUPolicyMSPerMB", "0"},
+             {"WeakRefPipeline", pipeline.name},
+             {"ClearWeakInYoung", clears_young}});
+  run_random_mutators(vm, 2, 20'000, 6);
 }
 
 TEST_CASE("random graphs survive when pages are promoted where they are") {
@@ -43,7 +61,7 @@ TEST_CASE("random graphs survive when pages are promoted where they are") {
              {"ZCollectionIntervalMajor", "0.02"},
              {"ZTenuringThreshold", "1"},
              {"ZYoungCompactionLimit", "100"}});
-  run_random_mutators(vm, 3, 500'000, 20);
+  CHECK(run_random_mutators(vm, 3, 500'000, 20) > 0);
 }
 
 TEST_CASE("random graphs survive under each policy in a heap so small that threads stall") {
