@@ -201,16 +201,20 @@ void Cycle::clear_and_unblock() {
 
 void Cycle::process_references() {
   References::Report report;
+  const Seconds start = own_time();
   concurrent_phase("Concurrent Process Non-Strong", [&] {
     if (collector_.resurrection.is_raised(generation_)) clear_and_unblock();
     report = collector_.references(generation_).publish();
   });
+  result_.references.time = own_time() - start;
+  result_.references.native = Bytes{report.native_bytes};
   collector_.breakpoints.reach(Breakpoint::published, generation_);
 
   for (std::size_t kind = 0; kind < kReferenceKindNames.size(); ++kind) {
     const ReferenceCounts::OfKind& counts = report.counts.by_kind[kind];
     ref_log.info("{} {} References: {} discovered, {} cleared, {} enqueued", log_prefix_, kReferenceKindNames[kind],
                  counts.discovered, counts.cleared, counts.enqueued);
+    result_.references.by_kind[kind] = {int(counts.discovered), int(counts.cleared), int(counts.enqueued)};
     result_.references_discovered += int(counts.discovered);
     result_.references_cleared += int(counts.cleared);
   }

@@ -152,12 +152,26 @@ private:
     add("allocated", cycle.allocated, "By the program meanwhile");
     add("reclaimed", cycle.result.reclaimed, "Pages freed, less what was copied and promoted out of them");
     add("promoted", cycle.result.promoted, "To the old generation");
-    add("references_discovered", cycle.result.references_discovered, "Soft, weak, final and phantom ones");
+    add("references_discovered", cycle.result.references_discovered, "Of every kind, `@weak` fields too");
     add("references_cleared", cycle.result.references_cleared, "Of those");
     add("gc_cpu", cycle.gc_cpu, "The collector's CPU time; an old cycle's leaves out the minors during it");
     add("pause_time", cycle.pause_time, "With all threads stopped");
     add("stall_time", cycle.stall_time, "With at least one thread stalled");
     within("work.", cycle.result.work);
+    within("references.", cycle.result.references);
+  }
+
+  void add_members(const ReferenceWork& work) {
+    add("time", work.time, "Of the phase Concurrent Process Non-Strong");
+    add("native", work.native, "In the generation's lists outside the heap");
+    const ReferenceWork::OfKind* counts = work.by_kind.data();
+    for (const Text kind : {"soft.", "weak.", "final.", "phantom.", "field."}) within(kind, *counts++);
+  }
+
+  void add_members(const ReferenceWork::OfKind& counts) {
+    add("discovered", counts.discovered, "Met by the marker before their objects were marked");
+    add("cleared", counts.cleared, "Of those");
+    add("enqueued", counts.enqueued, "Handed to the Reference Handler thread");
   }
 
   void add_members(const DecayingSeries& series, Text unit, Text help) {

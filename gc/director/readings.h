@@ -82,12 +82,26 @@ struct MarkResult {
   std::array<Bytes, kAges> live_by_age{};  ///< young cycles only
 };
 
+/// What a cycle did with weak slots.
+struct ReferenceWork {
+  struct OfKind {
+    int discovered = 0;
+    int cleared = 0;
+    int enqueued = 0;
+  };
+
+  std::array<OfKind, 5> by_kind{};  ///< soft, weak, final and phantom references, then `@weak` fields
+  Seconds time{};
+  Bytes native;
+};
+
 struct CycleResult {
   WorkTimes work;
   Bytes reclaimed;  ///< pages freed, less the bytes copied and promoted out of them
   Bytes promoted;
   int references_discovered = 0;
   int references_cleared = 0;
+  ReferenceWork references;
 };
 
 }  // namespace gc::director

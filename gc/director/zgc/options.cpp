@@ -9,7 +9,8 @@ namespace {
 using support::Flag;
 
 constexpr Options kDefaults;
-constexpr double kYearInSeconds = 365 * 24 * 3600;
+/// People write ten years to mean never.
+constexpr double kCenturyInSeconds = 100.0 * 365 * 24 * 3600;
 
 Flag<double> spike_tolerance_flag{"ZAllocationSpikeTolerance", kDefaults.spike_tolerance, 0, 1000,
                                   "Start cycles early enough for the allocation rate to grow by this factor"};
@@ -17,9 +18,9 @@ Flag<bool> proactive_flag{"ZProactive", kDefaults.proactive, "Start majors while
 Flag<bool> dynamic_workers_flag{"UseDynamicNumberOfGCThreads", kDefaults.dynamic_workers,
                                 "Give each cycle only the workers that it needs"};
 
-Flag<double> minor_interval_flag{"ZCollectionIntervalMinor", kDefaults.minor_interval.count(), -1, kYearInSeconds,
+Flag<double> minor_interval_flag{"ZCollectionIntervalMinor", kDefaults.minor_interval.count(), -1, kCenturyInSeconds,
                                  "Most seconds between young cycles; off unless positive"};
-Flag<double> major_interval_flag{"ZCollectionIntervalMajor", kDefaults.major_interval.count(), -1, kYearInSeconds,
+Flag<double> major_interval_flag{"ZCollectionIntervalMajor", kDefaults.major_interval.count(), -1, kCenturyInSeconds,
                                  "Most seconds between old cycles; off unless positive"};
 const support::FlagAlias interval_alias{"ZCollectionInterval", major_interval_flag};
 Flag<bool> timers_only_flag{"ZCollectionIntervalOnly", kDefaults.timers_only, "Turn off every rule but the two timers"};
@@ -38,7 +39,7 @@ Flag<std::int64_t> max_tenuring_flag{"MaxTenuringThreshold", kAges - 1, 0, kAges
 
 Flag<bool> uncommit_flag{"ZUncommit", kDefaults.uncommit, "Give unused heap memory back to the system"};
 Flag<double> uncommit_delay_flag{
-    "ZUncommitDelay", kDefaults.uncommit_delay.count(), 0, kYearInSeconds,
+    "ZUncommitDelay", kDefaults.uncommit_delay.count(), 0, kCenturyInSeconds,
     "Seconds for which memory must lie unused before it is given back; unless given, less under auto"};
 
 void check_tenuring_flags(support::Problems& problems) {

@@ -1,0 +1,22 @@
+# The tests of weak slots that need a native library, or a command line of their own.
+set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
+set(jar "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/minivm.jar")
+file(GLOB sources CONFIGURE_DEPENDS *.java "${PROJECT_SOURCE_DIR}/examples/benchmarks/weak/*.java")
+add_custom_command(
+  OUTPUT classes.stamp
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${classes}"
+  COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all -Werror -cp "${jar}" -d "${classes}" ${sources}
+  COMMAND "${CMAKE_COMMAND}" -E touch classes.stamp
+  DEPENDS ${sources} minivm_jar "${jar}"
+  COMMENT "Compiling tests/weak"
+  VERBATIM)
+
+add_library(weak_natives MODULE weak_natives.cpp)
+target_include_directories(weak_natives SYSTEM PRIVATE "${MINIVM_JDK}/include" "${MINIVM_JDK}/include/linux")
+set_target_properties(weak_natives PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_custom_target(weak_tests ALL DEPENDS classes.stamp weak_natives)
+
+add_test(NAME weak/command_lines COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_lines" $<TARGET_FILE:minivm> "${classes}"
+                                         "${CMAKE_CURRENT_BINARY_DIR}")
+add_test(NAME weak/study COMMAND "${PROJECT_SOURCE_DIR}/scripts/weak-study" --runs 1 --scale 1 --vm $<TARGET_FILE:minivm>)
+set_tests_properties(weak/command_lines weak/study PROPERTIES TIMEOUT 600 ENVIRONMENT "MINIVM_JDK=${MINIVM_JDK}")
