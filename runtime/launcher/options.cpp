@@ -43,7 +43,8 @@ std::optional<std::string_view> unsupported_feature(std::string_view argument) {
   if (starts_with({"--source"})) return kNoSourceMode;
   if (starts_with({"--patch-module", "-Xbootclasspath"}))
     return "changing the classes of a module or of the boot loader is not available in this version";
-  if (starts_with({"--finalization"})) return "finalization is either enabled or disabled";
+  if (starts_with({"--finalization"}) && argument != "--finalization=enabled" && argument != "--finalization=disabled")
+    return "finalization is either enabled or disabled";
   if (starts_with({"--list-modules", "--describe-module", "--validate-modules", "--show-module-resolution", "--dry-run",
                    "-XshowSettings", "-Xcheck:jni", "-Xverify", "-noverify", "-verbose:jni", "-verbose:module"}))
     return "this option of java is not available in this version";
