@@ -1,5 +1,5 @@
 /// Races between mutators and reference processing, each forced at a breakpoint, under every pipeline and in each
-/// generation where it can happen. docs/weak-references.md lists them; 24 needs compiled code, and is a Java test.
+/// generation where it can happen. Race 24 needs compiled code: see SpinUntilCleared.java.
 #include <thread>
 
 #include "tests/gc/weak_world.h"
@@ -39,7 +39,7 @@ TEST_CASE_METHOD(WeakWorld,
                  "race 1: a read during marking, stored in a scanned object, keeps the target and its child") {
   const Breakpoint point = each_point_in_marking();
   const int which = GENERATE(0, 1, 2);
-  collect({{point, [&](Thread& t) { put(t, load(t, *holder), kLeft, load_weak(t, *slots(t)[which])); }}});
+  collect({{point, [&](Thread& t) { put(t, load(t, *holder), kLeft, load(t, *slots(t)[which])); }}});
   CHECK(is_target_intact(thread));
   CHECK(get(thread, load(thread, *holder), kLeft) == load(thread, referent(thread)));
   CHECK(enqueued().empty());

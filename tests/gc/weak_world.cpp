@@ -54,8 +54,7 @@ bool WeakWorld::is_target_intact(Thread& reader) const {
 
 bool WeakWorld::is_target_lost(Thread& reader) const {
   return std::ranges::all_of(slots(reader), [&](Slot* slot) {
-    return refers_to(reader, *slot, Address::null) && load(reader, *slot) == Address::null &&
-           load_weak(reader, *slot) == Address::null;
+    return refers_to(reader, *slot, Address::null) && load(reader, *slot) == Address::null;
   });
 }
 
