@@ -63,7 +63,8 @@ void RandomMutator::create(Local& local) {
     object = new_node(thread_, 0);
   } else if (dice < 800) {
     const std::array kinds{&shapes().soft, &shapes().weak, &shapes().phantom};
-    object = library_.make(thread_, *kinds[below(3)], target.object, below(2) == 0);
+    // Unlike Java this reads phantom referents, which could reveal an object that awaits its finalizer.
+    object = library_.make(thread_, *kinds[below(finalizers_.empty() ? 3 : 2)], target.object, below(2) == 0);
     shadow.edges[0] = target.id;
   } else if (dice < 900) {
     object = thread_.allocate(shapes().array, std::uint32_t(4 + below(is_huge ? 60'000 : dice == 800 ? 2000 : 20)));
