@@ -1,10 +1,12 @@
 #include "jit/backend/backend.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/ELFObjectFile.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -29,6 +31,9 @@ constexpr const char* kOptimization =
 constexpr const char* kSafepoints = "rewrite-statepoints-for-gc,function(dce)";
 
 std::unique_ptr<llvm::TargetMachine> host_machine() {
+  // Scheduling after register allocation takes time, and gains nothing on a processor that reorders anyway.
+  const std::array options{"minivm", "-disable-post-ra"};
+  llvm::cl::ParseCommandLineOptions(options.size(), options.data());
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
@@ -87,6 +92,7 @@ std::span<std::byte> Backend::generate(Graph& graph, vm::Compilation& compilatio
   run_passes(module, *target_, kOptimization);
   if (prints_ir) function.print(llvm::errs());
   place_polls(function);
+  llvm::StripDebugInfo(module);
   expand_placeholders(function);
   run_passes(module, *target_, kSafepoints);
   expand_barriers(function);

@@ -11,6 +11,9 @@ using llvm::AtomicOrdering;
 using llvm::BasicBlock;
 using llvm::Value;
 
+/// Metadata on the result of an allocation.
+constexpr llvm::StringLiteral kFresh = "minivm.fresh";
+
 /// Replaces one instruction with blocks that each end by calling `finish`.
 class Expansion : public Emitter {
 public:
@@ -22,6 +25,8 @@ public:
     if (result_) original_.replaceAllUsesWith(result_);
     original_.eraseFromParent();
   }
+
+  llvm::PHINode* result() { return result_; }
 
   void finish(Value* result = nullptr) {
     if (result_) result_->addIncoming(result, GetInsertBlock());
@@ -59,6 +64,7 @@ void expand_root(llvm::CallInst& call) {
 
 void expand_allocation(llvm::CallInst& call) {
   Expansion e(call);
+  e.result()->setMetadata(kFresh, llvm::MDNode::get(e.getContext(), {}));
   Value* klass = call.getArgOperand(0);
   Value* length = call.arg_size() == 3 ? call.getArgOperand(2) : nullptr;
   Value* top = e.at(e.thread(), offsetof(vm::Thread, buffer_top));
@@ -132,17 +138,25 @@ void expand_load(llvm::LoadInst& load) {
   e.finish(e.call_preserving(helpers::load_slow, e.reference_type(), {e.thread(), slot}));
 }
 
+/// Had there been a safepoint since the allocation, the slot would be reached through a relocated reference instead.
+bool is_in_fresh_object(const Value* slot) {
+  while (const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(slot)) slot = step->getPointerOperand();
+  return llvm::isa<llvm::PHINode>(slot) && llvm::cast<llvm::PHINode>(slot)->hasMetadata(kFresh);
+}
+
 void expand_store(llvm::StoreInst& store) {
   Expansion e(store);
   Value* slot = store.getPointerOperand();
   Value* value = store.getValueOperand();
   const bool is_volatile = store.getOrdering() == AtomicOrdering::SequentiallyConsistent;
-  BasicBlock* slow = e.expect(e.has_none_of(e.word_at(slot, 0), offsetof(vm::Thread, store_bad)));
+  BasicBlock* slow =
+      is_in_fresh_object(slot) ? nullptr : e.expect(e.has_none_of(e.word_at(slot, 0), offsetof(vm::Thread, store_bad)));
   Value* bits = e.CreateOr(e.CreateShl(e.CreatePtrToInt(value, e.getInt64Ty()), gc::kColourBits),
                            e.word_at(e.thread(), offsetof(vm::Thread, store_good)));
   e.CreateStore(bits, slot)
       ->setOrdering(is_volatile ? AtomicOrdering::SequentiallyConsistent : AtomicOrdering::Release);
   e.finish();
+  if (!slow) return;
 
   e.SetInsertPoint(slow);
   e.call_preserving(helpers::store_slow, e.getVoidTy(), {e.thread(), slot, value});

@@ -117,6 +117,7 @@ llvm::Value* Lowering::lower(const Node& node) {
     case Op::fetch_add:
     case Op::compare_exchange: return update(node);
     case Op::fence: return fence(node.access.order);
+    case Op::copy: return copy(node);
     case Op::keep_alive: return keep_alive(input(node, 0));
     case Op::guard: return guard(node);
     case Op::allocate: return allocate(node);

@@ -55,6 +55,7 @@ private:
   llvm::Value* load(const Node& node);
   llvm::Value* store(const Node& node);
   llvm::Value* update(const Node& node);
+  llvm::Value* copy(const Node& node);
   llvm::Value* fence(Order order);
   llvm::Value* keep_alive(llvm::Value* reference);
   llvm::Value* root(const gc::Slot* slot);

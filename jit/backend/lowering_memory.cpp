@@ -1,6 +1,8 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Support/ModRef.h>
 
+#include <cstring>
+
 #include "jit/backend/lowering.h"
 
 namespace jit {
@@ -82,6 +84,16 @@ llvm::Value* Lowering::update(const Node& node) {
         e_.CreateAtomicCmpXchg(target, input(node, 2), input(node, 3), {}, kOrdering, kOrdering), 0);
   const auto operation = node.op == Op::exchange ? llvm::AtomicRMWInst::Xchg : llvm::AtomicRMWInst::Add;
   return e_.CreateAtomicRMW(operation, target, input(node, 2), {}, kOrdering);
+}
+
+/// Not LLVM's intrinsic, which cannot become a call for pointers in the references' address space.
+llvm::Value* Lowering::copy(const Node& node) {
+  const llvm::SmallVector<llvm::Value*> values = inputs(node);
+  llvm::CallInst* call =
+      e_.call(e_.address_of(std::memmove), e_.getVoidTy(),
+              {e_.CreatePtrAdd(values[2], values[3]), e_.CreatePtrAdd(values[0], values[1]), values[4]});
+  call->setMemoryEffects(llvm::MemoryEffects::argMemOnly());
+  return e_.as_leaf(call);
 }
 
 llvm::Value* Lowering::fence(Order order) {

@@ -33,6 +33,15 @@ vm::Method* selected_for(vm::Class& receiver, vm::Method& resolved, const vm::Cl
   return vm::find_selected(receiver, resolved);
 }
 
+bool is_only_implementation(const vm::Method& method) {
+  return method.dispatch_index != vm::Method::kNoIndex && !method.holder->is_interface() &&
+         !method.is(classfile::kAbstract) && !method.is_overridden;
+}
+
+std::int64_t table_offset(const vm::Method& method) {
+  return std::int64_t{method.dispatch_index} * std::int64_t{sizeof(vm::Method*)};
+}
+
 }  // namespace
 
 void Parser::invoke() {
@@ -69,6 +78,12 @@ Node* Parser::call_selected(vm::Method& resolved, vm::Class* interface, Values a
   if (const vm::Class* known = receiver->facts.klass)
     std::erase_if(classes, [&](const vm::Class* klass) { return !klass->is_subtype_of(*known); });
 
+  if (classes.size() != 1 && !interface && is_only_implementation(resolved) && may_speculate()) {
+    arguments[0] = guard(b_.test(Relation::equal, vtable_entry(b_.class_of(receiver), resolved), b_.pointer(&resolved)),
+                         receiver, receiver->facts);
+    return call_direct(resolved, arguments);
+  }
+
   Join results(b_);
   for (vm::Class* klass : classes) {
     Path otherwise;
@@ -89,6 +104,10 @@ Node* Parser::call_selected(vm::Method& resolved, vm::Class* interface, Values a
   return results.finish();
 }
 
+Node* Parser::vtable_entry(Node* klass, const vm::Method& method) {
+  return b_.load(kVmConstant, klass, std::int64_t{sizeof(vm::Class)} + table_offset(method));
+}
+
 Node* Parser::call_through_table(vm::Method& resolved, vm::Class* interface, Values arguments) {
   Node* klass = b_.class_of(arguments[0]);
   if (interface) {
@@ -96,17 +115,14 @@ Node* Parser::call_through_table(vm::Method& resolved, vm::Class* interface, Val
                          [&] { call_runtime(helpers::throw_not_implemented, {klass, b_.pointer(interface)}); });
   }
   if (resolved.dispatch_index == vm::Method::kNoIndex) return call_direct(resolved, arguments);
-  constexpr Access kTableEntry{Type::long_, kVmMemory, Order::unchecked};
-  const auto slot = static_cast<std::int64_t>(resolved.dispatch_index * sizeof(vm::Method*));
-  if (!resolved.holder->is_interface())
-    return call_entry(b_.load(kTableEntry, klass, std::int64_t{sizeof(vm::Class)} + slot), arguments);
+  if (!resolved.holder->is_interface()) return call_entry(vtable_entry(klass, resolved), arguments);
 
   // An itable is filled in as its methods are first selected.
   Node* itable = b_.append({Op::find_itable, Type::long_, {klass, b_.pointer(resolved.holder)}});
   Node* methods = b_.load(kVmConstant, itable, offsetof(vm::Itable, methods));
   Join missing(b_);
   missing.add(b_.split(b_.is_zero(methods), kNever));
-  Node* method = b_.load(kTableEntry, methods, slot);
+  Node* method = b_.load({Type::long_, kVmMemory, Order::unchecked}, methods, table_offset(resolved));
   missing.add(b_.split(b_.is_zero(method), kNever));
   Join found(b_);
   found.arrive(method);
@@ -144,6 +160,10 @@ Node* Parser::call_linker(vm::Method& linker, Values arguments) {
 Node* Parser::call_entry(Node* method, Values arguments) {
   arguments.insert(arguments.begin(), method);
   Node* call = b_.append({.op = Op::call, .type = instruction().type, .inputs = arguments, .state = position()});
+  if (method->is_constant() && call->type == Type::reference) {
+    const std::string_view descriptor = method->pointer<vm::Method>()->descriptor;
+    call->facts = declared_facts(descriptor.substr(descriptor.rfind(')') + 1));
+  }
   check_exception();
   return call->type == Type::void_ ? nullptr : call;
 }

@@ -86,10 +86,46 @@ Intrinsics::Result Intrinsics::object() {
 
 Intrinsics::Result Intrinsics::system() {
   if (name_ == "identityHashCode") return b_.call_leaf(helpers::identity_hash, Type::int_, arguments_);
-  if (name_ != "arraycopy") return {};
+  return name_ == "arraycopy" ? array_copy() : Result();
+}
 
+/// Short copies that cannot fail need no frame, and those of a known primitive type need no more than a memmove.
+Intrinsics::Result Intrinsics::array_copy() {
+  const vm::Class* known = nullptr;
+  for (const Node* array : {arguments_[0], arguments_[2]})
+    if (array->facts.klass && array->facts.klass->kind == gc::ShapeKind::primitive_array) known = array->facts.klass;
+
+  Join slow(b_);
+  const auto require = [&](Node* condition) {
+    const std::vector<Path> arms = b_.end({.op = Op::branch, .inputs = {condition}, .probability = 1 - kRarely}, 2);
+    b_.path = arms[0];
+    slow.add({arms[1].block, nullptr, 0});
+  };
+  if (known) {
+    using enum classfile::Op;
+    Node* count = arguments_[4];
+    require(b_.test(Relation::below, count, b_.int_constant(vm::kShortCopy)));
+    const auto bytes = [&](Node* elements) {
+      return b_.arithmetic(shift_left, b_.convert(elements, Type::long_), b_.int_constant(known->element_shift));
+    };
+    Values operands;
+    for (const std::size_t side : {0, 2}) {
+      Node* index = arguments_[side + 1];
+      require(b_.is_not_zero(arguments_[side]));
+      Node* array = b_.refine(arguments_[side], arguments_[side]->facts.without_null());
+      require(b_.test(Relation::equal, b_.class_of(array), b_.pointer(known)));
+      require(b_.test(Relation::greater_equal, index, b_.int_constant(0)));
+      require(b_.test(Relation::less_equal, index, b_.arithmetic(subtract, b_.length_of(array), count)));
+      operands.insert(operands.end(), {array, b_.arithmetic(add, bytes(index), b_.long_constant(known->fixed_size))});
+    }
+    operands.push_back(bytes(count));
+    b_.append({.op = Op::copy, .inputs = operands});
+  } else {
+    require(b_.call_leaf(vm::try_array_copy, Type::boolean, arguments_));
+  }
   Join done(b_);
-  done.add(b_.split(b_.call_leaf(vm::try_array_copy, Type::boolean, arguments_), 1 - kRarely));
+  done.arrive();
+  slow.finish();
   parser_.call_entry(b_.pointer(&method_), arguments_);
   done.arrive();
   return done.finish();

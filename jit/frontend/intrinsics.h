@@ -23,6 +23,7 @@ private:
   Result bits();
   Result object();
   Result system();
+  Result array_copy();
   Result klass();
   Result thread();
   Result reference();

@@ -51,8 +51,10 @@ void Parser::access_field(vm::Field& field) {
 
   if (instruction().op == Bytecode::get_field || instruction().op == Bytecode::get_static) {
     if (step().has_seen(vm::kOnlyCompared)) return set_result(peek(holder, field));
-    Node* known = unit_.constants.field(holder, field);
-    return set_result(known ? known : b_.load(access_to(field), holder, field.offset));
+    if (Node* known = unit_.constants.field(holder, field)) return set_result(known);
+    Node* value = b_.load(access_to(field), holder, field.offset);
+    value->facts = declared_facts(field.descriptor);
+    return set_result(value);
   }
   Node* value = operand_b();
   if (field.type == Type::boolean) value = b_.arithmetic(Bytecode::and_, value, b_.int_constant(1));

@@ -58,7 +58,12 @@ Values Parser::parameters() {
   liveness_.for_each_live_before(index_, [&](Operand live) {
     registers[live.reg] = b_.append({.op = Op::parameter, .type = live.type, .bits = live.reg});
   });
-  if (!unit_.compilation.loop && !code_.method.is_static() && registers[0]) {
+  if (unit_.compilation.loop) return registers;
+
+  std::size_t reg = code_.method.is_static() ? 0 : 1;
+  for (const std::string_view descriptor : classfile::Signature(code_.method.descriptor).parameters)
+    if (Node* parameter = registers[reg++]) parameter->facts = declared_facts(descriptor);
+  if (!code_.method.is_static() && registers[0]) {
     vm::Class& holder = *code_.method.holder;
     registers[0]->facts = {holder.is_interface() ? nullptr : &holder, holder.is(classfile::kFinal), true};
   }

@@ -121,6 +121,7 @@ private:
     std::vector<vm::Class*> classes;
     bool is_complete;
   };
+  static Facts declared_facts(std::string_view descriptor);
   SeenClasses seen_classes() const;
   Node* guard_class(Node* object, vm::Class& klass);
   Node* as_profiled(Node* reference);
@@ -134,6 +135,7 @@ private:
   // calls.cpp. Each of these may end the path.
   void invoke();
   Node* call_selected(vm::Method& resolved, vm::Class* interface, Values arguments, const SeenClasses& seen);
+  Node* vtable_entry(Node* klass, const vm::Method& method);
   Node* call_through_table(vm::Method& resolved, vm::Class* interface, Values arguments);
   Node* call_direct(vm::Method& target, Values arguments);
   Node* call_linker(vm::Method& linker, Values arguments);

@@ -1,6 +1,7 @@
 // Casts, instanceof and array-store checks, and the profile of classes behind them.
 #include "jit/frontend/parser.h"
 #include "jit/runtime/helpers.h"
+#include "vm/classes/loading.h"
 
 namespace jit {
 namespace {
@@ -10,6 +11,12 @@ bool is_known_instance(const Node* reference, const vm::Class& klass) {
 }
 
 }  // namespace
+
+/// Only for arrays of primitives, whose class is exact and the same in every loader.
+Facts Parser::declared_facts(std::string_view descriptor) {
+  if (descriptor.size() != 2 || descriptor[0] != '[') return {};
+  return {&vm::primitive_array_class(classfile::type_of(descriptor.substr(1))), true};
+}
 
 Parser::SeenClasses Parser::seen_classes() const {
   SeenClasses seen{.is_complete = true};

@@ -47,6 +47,7 @@ enum class Op : std::uint8_t {
   fetch_add,         ///< of inputs[2]
   compare_exchange,  ///< expects inputs[2], stores inputs[3]
   fence,             ///< of `access.order`
+  copy,              ///< from, its offset, to, its offset, bytes. They hold no references, and may overlap
   keep_alive,
 
   /// Deoptimises to `state` unless inputs[0] holds. Gives inputs[1], if there is one.

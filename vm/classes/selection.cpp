@@ -1,6 +1,7 @@
 #include "vm/classes/selection.h"
 
 #include <algorithm>
+#include <utility>
 #include <functional>
 
 #include "vm/execution/exceptions.h"
@@ -47,7 +48,7 @@ void build_vtable(Thread& thread, Class& klass) {
       if (overridden.is(kFinal))
         throw_formatted(thread, kIncompatible, "class {} overrides final method {}.{}{}", klass.java_name(),
                         overridden.holder->java_name(), method.name, method.descriptor);
-      klass.vtable()[slot] = &method;
+      std::exchange(klass.vtable()[slot], &method)->is_overridden = true;
       // A package-private method is overridden by fewer than what it overrides, and so needs a slot of its own too.
       if (method.is(kPublic) || method.is(kProtected)) method.dispatch_index = slot;
     }

@@ -25,6 +25,8 @@ using Milliseconds = std::chrono::duration<double, std::milli>;
 const support::Log jit_log{"jit"};
 const Clock::time_point start_time = Clock::now();
 
+constexpr Milliseconds kPatience{100};
+
 struct Request {
   MethodCode* code;
   std::optional<std::uint32_t> loop;
@@ -36,6 +38,9 @@ struct Request {
   double urgency(Clock::time_point now) const {
     return static_cast<double>(heat_of(*code) - heat + 1) / (Milliseconds(now - time).count() + 1);
   }
+
+  /// As happens once its callers have inlined it. Compiling it would only take a core from the program.
+  bool has_gone_cold() const { return !is_done && Clock::now() - time > kPatience && heat_of(*code) == heat; }
 };
 
 Compiler* load_compiler() {
@@ -79,7 +84,11 @@ private:
     const Stopped stopped(thread);
     for (;;) {
       const Request request = take_most_urgent();
-      if (compiler) compile(thread, *compiler, request);
+      if (request.has_gone_cold()) {
+        withdraw_request(*request.code, request.loop.has_value());
+      } else if (compiler) {
+        compile(thread, *compiler, request);
+      }
       support::publish_compiler_cpu_time();
       if (!request.is_done) continue;
       const std::lock_guard lock(mutex_);

@@ -39,6 +39,12 @@ std::string Compilation::name() const {
   return loop ? fmt::format("{} @ {}", method, code.code.instructions[*loop].bci) : method;
 }
 
+void withdraw_request(MethodCode& code, bool for_loop) {
+  History& history = History::of(code);
+  const std::lock_guard lock(history.mutex);
+  (for_loop ? history.is_loop_requested : history.is_method_requested) = false;
+}
+
 Compilation& plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop) {
   History& history = History::of(code);
   const std::lock_guard lock(history.mutex);

@@ -43,6 +43,8 @@ std::int64_t calls_seen(MethodCode& code);
 std::int64_t iterations_seen(MethodCode& code);
 inline std::int64_t heat_of(MethodCode& code) { return calls_seen(code) + iterations_seen(code) / kIterationsPerCall; }
 
+/// The method may be requested again if it keeps running.
+void withdraw_request(MethodCode& code, bool for_loop);
 /// A compilation that is as bold as the method's past allows.
 Compilation& plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop);
 /// Puts finished code to use.

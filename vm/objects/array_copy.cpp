@@ -9,9 +9,6 @@
 namespace vm {
 namespace {
 
-/// Elements between two polls: some tens of microseconds' work.
-constexpr std::int32_t kChunk = 16 * 1024;
-
 constexpr std::string_view kStoreError = "java/lang/ArrayStoreException";
 constexpr std::string_view kIndexError = "java/lang/ArrayIndexOutOfBoundsException";
 
@@ -84,7 +81,7 @@ void copy_with_store_checks(Thread& thread, Handle from, std::int32_t from_index
 
 bool try_array_copy(Thread& thread, Object* from, std::int32_t from_index, Object* to, std::int32_t to_index,
                     std::int32_t count) {
-  if (!from || !to || count < 0 || count > kChunk || !to->klass().is_array() ||
+  if (!from || !to || count < 0 || count > kShortCopy || !to->klass().is_array() ||
       !from->klass().is_subtype_of(to->klass()) || !covers(from, from_index, count) || !covers(to, to_index, count))
     return false;
   copy_unchecked(thread, from, from_index, to, to_index, count);
@@ -102,7 +99,7 @@ void array_copy(Thread& thread, Handle from, std::int32_t from_index, Handle to,
 
   const bool backwards = *from == *to && from_index < to_index;
   for (std::int32_t left = count; left > 0;) {
-    const std::int32_t size = std::min(left, kChunk);
+    const std::int32_t size = std::min(left, kShortCopy);
     const std::int32_t start = backwards ? left - size : count - left;
     copy_unchecked(thread, *from, from_index + start, *to, to_index + start, size);
     left -= size;

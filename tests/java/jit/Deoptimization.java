@@ -24,6 +24,7 @@ public class Deoptimization {
         inlinedFrames();
         underLocks();
         newClasses();
+        lateOverride();
         manyArguments();
         lateInitialization();
     }
@@ -75,6 +76,27 @@ public class Deoptimization {
             for (int i = 0; i < WARM; i++) sum += measure(shape);
             System.out.println(shape + " " + sum);
         }
+    }
+
+    static class Base {
+        int value() { return 1; }
+    }
+
+    static int sumValues(Base[] bases) {
+        int sum = 0;
+        for (Base base : bases) sum += base.value();
+        return sum;
+    }
+
+    static void lateOverride() {
+        Base[] bases = {new Base(), new Base() {}, new Base() {}};
+        int sum = 0;
+        for (int i = 0; i < WARM; i++) sum += sumValues(bases);
+        bases[1] = new Base() {
+            @Override
+            int value() { return 100; }
+        };
+        System.out.println("override " + sum + " " + sumValues(bases));
     }
 
     static double eight(byte a, long b, float c, Object d, double e, int[] f, float g, int h) {
