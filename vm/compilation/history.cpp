@@ -79,7 +79,7 @@ bool on_deoptimization(Compilation& compilation, DeoptReason reason) {
   History& history = History::of(compilation.code);
   const std::lock_guard lock(history.mutex);
   ++history.discards;
-  history.heat_at_discard = heat_of(compilation.code);
+  history.spent_heat = heat_of(compilation.code);
   history.run_start = iterations_seen(compilation.code);
   history.hoisted_check_failed |= reason == DeoptReason::hoisted_check;
   if (compilation.loop) {

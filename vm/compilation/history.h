@@ -23,7 +23,7 @@ struct MethodCode::History {
   /// Guards the rest. Never held across a safepoint.
   std::mutex mutex;
 
-  std::int64_t heat_at_discard = 0;
+  std::int64_t spent_heat = 0;  ///< from the boot, or from before the last discard: it earns no compilation
   int discards = 0;
   bool hoisted_check_failed = false;
   bool is_too_large = false;

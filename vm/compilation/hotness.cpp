@@ -15,17 +15,30 @@ using History = MethodCode::History;
 constexpr std::int64_t kCallsPerQuestion = 256;
 constexpr std::int64_t kIterationsPerQuestion = 1021;
 
+/// The first compilation also loads LLVM, which costs 50 MB: a program that only starts up should not get that far.
+constexpr std::int64_t kFirstThresholdFactor = 20;
+
 std::atomic<bool> is_enabled = false;
+std::atomic<bool> has_requested = false;
+
+std::int64_t threshold() {
+  return *compile_threshold * (has_requested || *compile_eagerly ? 1 : kFirstThresholdFactor);
+}
+
+void request(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop) {
+  has_requested = true;
+  request_compilation(thread, code, loop);
+}
 
 void grant(std::atomic<std::int32_t>& left, std::atomic<std::int64_t>& granted, std::int64_t count) {
   granted += count - left.exchange(static_cast<std::int32_t>(count));
 }
 
-bool deserves_compilation(MethodCode& code, const History& history) {
+bool deserves_compilation(MethodCode& code, History& history) {
+  if (!is_enabled) history.spent_heat = heat_of(code);
   if (!is_enabled || history.is_too_large || history.is_method_requested) return false;
   // Discarded code was hot already, so the profile only needs time to catch up.
-  return heat_of(code) >=
-         (history.discards == 0 ? *compile_threshold : history.heat_at_discard + *compile_threshold / 4);
+  return heat_of(code) - history.spent_heat >= threshold() / (history.discards == 0 ? 1 : 4);
 }
 
 /// Whether one call has been looping for so long that waiting for the next call will not do.
@@ -34,7 +47,7 @@ bool is_stuck_in_loop(MethodCode& code, History& history) {
     history.run_calls = calls;
     history.run_start = iterations_seen(code);
   }
-  return iterations_seen(code) - history.run_start >= *compile_threshold * kIterationsPerCall;
+  return iterations_seen(code) - history.run_start >= threshold() * kIterationsPerCall;
 }
 
 }  // namespace
@@ -53,7 +66,7 @@ void on_hot_method(Thread& thread, MethodCode& code) {
     if (!deserves_compilation(code, history)) return;
     history.is_method_requested = true;
   }
-  request_compilation(thread, code, std::nullopt);
+  request(thread, code, std::nullopt);
 }
 
 LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index) {
@@ -75,7 +88,7 @@ LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index) {
       return nullptr;
     history.is_loop_requested = true;
   }
-  request_compilation(thread, code, index);
+  request(thread, code, index);
   return nullptr;
 }
 

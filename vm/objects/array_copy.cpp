@@ -81,10 +81,21 @@ void copy_with_store_checks(Thread& thread, Handle from, std::int32_t from_index
 
 bool try_array_copy(Thread& thread, Object* from, std::int32_t from_index, Object* to, std::int32_t to_index,
                     std::int32_t count) {
-  if (!from || !to || count < 0 || count > kShortCopy || !to->klass().is_array() ||
-      !from->klass().is_subtype_of(to->klass()) || !covers(from, from_index, count) || !covers(to, to_index, count))
+  if (!from || !to || count < 0 || count > kShortCopy || !from->klass().is_array() || !to->klass().is_array() ||
+      !covers(from, from_index, count) || !covers(to, to_index, count))
     return false;
-  copy_unchecked(thread, from, from_index, to, to_index, count);
+  const Class& wanted = *to->klass().component;
+  const bool are_references = holds_references(from->klass()) && holds_references(to->klass());
+  if (from->class_word == to->class_word || (are_references && from->klass().component->is_subtype_of(wanted))) {
+    copy_unchecked(thread, from, from_index, to, to_index, count);
+    return true;
+  }
+  if (!are_references) return false;
+  for (std::int32_t done = 0; done < count; ++done) {
+    Object* value = element(thread, from, from_index + done);
+    if (value && !value->klass().is_subtype_of(wanted)) return false;
+    set_element(thread, to, to_index + done, value);
+  }
   return true;
 }
 

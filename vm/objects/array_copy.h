@@ -9,7 +9,8 @@ namespace vm {
 /// Elements between two polls: some tens of microseconds' work.
 inline constexpr std::int32_t kShortCopy = 16 * 1024;
 
-/// Does a short System.arraycopy that needs no store checks and cannot fail, and otherwise nothing. Not a safepoint.
+/// Does a short System.arraycopy that succeeds. Otherwise call array_copy, which repeats whatever this has done.
+/// Not a safepoint.
 bool try_array_copy(Thread& thread, Object* from, std::int32_t from_index, Object* to, std::int32_t to_index,
                     std::int32_t count);
 
