@@ -8,6 +8,7 @@
 #include <condition_variable>
 #include <cstdio>
 #include <filesystem>
+#include <system_error>
 #include <thread>
 
 #include "support/log.h"
@@ -123,9 +124,14 @@ private:
 
 void request_compilation(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop) {
   const Stopped stopped(thread);
-  static CompilerThread& compiler_thread = *new CompilerThread;  // never destroyed: it runs until the process ends
-  bool is_done = false;
-  compiler_thread.submit({&code, loop, Clock::now(), heat_of(code), *compile_eagerly ? &is_done : nullptr});
+  try {
+    static CompilerThread& compiler_thread = *new CompilerThread;  // never destroyed: it runs until the process ends
+    bool is_done = false;
+    compiler_thread.submit({&code, loop, Clock::now(), heat_of(code), *compile_eagerly ? &is_done : nullptr});
+  } catch (const std::system_error&) {
+    // The program has used up the system's threads. A later request tries again.
+    withdraw_request(code, loop.has_value());
+  }
 }
 
 void print_event(const Compilation& compilation, std::string_view event) {
