@@ -13,8 +13,8 @@ void notify_all(Thread& thread, Handle self) { monitor_notify(thread, self, true
 
 void wait_on(Thread& thread, Handle self, std::int64_t millis) {
   if (millis < 0) throw_new(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
-  const bool for_ever = millis == 0 || millis > INT64_MAX / 1'000'000;
-  monitor_wait(thread, self, for_ever ? Deadline() : deadline_after(std::chrono::milliseconds(millis)));
+  const std::chrono::milliseconds limit(std::min(millis, INT64_MAX / 1'000'000));
+  monitor_wait(thread, self, millis == 0 ? Deadline() : deadline_after(limit));
 }
 
 const NativeTable object_natives{"java/lang/Object",

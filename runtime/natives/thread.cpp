@@ -67,8 +67,8 @@ const NativeTable virtual_thread_natives{"java/lang/VirtualThread",
 Deadline park_deadline(bool is_absolute, std::int64_t time) {
   using namespace std::chrono;
   if (!is_absolute) return time == 0 ? Deadline() : deadline_after(nanoseconds(std::max<std::int64_t>(time, 0)));
-  if (time > INT64_MAX / 1'000'000) return {};
-  const nanoseconds wait = milliseconds(std::max<std::int64_t>(time, 0)) - system_clock::now().time_since_epoch();
+  const milliseconds moment(std::clamp<std::int64_t>(time, 0, INT64_MAX / 1'000'000));
+  const nanoseconds wait = moment - system_clock::now().time_since_epoch();
   return deadline_after(std::max(wait, nanoseconds(0)));
 }
 

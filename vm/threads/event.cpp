@@ -1,15 +1,17 @@
 #include "vm/threads/event.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace vm {
 
 using Clock = std::chrono::steady_clock;
 
+/// Half of what the clock can count. A longer wait is still a timed one, to Thread.getState().
+constexpr std::chrono::nanoseconds kLongestWait = std::chrono::nanoseconds::max() / 2;
+
 Deadline deadline_after(std::chrono::nanoseconds wait) {
-  const Clock::time_point now = Clock::now();
-  if (wait >= Clock::time_point::max() - now) return std::nullopt;
-  return now + wait;
+  return Clock::now() + std::min(wait, kLongestWait);
 }
 
 bool has_passed(Deadline deadline) { return deadline && Clock::now() >= *deadline; }
