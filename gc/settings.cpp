@@ -53,8 +53,7 @@ Flag<bool> stress_gc{"StressGC", false, "Run collections back to back, moving ev
 void choose_defaults() {
   const Bytes share_of_ram = support::physical_memory().scaled(*max_ram_percentage / 100);
   const Bytes least_given = std::max(*initial_heap, *min_heap);
-  max_heap.set_default(
-      std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPage));
+  max_heap.set_default(std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPage));
   min_heap.set_default(initial_heap.is_set() ? std::min(*initial_heap, kSmallestHeap) : kSmallestHeap);
   initial_heap.set_default(std::max(*min_heap, kSmallestHeap));
 

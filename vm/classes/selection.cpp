@@ -1,8 +1,8 @@
 #include "vm/classes/selection.h"
 
 #include <algorithm>
-#include <utility>
 #include <functional>
+#include <utility>
 
 #include "vm/execution/exceptions.h"
 

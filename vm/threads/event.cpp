@@ -10,9 +10,7 @@ using Clock = std::chrono::steady_clock;
 /// Half of what the clock can count. A longer wait is still a timed one, to Thread.getState().
 constexpr std::chrono::nanoseconds kLongestWait = std::chrono::nanoseconds::max() / 2;
 
-Deadline deadline_after(std::chrono::nanoseconds wait) {
-  return Clock::now() + std::min(wait, kLongestWait);
-}
+Deadline deadline_after(std::chrono::nanoseconds wait) { return Clock::now() + std::min(wait, kLongestWait); }
 
 bool has_passed(Deadline deadline) { return deadline && Clock::now() >= *deadline; }
 
