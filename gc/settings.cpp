@@ -46,7 +46,7 @@ Flag<std::int64_t> soft_reference_ms{"SoftRefLRUPolicyMSPerMB", 1000, 0, 1'000'0
                                      "Milliseconds that an unread soft reference survives, for each free MiB of heap"};
 Flag<bool> clear_weak_in_young{"ClearWeakInYoung", true, "Clear weak slots in young cycles too, which ZGC does not"};
 Flag<bool> disable_explicit_gc{"DisableExplicitGC", false, "Ignore System.gc()"};
-Flag<bool> verify_heap{"VerifyHeap", false, "Check the heap's invariants when marking starts and ends"};
+Flag<bool> verifies_heap{"VerifyHeap", false, "Check the heap's invariants when marking starts and ends"};
 Flag<bool> stress_gc{"StressGC", false, "Run collections back to back, moving every page"};
 
 /// Runs again for each heap, so that tests need no command line.
@@ -105,7 +105,7 @@ Settings Settings::from_flags() {
           .clear_weak_in_young = *gc::clear_weak_in_young,
           .pretouch = *gc::pretouch,
           .ignore_explicit_gc = *disable_explicit_gc,
-          .verify = *verify_heap,
+          .verify = *verifies_heap,
           .stress = *stress_gc};
 }
 

@@ -14,6 +14,7 @@ minivm_layer(jit EXCLUDE "/jit/(backend/.*|compiler\\.cpp)$" USES fmt::fmt)
 # It links no other layer: the executable that loads it has them all.
 file(GLOB backend CONFIGURE_DEPENDS backend/*.cpp)
 add_library(minivm-jit MODULE compiler.cpp ${backend})
+minivm_unite_folders(minivm-jit)
 target_link_libraries(minivm-jit PRIVATE minivm_jit "${LLVM_LIBRARY}")
 target_include_directories(minivm-jit SYSTEM PRIVATE "${llvm_includedir}")
 # The time goes inside LLVM, not in the code that calls it, and that code is slow to optimise.
@@ -21,5 +22,4 @@ target_compile_options(minivm-jit PRIVATE -O1)
 # LLVM was built without assertions, and must keep its own copies of its inline functions.
 target_compile_definitions(minivm-jit PRIVATE NDEBUG)
 set_target_properties(minivm-jit PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
-target_precompile_headers(minivm-jit PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/MDBuilder.h> <llvm/IR/Module.h>)
 install(TARGETS minivm-jit DESTINATION lib)

@@ -8,6 +8,7 @@ target_compile_options(catch_main PRIVATE -O0)
 function(minivm_unit_tests folder layer)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_test ${sources})
+  minivm_unite_folders(${folder}_test)
   target_link_libraries(${folder}_test PRIVATE catch_main ${layer})
   # Optimising Catch's macros takes longer than running them.
   target_compile_options(${folder}_test PRIVATE -O0)

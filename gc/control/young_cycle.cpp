@@ -8,7 +8,7 @@
 namespace gc {
 namespace {
 
-const support::Log reloc_log{"gc", "reloc"};
+const support::Log tenuring_log{"gc", "reloc"};
 
 std::string title_for(const Order& order, YoungCycle::Role role) {
   switch (role) {
@@ -83,7 +83,7 @@ void YoungCycle::select_and_age() {
   const director::Decision advice = report_marks(judged);
   const bool promote_all = role_ == Role::promote_all || order_.is_last_resort;
   const int threshold = promote_all ? 0 : *advice.tenuring_threshold;
-  reloc_log.info("{} Using tenuring threshold: {}", log_prefix_, threshold);
+  tenuring_log.info("{} Using tenuring threshold: {}", log_prefix_, threshold);
   const auto new_age = [&](const Page& page) {
     return page.label().age >= threshold ? kOldAge : Age(page.label().age + 1);
   };

@@ -10,7 +10,7 @@
 namespace gc::director {
 namespace {
 
-const support::Log director_log{"gc", "director"};
+const support::Log heuristics_log{"gc", "director"};
 
 bool can_start(Collection collection, const Snapshot& s) {
   return collection == Collection::major ? s.can_start_major() : s.can_start_minor();
@@ -18,7 +18,7 @@ bool can_start(Collection collection, const Snapshot& s) {
 
 void merge(Decision& decision, const Decision& later, const Snapshot& s) {
   if (later.collect != Collection::none && !can_start(later.collect, s)) {
-    director_log.debug("Dropped {} ({}): its generation is busy", name_of(later.collect), later.cause);
+    heuristics_log.debug("Dropped {} ({}): its generation is busy", name_of(later.collect), later.cause);
   } else {
     if (later.collect != Collection::none && later.collect >= decision.collect) {
       decision.start(later.collect, later.cause);

@@ -12,7 +12,6 @@ using classfile::InnerClass;
 using classfile::PoolIndex;
 
 LibraryField<Object*> cached_name{"java/lang/Class", "name"};
-LibraryClass linkage_error{"java/lang/LinkageError"};
 
 /// Arrays and primitives answer as a class with no attributes would.
 const classfile::ClassFile& file_of(const Class& klass) {
@@ -95,8 +94,8 @@ Handle declaring_class(Thread& thread, Handle self) {
   if (!entry || !entry->outer) return {};
   const Class& outer = resolve_class(thread, klass, entry->outer);
   if (!inner_class_entry(file_of(outer), klass.name))
-    throw_formatted(thread, "java/lang/IncompatibleClassChangeError", "{} and {} disagree on InnerClasses attribute",
-                    outer.java_name(), klass.java_name());
+    throw_formatted(thread, kIncompatible, "{} and {} disagree on InnerClasses attribute", outer.java_name(),
+                    klass.java_name());
   return mirror_handle(thread, outer);
 }
 

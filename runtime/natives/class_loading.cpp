@@ -21,7 +21,7 @@ Handle for_name(Thread& thread, Handle name, bool initializes, Handle loader) {
   return mirror_handle(thread, *klass);
 }
 
-const NativeTable class_natives{"java/lang/Class", {{"forName0", native_entry<for_name>}}};
+const NativeTable class_lookup_natives{"java/lang/Class", {{"forName0", native_entry<for_name>}}};
 
 Handle find_boot_class(Thread& thread, Handle name) {
   return mirror_or_null(thread, find_class(thread, Loader::boot(), internal_name(thread, name)));
@@ -110,7 +110,8 @@ Handle define_unsafely(Thread& thread, Handle /*unsafe*/, Handle name, Handle ar
   return define_from_array(thread, loader, name, array, offset, length, domain);
 }
 
-const NativeTable unsafe_natives{"jdk/internal/misc/Unsafe", {{"defineClass0", native_entry<define_unsafely>}}};
+const NativeTable unsafe_definition_natives{"jdk/internal/misc/Unsafe",
+                                            {{"defineClass0", native_entry<define_unsafely>}}};
 
 void define_named_module(Thread& thread, Handle module, bool is_open, Handle version, Handle location,
                          Handle packages) {

@@ -16,7 +16,7 @@ Handle pool_of(Thread& thread, Handle mirror) {
   return pool;
 }
 
-const NativeTable class_natives{"java/lang/Class", {{"getConstantPool", native_entry<pool_of>}}};
+const NativeTable class_pool_natives{"java/lang/Class", {{"getConstantPool", native_entry<pool_of>}}};
 
 const classfile::ConstantPool& pool_with(Thread& thread, Handle owner, std::int32_t index, Tag tag) {
   const classfile::ConstantPool& pool = class_of_mirror(owner).file->pool;

@@ -6,7 +6,7 @@
 namespace runtime {
 namespace {
 
-std::int64_t nanoseconds(support::Seconds time) {
+std::int64_t in_nanoseconds(support::Seconds time) {
   return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
 }
 
@@ -22,10 +22,10 @@ std::int64_t read_figure(Thread& /*thread*/, std::int32_t figure) {
     case 4: return totals.peak_used;
     case 5: return usage.committed;
     case 6: return totals.target;
-    case 7: return nanoseconds(totals.cpu_time);
-    case 8: return nanoseconds(totals.pause_time);
-    case 9: return nanoseconds(totals.longest_pause);
-    default: return nanoseconds(totals.stall_time);
+    case 7: return in_nanoseconds(totals.cpu_time);
+    case 8: return in_nanoseconds(totals.pause_time);
+    case 9: return in_nanoseconds(totals.longest_pause);
+    default: return in_nanoseconds(totals.stall_time);
   }
 }
 
@@ -33,13 +33,13 @@ std::int64_t read_soft_max(Thread& /*thread*/) { return heap().statistics().soft
 void write_soft_max(Thread& /*thread*/, std::int64_t bytes) { heap().set_soft_max(bytes); }
 void report_idle(Thread& /*thread*/) { heap().hint_idle(); }
 
-const NativeTable natives{"minivm/Gc",
-                          {
-                              {"readFigure", native_entry<read_figure>},
-                              {"readSoftMax", native_entry<read_soft_max>},
-                              {"writeSoftMax", native_entry<write_soft_max>},
-                              {"reportIdle", native_entry<report_idle>},
-                          }};
+const NativeTable gc_natives{"minivm/Gc",
+                             {
+                                 {"readFigure", native_entry<read_figure>},
+                                 {"readSoftMax", native_entry<read_soft_max>},
+                                 {"writeSoftMax", native_entry<write_soft_max>},
+                                 {"reportIdle", native_entry<report_idle>},
+                             }};
 
 }  // namespace
 }  // namespace runtime

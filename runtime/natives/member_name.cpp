@@ -43,7 +43,6 @@ LibraryField<std::int32_t> flags{"java/lang/invoke/MemberName", "flags"};
 LibraryField<Object*> result_type{"java/lang/invoke/MethodType", "rtype"};
 LibraryField<Object*> parameter_types{"java/lang/invoke/MethodType", "ptypes"};
 LibraryField<Object*> call_site_target{"java/lang/invoke/CallSite", "target"};
-LibraryClass linkage_error{"java/lang/LinkageError"};
 
 ReferenceKind kind_of(Handle member) { return ReferenceKind(flags.get(member) >> kKindShift & 0xf); }
 
@@ -107,7 +106,7 @@ Method& resolve_callee(Thread& thread, Class* caller, Class& named, classfile::N
     throw_formatted(thread, "java/lang/NoSuchMethodError", "{}: method 'void <init>({})' not found", named.java_name(),
                     classfile::source_parameters(wanted.descriptor));
   if (method.is_static() != (kind == kInvokeStatic))
-    throw_formatted(thread, "java/lang/IncompatibleClassChangeError", "{} method '{}'",
+    throw_formatted(thread, kIncompatible, "{} method '{}'",
                     method.is_static() ? "Expecting non-static" : "Expected static", method.source_signature());
   return kind == kInvokeSpecial && caller ? select_special(thread, *caller, named, method) : method;
 }
@@ -170,19 +169,19 @@ void set_target(Thread& thread, Object* site, Object* target) {
   gc::exchange(thread, call_site_target.slot(site), address_of(target));
 }
 
-const NativeTable natives{"java/lang/invoke/MethodHandleNatives",
-                          {
-                              {"init", native_entry<init_from_reflection>},
-                              {"resolve", native_entry<resolve>},
-                              {"expand", native_entry<expand>},
-                              {"objectFieldOffset", leaf_entry<field_offset>},
-                              {"staticFieldOffset", leaf_entry<field_offset>},
-                              {"staticFieldBase", leaf_entry<field_base>},
-                              {"setCallSiteTargetNormal", leaf_entry<set_target>},
-                              {"setCallSiteTargetVolatile", leaf_entry<set_target>},
-                              {"getMemberVMInfo", native_entry<describe_target>},
-                              {"getNamedCon", does_nothing},
-                          }};
+const NativeTable member_name_natives{"java/lang/invoke/MethodHandleNatives",
+                                      {
+                                          {"init", native_entry<init_from_reflection>},
+                                          {"resolve", native_entry<resolve>},
+                                          {"expand", native_entry<expand>},
+                                          {"objectFieldOffset", leaf_entry<field_offset>},
+                                          {"staticFieldOffset", leaf_entry<field_offset>},
+                                          {"staticFieldBase", leaf_entry<field_base>},
+                                          {"setCallSiteTargetNormal", leaf_entry<set_target>},
+                                          {"setCallSiteTargetVolatile", leaf_entry<set_target>},
+                                          {"getMemberVMInfo", native_entry<describe_target>},
+                                          {"getNamedCon", does_nothing},
+                                      }};
 
 }  // namespace
 

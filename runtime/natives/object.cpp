@@ -33,8 +33,8 @@ Word array_copy_entry(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method
   [[clang::musttail]] return native_entry<array_copy>(thread, a0, a1, a2, a3, method);
 }
 
-const NativeTable system_natives{"java/lang/System",
-                                 {{"arraycopy", array_copy_entry}, {"identityHashCode", leaf_entry<hash_of>}}};
+const NativeTable system_object_natives{"java/lang/System",
+                                        {{"arraycopy", array_copy_entry}, {"identityHashCode", leaf_entry<hash_of>}}};
 
 Handle intern_string(Thread& thread, Handle self) { return intern(thread, self); }
 

@@ -61,16 +61,16 @@ std::int32_t load_average(Thread& /*thread*/, Unsafe /*unsafe*/, Array* averages
   return getloadavg(averages->elements<double>().data(), count);
 }
 
-const NativeTable unsafe_natives{"jdk/internal/misc/Unsafe",
-                                 {
-                                     {"allocateMemory0", leaf_entry<allocate>},
-                                     {"reallocateMemory0", leaf_entry<reallocate>},
-                                     {"freeMemory0", leaf_entry<release>},
-                                     {"setMemory0", native_entry<fill>},
-                                     {"copyMemory0", native_entry<copy>},
-                                     {"copySwapMemory0", native_entry<copy_swapping>},
-                                     {"getLoadAverage0", leaf_entry<load_average>},
-                                 }};
+const NativeTable raw_memory_natives{"jdk/internal/misc/Unsafe",
+                                     {
+                                         {"allocateMemory0", leaf_entry<allocate>},
+                                         {"reallocateMemory0", leaf_entry<reallocate>},
+                                         {"freeMemory0", leaf_entry<release>},
+                                         {"setMemory0", native_entry<fill>},
+                                         {"copyMemory0", native_entry<copy>},
+                                         {"copySwapMemory0", native_entry<copy_swapping>},
+                                         {"getLoadAverage0", leaf_entry<load_average>},
+                                     }};
 
 /// A `@Scoped` method checks that a segment is open, and then touches its memory.
 bool is_in_scoped_access(Thread& thread) {

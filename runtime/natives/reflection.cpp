@@ -94,13 +94,13 @@ Handle record_components(Thread& thread, Handle self) {
   return new_array_of(thread, LibraryClass("java/lang/reflect/RecordComponent").loaded(thread), objects);
 }
 
-const NativeTable class_natives{"java/lang/Class",
-                                {
-                                    {"getDeclaredFields0", native_entry<declared_fields>},
-                                    {"getDeclaredMethods0", native_entry<declared_methods>},
-                                    {"getDeclaredConstructors0", native_entry<declared_constructors>},
-                                    {"getRecordComponents0", native_entry<record_components>},
-                                }};
+const NativeTable class_member_natives{"java/lang/Class",
+                                       {
+                                           {"getDeclaredFields0", native_entry<declared_fields>},
+                                           {"getDeclaredMethods0", native_entry<declared_methods>},
+                                           {"getDeclaredConstructors0", native_entry<declared_constructors>},
+                                           {"getRecordComponents0", native_entry<record_components>},
+                                       }};
 
 Handle parameters(Thread& thread, Handle executable) {
   const auto& declared = reflected_method(thread, executable).info->parameters;

@@ -90,7 +90,7 @@ Handle dump_threads(Thread& thread, Handle array) {
   return new_array_of(thread, array_class_of(thread, element_class.loaded(thread)), traces_of(thread, java_threads));
 }
 
-const NativeTable thread_natives{
+const NativeTable thread_trace_natives{
     "java/lang/Thread", {{"getStackTrace0", native_entry<trace_of>}, {"dumpThreads", native_entry<dump_threads>}}};
 
 }  // namespace

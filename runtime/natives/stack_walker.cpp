@@ -96,8 +96,8 @@ void describe_frame(Thread& thread, Handle element, Handle frame) {
 }
 
 const NativeTable frame_natives{"java/lang/StackFrameInfo", {{"expandStackFrameInfo", native_entry<expand_frame>}}};
-const NativeTable element_natives{"java/lang/StackTraceElement",
-                                  {{"initStackTraceElement", native_entry<describe_frame>}}};
+const NativeTable walked_element_natives{"java/lang/StackTraceElement",
+                                         {{"initStackTraceElement", native_entry<describe_frame>}}};
 
 /// Reflection and method handles only pass on someone else's call.
 bool only_forwards(const Method& method) {
@@ -118,8 +118,7 @@ Object* caller_class(Thread& thread) {
   return caller;
 }
 
-const NativeTable reflection_natives{"jdk/internal/reflect/Reflection",
-                                     {{"getCallerClass", native_entry<caller_class>}}};
+const NativeTable caller_natives{"jdk/internal/reflect/Reflection", {{"getCallerClass", native_entry<caller_class>}}};
 
 /// Where deserialisation looks for classes.
 Object* latest_user_loader(Thread& thread) {
@@ -132,7 +131,8 @@ Object* latest_user_loader(Thread& thread) {
   return found;
 }
 
-const NativeTable vm_natives{"jdk/internal/misc/VM", {{"latestUserDefinedLoader0", native_entry<latest_user_loader>}}};
+const NativeTable user_loader_natives{"jdk/internal/misc/VM",
+                                      {{"latestUserDefinedLoader0", native_entry<latest_user_loader>}}};
 
 }  // namespace
 }  // namespace runtime

@@ -80,8 +80,8 @@ void unpark_other(Thread& /*thread*/, Object* /*unsafe*/, Object* java_thread) {
   if (java_thread) unpark(java_thread);
 }
 
-const NativeTable unsafe_natives{"jdk/internal/misc/Unsafe",
-                                 {{"park", native_entry<park_current>}, {"unpark", leaf_entry<unpark_other>}}};
+const NativeTable parking_natives{"jdk/internal/misc/Unsafe",
+                                  {{"park", native_entry<park_current>}, {"unpark", leaf_entry<unpark_other>}}};
 
 }  // namespace
 }  // namespace runtime

@@ -176,19 +176,19 @@ void throw_exception(Thread& thread, Unsafe /*unsafe*/, Handle exception) {
   throw_object(thread, non_null(thread, exception));
 }
 
-const NativeTable object_natives{"jdk/internal/misc/Unsafe",
-                                 {
-                                     {"objectFieldOffset0", native_entry<field_offset<false>>},
-                                     {"objectFieldOffset1", native_entry<named_field_offset>},
-                                     {"staticFieldOffset0", native_entry<field_offset<true>>},
-                                     {"staticFieldBase0", native_entry<static_field_base>},
-                                     {"arrayBaseOffset0", native_entry<array_base_offset>},
-                                     {"arrayIndexScale0", native_entry<array_index_scale>},
-                                     {"shouldBeInitialized0", leaf_entry<needs_initialization>},
-                                     {"ensureClassInitialized0", native_entry<ensure_initialized>},
-                                     {"allocateInstance", native_entry<allocate_instance>},
-                                     {"throwException", native_entry<throw_exception>},
-                                 }};
+const NativeTable unsafe_object_natives{"jdk/internal/misc/Unsafe",
+                                        {
+                                            {"objectFieldOffset0", native_entry<field_offset<false>>},
+                                            {"objectFieldOffset1", native_entry<named_field_offset>},
+                                            {"staticFieldOffset0", native_entry<field_offset<true>>},
+                                            {"staticFieldBase0", native_entry<static_field_base>},
+                                            {"arrayBaseOffset0", native_entry<array_base_offset>},
+                                            {"arrayIndexScale0", native_entry<array_index_scale>},
+                                            {"shouldBeInitialized0", leaf_entry<needs_initialization>},
+                                            {"ensureClassInitialized0", native_entry<ensure_initialized>},
+                                            {"allocateInstance", native_entry<allocate_instance>},
+                                            {"throwException", native_entry<throw_exception>},
+                                        }};
 
 }  // namespace
 }  // namespace runtime

@@ -13,10 +13,6 @@ using namespace gc::director::test;
 
 namespace {
 
-constexpr double kMiB = 1 << 20;
-
-Approx near(double value) { return Approx(value).epsilon(0.001); }
-
 struct Growth {
   std::size_t at_cycle = 0;
   double mib = 0;

@@ -12,6 +12,10 @@ using Arguments = std::vector<std::string>;
 inline const HeapConfig kConfig{
     .processors = 8, .concurrent_workers = 2, .young_workers = 2, .old_workers = 2, .max_heap = 1_GiB};
 
+constexpr double kMiB = 1 << 20;
+
+inline Approx near(double value) { return Approx(value).epsilon(0.001); }
+
 /// Sets flags as a command line would.
 inline support::Problems give(const Arguments& arguments) {
   support::VmOptions options;

@@ -1,5 +1,4 @@
 // The arithmetic of ZGC's rules. Cases marked "from a log" are rows of Temurin 25's -Xlog:gc+director=debug.
-#include <catch2/catch.hpp>
 
 #include "gc/director/allocation_rate.h"
 #include "gc/director/zgc/deadline.h"
@@ -8,17 +7,15 @@
 #include "gc/director/zgc/tenuring.h"
 #include "gc/director/zgc/uncommit.h"
 #include "gc/director/zgc/workers.h"
+#include "tests/director/helpers.h"
 
 using namespace gc::director;
+using namespace gc::director::test;
 using namespace gc::director::zgc;
 
 namespace {
 
-constexpr double kMiB = 1 << 20;
-
 DecayingSeries steady(double value) { return {.count = 3, .mean = value}; }
-
-Approx near(double value) { return Approx(value).epsilon(0.001); }
 
 /// A warm 256 MiB heap with 4 workers, and so 16 MiB of headroom.
 Snapshot warm_heap() {

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::string_view kIllegalAccess = "java/lang/IllegalAccessError";
 
-LibraryClass linkage_error{"java/lang/LinkageError"};
-
 bool can_access(Thread& thread, Class& accessor, Class& named, const Member& member) {
   Class& holder = *member.holder;
   if (member.is(classfile::kPublic) || &accessor == &holder) return true;

@@ -36,8 +36,6 @@ namespace {
 
 using classfile::ClassFile;
 
-constexpr std::string_view kIncompatible = "java/lang/IncompatibleClassChangeError";
-
 const support::Log load_log{"class", "load"};
 const support::Log weak_log{"gc", "ref"};
 

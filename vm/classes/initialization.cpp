@@ -21,20 +21,19 @@ const support::Log init_log{"class", "init"};
 LibraryClass error_class{"java/lang/Error"};
 LibraryClass initializer_error{"java/lang/ExceptionInInitializerError"};
 LibraryMethod wrap_in_initializer_error{"java/lang/ExceptionInInitializerError", "<init>", "(Ljava/lang/Throwable;)V"};
-LibraryField<Object*> detail_message{"java/lang/Throwable", "detailMessage"};
 
 /// Stands for every class's initialisation lock: it is held only to change a state.
-std::mutex mutex;
+std::mutex states_mutex;
 std::condition_variable finished;
 
 /// Waits out another thread's initialisation. True if the work has fallen to this one.
 bool claim(Thread& thread, Class& klass) {
-  std::unique_lock lock(mutex);
+  std::unique_lock lock(states_mutex);
   while (klass.state == ClassState::initializing) {
     lock.unlock();
     {
       const Stopped stopped(thread);
-      std::unique_lock waiting(mutex);
+      std::unique_lock waiting(states_mutex);
       finished.wait(waiting, [&] { return klass.state != ClassState::initializing; });
     }
     lock.lock();
@@ -46,7 +45,7 @@ bool claim(Thread& thread, Class& klass) {
 }
 
 void finish(Class& klass, ClassState outcome) {
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(states_mutex);
   klass.state = outcome;
   klass.initializer = nullptr;
   finished.notify_all();

@@ -15,7 +15,7 @@ LibraryField<Module*> vm_module{"java/lang/Module", "vmmodule"};
 LibraryField<Object*> module_name{"java/lang/Module", "name"};
 LibraryField<Object*> module_loader{"java/lang/Module", "loader"};
 
-std::mutex mutex;
+std::mutex modules_mutex;
 
 void check_packages_are_new(Thread& thread, const Loader& loader, std::string_view module,
                             std::span<const std::string> packages) {
@@ -33,7 +33,7 @@ void check_packages_are_new(Thread& thread, const Loader& loader, std::string_vi
 void change_package(Module& module, std::string_view name, support::FunctionRef<void(Package&)> change) {
   Package* package = module.loader->find_package(name);
   if (!package || package->module != &module) return;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(modules_mutex);
   change(*package);
 }
 
@@ -71,7 +71,7 @@ void set_boot_unnamed_module(Thread& thread, Handle module) {
 }
 
 void add_reads(Module& from, const Module* to) {
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(modules_mutex);
   if (to) {
     from.reads.insert(to);
   } else {
@@ -95,14 +95,14 @@ void add_exports_to_all_unnamed(Module& from, std::string_view package) {
 
 bool reads(const Module& from, const Module& to) {
   if (&from == &to || !from.is_named() || &to == &java_base()) return true;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(modules_mutex);
   return (from.reads_all_unnamed && !to.is_named()) || from.reads.contains(&to);
 }
 
 bool is_exported_to(const Package& package, const Module& to) {
   const Module& from = *package.module;
   if (&from == &to || !from.is_named() || from.is_open) return true;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(modules_mutex);
   return package.exported_to_all || (package.exported_to_all_unnamed && !to.is_named()) ||
          package.exported_to.contains(&to);
 }

@@ -16,8 +16,6 @@ namespace {
 
 using namespace classfile;
 
-LibraryClass linkage_error{"java/lang/LinkageError"};
-LibraryField<Object*> detail_message{"java/lang/Throwable", "detailMessage"};
 LibraryField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
 
 /// The errors of the resolutions that have failed, by the place where the result would have gone.
@@ -84,9 +82,8 @@ Field& resolve_field(Thread& thread, Class* accessor, Class& named, NameAndType 
 
 Method& resolve_method(Thread& thread, Class* accessor, Class& named, NameAndType member, bool expect_interface) {
   if (named.is_interface() != expect_interface)
-    throw_formatted(thread, "java/lang/IncompatibleClassChangeError", "Found {} {}, but {} was expected",
-                    expect_interface ? "class" : "interface", named.java_name(),
-                    expect_interface ? "interface" : "class");
+    throw_formatted(thread, kIncompatible, "Found {} {}, but {} was expected", expect_interface ? "class" : "interface",
+                    named.java_name(), expect_interface ? "interface" : "class");
   Method* method = look_up_method(named, member.name, member.descriptor);
   if (!method)
     throw_formatted(thread, "java/lang/NoSuchMethodError", "'{}'",

@@ -11,8 +11,6 @@ namespace {
 
 using namespace classfile;
 
-constexpr std::string_view kIncompatible = "java/lang/IncompatibleClassChangeError";
-
 bool is_selectable(const Method& method) {
   return !method.is_static() && !method.is(kPrivate) && !method.name.starts_with('<');
 }

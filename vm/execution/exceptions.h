@@ -14,6 +14,8 @@
 
 namespace vm {
 
+constexpr std::string_view kIncompatible = "java/lang/IncompatibleClassChangeError";
+
 struct Thrown {};
 
 [[noreturn]] void throw_object(Thread& thread, Ref exception);

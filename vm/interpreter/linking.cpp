@@ -15,8 +15,6 @@ namespace {
 using classfile::Instruction;
 using classfile::Op;
 
-constexpr std::string_view kIncompatible = "java/lang/IncompatibleClassChangeError";
-
 /// From this version on, only an initialiser may write a final field.
 constexpr std::uint16_t kStrictFinalsVersion = 53;
 

@@ -35,6 +35,7 @@ private:
 inline LibraryClass object_class{"java/lang/Object"};
 inline LibraryClass class_class{"java/lang/Class"};
 inline LibraryClass string_class{"java/lang/String"};
+inline LibraryClass linkage_error{"java/lang/LinkageError"};
 
 class LibraryMethod {
 public:
@@ -92,5 +93,7 @@ public:
   Handle handle(Thread& thread, Ref object) { return {thread, get(thread, object)}; }
   void set(Thread& thread, Ref object, Ref value) { store(thread, slot(object), *value); }
 };
+
+inline LibraryField<Object*> detail_message{"java/lang/Throwable", "detailMessage"};
 
 }  // namespace vm

@@ -9,7 +9,7 @@ namespace vm {
 
 using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 
-/// The moment `wait` from now; none if that is too far away for the clock.
+/// The moment `wait` from now; at most 146 years, so that the clock cannot overflow.
 Deadline deadline_after(std::chrono::nanoseconds wait);
 bool has_passed(Deadline deadline);
 

@@ -215,7 +215,7 @@ private:
   std::array<Bytes, kAges> live_by_age_{};  ///< at the last young marking
 };
 
-const PolicyKind kind{Role::policy, "auto", make_policy<Auto>, {&weight_flag}};
+const PolicyKind auto_kind{Role::policy, "auto", make_policy<Auto>, {&weight_flag}};
 
 }  // namespace
 }  // namespace gc::director

@@ -80,7 +80,7 @@ private:
   std::size_t samples_ = 0;
 };
 
-const PolicyKind kind{Role::policy, "go", make_policy<GoPacer>, {&growth_flag, &limit_flag}};
+const PolicyKind go_kind{Role::policy, "go", make_policy<GoPacer>, {&growth_flag, &limit_flag}};
 
 }  // namespace
 

@@ -80,10 +80,10 @@ private:
   Seconds next_allowed_{};
 };
 
-const PolicyKind kind{Role::policy,
-                      "oppzgc",
-                      make_policy<OpportunisticZgc>,
-                      {&alpha_flag, &delta_flag, &slack_flag, &min_growth_flag, &cpu_source_flag}};
+const PolicyKind oppzgc_kind{Role::policy,
+                             "oppzgc",
+                             make_policy<OpportunisticZgc>,
+                             {&alpha_flag, &delta_flag, &slack_flag, &min_growth_flag, &cpu_source_flag}};
 
 }  // namespace
 

@@ -13,7 +13,7 @@ private:
   zgc::Options options_ = zgc::Options::from_flags();
 };
 
-const PolicyKind kind{Role::policy, "zgc", make_policy<Zgc>};
+const PolicyKind zgc_kind{Role::policy, "zgc", make_policy<Zgc>};
 
 }  // namespace
 }  // namespace gc::director

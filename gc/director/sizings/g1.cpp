@@ -138,11 +138,11 @@ private:
   Seconds next_periodic_check_{};
 };
 
-const PolicyKind kind{Role::sizing,
-                      "g1",
-                      make_policy<G1Sizing>,
-                      {&time_ratio_flag, &expand_flag, &scale_flag, &pauses_flag, &min_free_flag, &max_free_flag,
-                       &shrink_flag, &interval_flag, &load_flag, &concurrent_flag}};
+const PolicyKind g1_kind{Role::sizing,
+                         "g1",
+                         make_policy<G1Sizing>,
+                         {&time_ratio_flag, &expand_flag, &scale_flag, &pauses_flag, &min_free_flag, &max_free_flag,
+                          &shrink_flag, &interval_flag, &load_flag, &concurrent_flag}};
 
 }  // namespace
 

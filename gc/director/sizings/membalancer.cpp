@@ -66,7 +66,7 @@ private:
   Seconds last_beat_{};
 };
 
-const PolicyKind kind{Role::sizing, "membalancer", make_policy<MemBalancer>, {&constant_flag}};
+const PolicyKind membalancer_kind{Role::sizing, "membalancer", make_policy<MemBalancer>, {&constant_flag}};
 
 }  // namespace
 

@@ -9,7 +9,7 @@ public:
   Decision decide(const Snapshot& s) override { return {.target = s.soft_max_heap}; }
 };
 
-const PolicyKind kind{Role::sizing, "soft-max", make_policy<SoftMax>};
+const PolicyKind soft_max_kind{Role::sizing, "soft-max", make_policy<SoftMax>};
 
 }  // namespace
 }  // namespace gc::director

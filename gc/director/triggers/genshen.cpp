@@ -66,10 +66,11 @@ private:
   double growth_ = std::max(min_growth_, kFirstGrowth);
 };
 
-const PolicyKind kind{Role::old_trigger,
-                      "genshen",
-                      make_policy<GenShen>,
-                      {&min_growth_flag, &remaining_flag, &ignore_flag, &patience_flag, &guess_flag, &interval_flag}};
+const PolicyKind genshen_kind{
+    Role::old_trigger,
+    "genshen",
+    make_policy<GenShen>,
+    {&min_growth_flag, &remaining_flag, &ignore_flag, &patience_flag, &guess_flag, &interval_flag}};
 
 }  // namespace
 

@@ -60,10 +60,10 @@ private:
   Seconds last_end_{};
 };
 
-const PolicyKind kind{Role::old_trigger,
-                      "ihop",
-                      make_policy<Ihop>,
-                      {&occupancy_flag, &adaptive_flag, &reserve_flag, &waste_flag, &confidence_flag}};
+const PolicyKind ihop_kind{Role::old_trigger,
+                           "ihop",
+                           make_policy<Ihop>,
+                           {&occupancy_flag, &adaptive_flag, &reserve_flag, &waste_flag, &confidence_flag}};
 
 }  // namespace
 

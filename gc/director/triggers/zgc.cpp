@@ -25,7 +25,7 @@ private:
   zgc::Options options_ = zgc::Options::from_flags();
 };
 
-const PolicyKind kind{Role::old_trigger, "zgc", make_policy<ZgcTrigger>};
+const PolicyKind zgc_kind{Role::old_trigger, "zgc", make_policy<ZgcTrigger>};
 
 }  // namespace
 }  // namespace gc::director
