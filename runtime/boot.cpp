@@ -4,8 +4,10 @@
 
 #include <cstdio>
 
+#include "runtime/settings.h"
 #include "runtime/signals.h"
 #include "support/os_memory.h"
+#include "support/text.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loading.h"
 #include "vm/execution/backtrace.h"
@@ -92,6 +94,8 @@ void boot(Thread& thread) {
                             "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"});
     // It reports its own failures: on standard output, with no stack trace.
     if (call<std::int32_t>(thread, set_up_modules, false, false) != 0) halt(thread, 1);
+    // Packages need a location, which the library reads as that of one jar or folder.
+    Loader::boot().unnamed_module().location = support::split(settings.boot_class_path, ':').front();
     call(thread, set_up_class_loaders);
     start_signal_dispatcher();
   } catch (const Thrown&) {

@@ -15,7 +15,7 @@
 namespace runtime {
 namespace {
 
-void* libjava = nullptr;
+std::optional<JdkLibrary> libjava;
 
 [[noreturn]] void refuse_jdk(std::string_view why) {
   throw std::runtime_error(
@@ -30,39 +30,48 @@ std::string checked_version() {
   refuse_jdk("it is not version 25");
 }
 
-void* open_library(std::string_view file_name) {
-  void* library = dlopen(jdk_library(file_name).c_str(), RTLD_LAZY);
-  if (!library) refuse_jdk(dlerror());
-  return library;
-}
-
-template <class Function>
-void look_up(void* library, const char* symbol, Function*& function) {
-  function = reinterpret_cast<Function*>(dlsym(library, symbol));
-  if (!function) refuse_jdk(dlerror());
-}
-
 }  // namespace
+
+JdkLibrary::JdkLibrary(std::string_view file_name) : handle_(dlopen(jdk_library(file_name).c_str(), RTLD_LAZY)) {
+  if (!handle_) refuse_jdk(dlerror());
+}
+
+void* JdkLibrary::find(const char* name) const { return dlsym(handle_, name); }
+
+JdkLibrary::Symbol JdkLibrary::operator[](const char* name) const {
+  void* address = find(name);
+  if (!address) refuse_jdk(dlerror());
+  return {address};
+}
 
 Jdk::Jdk() {
   support::jdk_version = checked_version();
-  libjava = open_library("libjava.so");
-  void* libjimage = open_library("libjimage.so");
-
-  void* (*open_image)(const char* path, std::int32_t* error) = nullptr;
-  look_up(libjimage, "JIMAGE_Open", open_image);
-  look_up(libjimage, "JIMAGE_FindResource", find_resource_);
-  look_up(libjimage, "JIMAGE_GetResource", read_resource_);
+  libjava.emplace("libjava.so");
+  const JdkLibrary libjimage("libjimage.so");
+  void* (*open_image)(const char* path, std::int32_t* error) = libjimage["JIMAGE_Open"];
+  find_resource_ = libjimage["JIMAGE_FindResource"];
+  read_resource_ = libjimage["JIMAGE_GetResource"];
 
   std::int32_t error = 0;
   image_ = open_image(jdk_library("modules").c_str(), &error);
   if (!image_) refuse_jdk("lib/modules cannot be read");
+
+  patches_.emplace("", settings.boot_class_path);
+  for (const std::string& patch : settings.module_patches) {
+    // The library reports a patch that is not MODULE=PATH.
+    const std::size_t equals = patch.find('=');
+    if (equals != std::string::npos) patches_.emplace(patch.substr(0, equals), patch.substr(equals + 1));
+  }
 }
 
 std::optional<std::vector<std::uint8_t>> Jdk::read_boot_class(std::string_view module, std::string_view name) {
+  const std::string file_name = fmt::format("{}.class", name);
+  if (const auto patch = patches_.find(module); patch != patches_.end()) {
+    auto bytes = patch->second.read(file_name);
+    if (bytes || module.empty()) return bytes;
+  }
   std::int64_t size = 0;
-  const std::int64_t location =
-      find_resource_(image_, std::string(module).c_str(), "25", fmt::format("{}.class", name).c_str(), &size);
+  const std::int64_t location = find_resource_(image_, std::string(module).c_str(), "25", file_name.c_str(), &size);
   if (location == 0) return std::nullopt;
   std::vector<std::uint8_t> bytes(size);
   read_resource_(image_, location, bytes.data(), size);
@@ -78,11 +87,10 @@ bool Jdk::preview_enabled() const { return settings.preview_enabled; }
 
 bool Jdk::finalization_enabled() const { return settings.finalization_enabled; }
 
-void* find_in_libjava(const char* symbol) { return dlsym(libjava, symbol); }
+void* find_in_libjava(const char* symbol) { return libjava->find(symbol); }
 
 vm::Handle platform_string(vm::Thread& thread, const std::string& text) {
-  static const auto decode =
-      reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(find_in_libjava("JNU_NewStringPlatform"));
+  static jstring (*const decode)(JNIEnv*, const char*) = (*libjava)["JNU_NewStringPlatform"];
   jstring string = nullptr;
   {
     const vm::Stopped in_native_code(thread);

@@ -2,12 +2,35 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 
+#include "runtime/search_path.h"
 #include "vm/objects/handle.h"
 #include "vm/vm.h"
 
 namespace runtime {
+
+/// One of the JDK's native libraries. It throws std::runtime_error, with a message for the user, if that is not whole.
+class JdkLibrary {
+public:
+  struct Symbol {
+    void* address;
+
+    template <class Function>
+    operator Function*() const {
+      return reinterpret_cast<Function*>(address);
+    }
+  };
+
+  explicit JdkLibrary(std::string_view file_name);
+  Symbol operator[](const char* name) const;
+  /// Null if there is no such symbol.
+  void* find(const char* name) const;
+
+private:
+  void* handle_;
+};
 
 class Jdk final : public vm::Host {
 public:
@@ -20,6 +43,8 @@ public:
   bool finalization_enabled() const override;
 
 private:
+  /// By module, where to look before the image. The unnamed module has no other place.
+  std::map<std::string, SearchPath, std::less<>> patches_;
   void* image_;
   std::int64_t (*find_resource_)(void* image, const char* module, const char* version, const char* name,
                                  std::int64_t* size);

@@ -48,9 +48,16 @@ bool Assertions::enabled_for(std::string_view class_name, bool is_system) const 
   return is_system ? system_default : user_default;
 }
 
+const std::filesystem::path& own_home() {
+  static const std::filesystem::path home = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return home;
+}
+
 const std::string& java_home() {
-  static const char* const chosen = std::getenv("MINIVM_JDK");
-  static const std::string home = chosen && *chosen ? chosen : MINIVM_JDK;
+  static const std::string home = []() -> std::string {
+    if (const char* chosen = std::getenv("MINIVM_JDK"); chosen && *chosen) return chosen;
+    return is_regular_file(own_home() / "lib/modules") ? own_home().string() : MINIVM_JDK;
+  }();
   return home;
 }
 
@@ -72,6 +79,7 @@ std::vector<Property> system_properties() {
       {"jdk.debug", "release"},
       {"sun.java.launcher", "SUN_STANDARD"},
   };
+  if (!settings.boot_class_path.empty()) properties.push_back({"jdk.boot.class.path.append", settings.boot_class_path});
   if (max_direct_memory_size.is_set())
     properties.push_back({"sun.nio.MaxDirectMemorySize", std::to_string(max_direct_memory_size->count())});
   properties.insert(properties.end(), settings.properties.begin(), settings.properties.end());

@@ -3,6 +3,7 @@
 /// Threads: the launcher writes these before any other thread starts.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,13 +32,18 @@ struct Assertions {
 struct Settings {
   std::vector<Property> properties;  ///< of two values, the later wins
   std::vector<std::string> vm_arguments;
+  std::vector<std::string> module_patches;  ///< each MODULE=PATH
+  std::string boot_class_path;
   Assertions assertions;
   bool preview_enabled = false;
   bool finalization_enabled = true;
 };
 inline Settings settings;
 
-/// The JDK whose class library boots: the environment's MINIVM_JDK, or else the one that the build found.
+/// The folder above the executable's: the build folder, or an installed tree.
+const std::filesystem::path& own_home();
+/// The JDK whose class library boots: the environment's MINIVM_JDK, or else an installed tree's own, or else the one
+/// that the build found.
 const std::string& java_home();
 /// The path of a file in its lib folder.
 std::string jdk_library(std::string_view file_name);

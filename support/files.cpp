@@ -8,15 +8,15 @@
 
 namespace support {
 
-std::optional<std::string> read_file(const std::string& path) {
+std::optional<std::string> read_file(const std::string& path, std::size_t enough) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return std::nullopt;
   std::string text;
   char buffer[4096];
   ssize_t count = 0;
-  while ((count = read(descriptor, buffer, sizeof buffer)) > 0) text.append(buffer, count);
+  while (text.size() < enough && (count = read(descriptor, buffer, sizeof buffer)) > 0) text.append(buffer, count);
   close(descriptor);
-  return count == 0 ? std::optional(std::move(text)) : std::nullopt;
+  return count >= 0 ? std::optional(std::move(text)) : std::nullopt;
 }
 
 std::optional<double> leading_number(std::string_view text) {

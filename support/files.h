@@ -7,8 +7,8 @@
 
 namespace support {
 
-/// Empty, with errno set, if the file cannot be read.
-std::optional<std::string> read_file(const std::string& path);
+/// Empty, with errno set, if the file cannot be read. It stops reading once it has `enough` bytes.
+std::optional<std::string> read_file(const std::string& path, std::size_t enough = std::string::npos);
 
 /// The number that `text` starts with, after any blanks.
 std::optional<double> leading_number(std::string_view text);

@@ -16,7 +16,7 @@ class Host {
 public:
   virtual ~Host() = default;
 
-  /// The bytes of a class such as "java/lang/Object" in a module of the boot loader.
+  /// The bytes of a class such as "java/lang/Object" in a module of the boot loader; "" is its unnamed one.
   virtual std::optional<std::vector<std::uint8_t>> read_boot_class(std::string_view module, std::string_view name) = 0;
 
   /// Finds the code of a native method, at its first call, or throws UnsatisfiedLinkError.

@@ -7,34 +7,17 @@
 #include <filesystem>
 #include <map>
 
+#include "runtime/launcher/arguments.h"
 #include "runtime/launcher/options.h"
 #include "runtime/settings.h"
 #include "support/flag_listing.h"
-#include "support/text.h"
 #include "support/vm_options.h"
 #include "vm/compilation/flags.h"
 
 namespace runtime {
 namespace {
 
-/// An entry `folder/*` stands for the jars in that folder.
-std::string expand_wildcards(std::string_view class_path) {
-  std::vector<std::string> entries;
-  for (const std::string_view entry : support::split(class_path, ':')) {
-    std::vector<std::string> jars;
-    if (entry == "*" || entry.ends_with("/*")) {
-      const std::string folder(entry.substr(0, entry.size() - 1));
-      std::error_code unreadable;
-      for (const auto& file : std::filesystem::directory_iterator(folder + ".", unreadable))
-        if (file.path().extension() == ".jar" || file.path().extension() == ".JAR")
-          jars.push_back(folder + file.path().filename().string());
-      std::sort(jars.begin(), jars.end());
-    }
-    if (jars.empty()) jars.emplace_back(entry);
-    entries.insert(entries.end(), jars.begin(), jars.end());
-  }
-  return support::join(std::vector<std::string_view>(entries.begin(), entries.end()), ":");
-}
+constexpr std::string_view kSourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher";
 
 void set_property(std::string_view name, std::string_view value) {
   settings.properties.push_back({std::string(name), std::string(value)});
@@ -46,63 +29,81 @@ bool is_any(std::string_view argument, std::initializer_list<std::string_view> s
 
 class Reader {
 public:
-  explicit Reader(std::span<const std::string_view> arguments) : rest_(arguments) {}
-
-  std::variant<Program, ExitStatus> read() {
-    if (const char* class_path = std::getenv("CLASSPATH"))
-      set_property("java.class.path", expand_wildcards(class_path));
-    while (!rest_.empty() && program_.kind == Program::Kind::none) read_argument(next());
-    program_.arguments.assign(rest_.begin(), rest_.end());
+  std::variant<Program, ExitStatus> read(Arguments arguments) {
+    if (const char* class_path = std::getenv("CLASSPATH")) class_path_ = expand_wildcards(class_path);
+    read_variable("JAVA_TOOL_OPTIONS", "Picked up");
+    read_variable("JDK_JAVA_OPTIONS", "NOTE: Picked up");
+    while (program_.kind == Program::Kind::none && arguments.has_next()) read_argument(arguments.next(), arguments);
+    program_.arguments = arguments.rest();
+    read_variable("_JAVA_OPTIONS", "Picked up");
     if (wants_jar_ && program_.kind == Program::Kind::none) options_.reject("-jar", "needs the name of a jar file");
+    if (wants_source_ && (wants_jar_ || program_.kind == Program::Kind::module))
+      throw LaunchError(fmt::format("Option {} is not allowed with --source", wants_jar_ ? "-jar" : "--module"));
 
     if (const auto status = options_.finish()) return ExitStatus{*status};
     if (help_stream_) {
       fmt::print(help_stream_, "{}\n{}", usage(), support::flags_help());
       return ExitStatus{0};
     }
-    if (only_version_) program_.kind = Program::Kind::none;
-    if (program_.kind == Program::Kind::none && !only_version_) {
+    if (only_prints_) program_.kind = Program::Kind::none;
+    if (program_.kind == Program::Kind::none && !only_prints_ && !program_.settings_option) {
       fmt::print(stderr, "{}", usage());
       return ExitStatus{1};
     }
+    if (program_.kind == Program::Kind::source) hand_to_compiler();
     describe_program();
     return program_;
   }
 
 private:
-  std::string_view next() {
-    const std::string_view argument = rest_.front();
-    rest_ = rest_.subspan(1);
-    return argument;
+  void read_variable(const char* name, std::string_view notice) {
+    const char* value = std::getenv(name);
+    if (!value || !*value) return;
+    fmt::print(stderr, "{} {}: {}\n", notice, name, value);
+    const std::string origin = fmt::format("environment variable {}", name);
+    for (Arguments words(split_words(value, origin)); words.has_next();) {
+      const std::string word = words.next();
+      if (!word.starts_with('-')) throw LaunchError(fmt::format("Cannot specify main class in {}", origin));
+      if (decides_what_runs(word)) throw LaunchError(fmt::format("Option {} is not allowed in {}", word, origin));
+      read_argument(word, words);
+    }
   }
 
-  void read_argument(std::string_view argument) {
+  void read_argument(std::string_view argument, Arguments& rest) {
     if (const auto feature = unsupported_feature(argument)) {
       options_.reject(argument, *feature);
     } else if (!argument.starts_with('-')) {
       read_program(argument);
+    } else if (argument.starts_with("--source ")) {
+      rest.insert(split_words(argument, "the #! line"));  // the kernel passes all of that line as one word
+    } else if (argument == "--disable-@files") {
+      rest.stop_expanding();
     } else if (read_vm_option(argument)) {
       settings.vm_arguments.emplace_back(argument);
-    } else if (!read_launcher_option(argument) && !read_option_with_value(argument)) {
+    } else if (!read_launcher_option(argument) && !read_option_with_value(argument, rest)) {
       options_.reject_unknown(argument, option_names());
     }
   }
 
   void read_program(std::string_view name) {
-    program_.kind = wants_jar_ ? Program::Kind::jar : Program::Kind::main_class;
-    program_.name = name;
     std::error_code missing;
-    if (!wants_jar_ && name.ends_with(".java") && std::filesystem::exists(name, missing))
-      options_.reject(name, kNoSourceMode);
+    const bool is_source = wants_source_ || (name.ends_with(".java") && std::filesystem::exists(name, missing));
+    program_.kind = wants_jar_ ? Program::Kind::jar : is_source ? Program::Kind::source : Program::Kind::main_class;
+    program_.name = name;
   }
 
   bool read_vm_option(std::string_view argument) {
-    if (argument.starts_with("-D")) {
+    if (constexpr std::string_view kClassPath = "-Djava.class.path="; argument.starts_with(kClassPath)) {
+      class_path_ = argument.substr(kClassPath.size());
+    } else if (argument.starts_with("-D")) {
       const std::size_t equals = std::min(argument.find('='), argument.size());
       set_property(argument.substr(2, equals - 2), argument.substr(std::min(equals + 1, argument.size())));
     } else if (is_any(argument, {"-Xint", "-Xcomp", "-Xmixed"})) {
       vm::use_compiler.set(argument != "-Xint");
       vm::compile_eagerly.set(argument == "-Xcomp");
+    } else if (argument.starts_with(kBootAppendOption)) {
+      settings.boot_class_path +=
+          fmt::format("{}{}", settings.boot_class_path.empty() ? "" : ":", argument.substr(kBootAppendOption.size()));
     } else if (argument == "--enable-preview") {
       settings.preview_enabled = true;
     } else if (argument == "--finalization=enabled" || argument == "--finalization=disabled") {
@@ -139,11 +140,24 @@ private:
     const bool to_stdout = argument.starts_with("--");
     if (argument == "-jar") {
       wants_jar_ = true;
-    } else if (is_any(argument, {"--help", "-help", "-h", "-?"})) {
+    } else if (is_any(argument, {"--help", "-help", "-h", "-?", "--help-extra", "-X"})) {
       help_stream_ = to_stdout ? stdout : stderr;
     } else if (is_any(argument, {"--version", "-version", "--show-version", "-showversion"})) {
       program_.version = to_stdout ? Program::Version::to_stdout : Program::Version::to_stderr;
-      only_version_ |= argument.find("show") == std::string_view::npos;
+      only_prints_ |= argument.find("show") == std::string_view::npos;
+    } else if (argument == "-XshowSettings" || argument.starts_with("-XshowSettings:")) {
+      program_.settings_option = argument;
+    } else if (argument == "--list-modules") {
+      program_.lists_modules = only_prints_ = true;
+    } else if (argument == "--validate-modules") {
+      set_property("jdk.module.validation", "true");
+      only_prints_ = true;
+    } else if (argument == "--show-module-resolution") {
+      set_property("jdk.module.showModuleResolution", "true");
+    } else if (argument == "--dry-run") {
+      program_.is_dry_run = true;
+    } else if (argument == "-Xdiag") {
+      set_property("sun.java.launcher.diag", "true");
     } else {
       return false;
     }
@@ -151,51 +165,74 @@ private:
   }
 
   /// `--option value`, or `--option=value`.
-  bool read_option_with_value(std::string_view argument) {
+  bool read_option_with_value(std::string_view argument, Arguments& rest) {
     const std::string_view name = argument.starts_with("--") ? argument.substr(0, argument.find('=')) : argument;
     const PropertyOption* option = find_property_option(name);
     if (!option) return false;
 
-    const bool is_joined = name.size() < argument.size();
-    if (!is_joined && rest_.empty()) {
-      options_.reject(argument, "needs a value");
-      return true;
-    }
-    const std::string_view value = is_joined ? argument.substr(name.size() + 1) : next();
-    if (option->property == "java.class.path") {
-      set_property(option->property, expand_wildcards(value));
-    } else if (option->property == "jdk.module.main") {
-      set_property(option->property, value.substr(0, value.find('/')));
-      program_.kind = Program::Kind::module;
-      program_.name = value;
+    if (name.size() < argument.size()) {
+      apply(*option, argument.substr(name.size() + 1));
+    } else if (rest.has_next()) {
+      apply(*option, rest.next());
     } else {
-      const std::string number = option->accumulates ? fmt::format(".{}", uses_[option->property]++) : "";
-      set_property(std::string(option->property) + number, value);
-      settings.vm_arguments.push_back(fmt::format("{}={}", name, value));
+      options_.reject(argument, "needs a value");
     }
     return true;
   }
 
+  void apply(const PropertyOption& option, std::string_view value) {
+    if (option.name == "--class-path") {
+      class_path_ = expand_wildcards(value);
+    } else if (option.name == "--module") {
+      set_property(option.property, value.substr(0, value.find('/')));
+      program_.kind = Program::Kind::module;
+      program_.name = value;
+    } else if (option.name == "--describe-module") {
+      program_.described_module = value;
+      only_prints_ = true;
+    } else {
+      wants_source_ |= option.name == "--source";
+      if (option.name == "--patch-module") settings.module_patches.emplace_back(value);
+      const std::string number = option.accumulates ? fmt::format(".{}", uses_[option.property]++) : "";
+      set_property(std::string(option.property) + number, value);
+      settings.vm_arguments.push_back(fmt::format("{}={}", option.name, value));
+    }
+  }
+
+  /// The JDK's compiler runs the file, with minivm's own classes at the end of the class path.
+  void hand_to_compiler() {
+    program_.arguments.insert(program_.arguments.begin(), program_.name);
+    program_.name = kSourceLauncher;
+    apply(*find_property_option("--add-modules"), "ALL-DEFAULT");
+    set_property("sun.java.launcher.mode", "source");
+    class_path_ = fmt::format("{}:{}", class_path_.value_or("."), (own_home() / "lib/minivm.jar").string());
+  }
+
   void describe_program() const {
-    if (program_.kind == Program::Kind::jar) set_property("java.class.path", program_.name);
+    if (program_.kind == Program::Kind::jar) {
+      set_property("java.class.path", program_.name);
+    } else if (class_path_) {
+      set_property("java.class.path", *class_path_);
+    }
     std::string command = program_.name;
     for (const std::string& argument : program_.arguments) command += " " + argument;
     set_property("sun.java.command", command);
   }
 
-  std::span<const std::string_view> rest_;
   support::VmOptions options_;
   Program program_;
+  std::optional<std::string> class_path_;
   std::map<std::string_view, int> uses_;  ///< of the options that accumulate, by property
   std::FILE* help_stream_ = nullptr;
   bool wants_jar_ = false;
-  bool only_version_ = false;
+  bool wants_source_ = false;
+  bool only_prints_ = false;
 };
 
 }  // namespace
 
-std::variant<Program, ExitStatus> read_command_line(std::span<const std::string_view> arguments) {
-  return Reader(arguments).read();
+std::variant<Program, ExitStatus> read_command_line(const std::vector<std::string>& arguments) {
+  return Reader().read(Arguments(arguments));
 }
 
 }  // namespace runtime

@@ -27,14 +27,14 @@ std::array<Class*, std::size_t(Type::void_) + 1> primitive_classes;
 
 Class* find_boot_class(Thread& thread, std::string_view name) {
   // Until the module system is up, every class comes from java.base.
-  const Module* module = &java_base();
+  Module* module = &java_base();
   if (load(thread, *module->object)) {
     const Package* package = Loader::boot().find_package(package_name_of(name));
-    if (!package || !package->module->is_named()) return nullptr;
-    module = package->module;
+    module = package ? package->module : &Loader::boot().unnamed_module();
   }
   auto bytes = host().read_boot_class(module->name, name);
   if (!bytes) return nullptr;
+  if (!module->is_named()) Loader::boot().package(package_name_of(name), *module);
   return &define_class(thread, Loader::boot(), std::move(*bytes), {.name = name, .is_from_image = true});
 }
 

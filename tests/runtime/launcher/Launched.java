@@ -9,6 +9,8 @@ public class Launched {
             case "property" -> System.out.println("<" + System.getProperty(args[1]) + ">");
             case "assertions" -> System.out.println(Launched.class.desiredAssertionStatus() + " "
                     + List.class.desiredAssertionStatus());
+            case "loader" -> System.out.println(Launched.class.getClassLoader() + " "
+                    + (Launched.class.getResource("/Launched.class") != null));
             case "open" -> {
                 Field value = String.class.getDeclaredField("value");
                 System.out.println(value.trySetAccessible());
