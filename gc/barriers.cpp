@@ -77,6 +77,11 @@ Address peek(Mutator& mutator, Slot& slot) {
   return collector_of(mutator).resurrection.is_doomed(object, strength_in(bits)) ? Address::null : object;
 }
 
+Address load_if_alive(Mutator& mutator, Slot& slot) {
+  const Address object = resolve_and_heal(mutator, slot, slot.bits.load(std::memory_order_acquire));
+  return strengthen(mutator, object, std::uint64_t(Strength::final_or_phantom));
+}
+
 void clear_referent(Mutator& mutator, Slot& referent) {
   Collector& collector = collector_of(mutator);
   const std::uint64_t bits = referent.bits.load(std::memory_order_acquire);

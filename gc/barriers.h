@@ -34,6 +34,9 @@ inline void store(Mutator& mutator, Slot& slot, Address value) {
 Address peek(Mutator& mutator, Slot& slot);
 inline bool refers_to(Mutator& mutator, Slot& slot, Address candidate) { return peek(mutator, slot) == candidate; }
 
+/// What load() would give if the slot had a phantom's tag. For an untagged weak root whose object may be dead.
+Address load_if_alive(Mutator& mutator, Slot& slot);
+
 /// Reference.clear(): like storing null, but a doomed referent is left for the collector to clear and notify.
 void clear_referent(Mutator& mutator, Slot& referent);
 

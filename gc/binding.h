@@ -33,6 +33,9 @@ public:
   /// The caller is the mutator itself at a safepoint, or holds it stopped.
   virtual void visit_stack(Mutator& mutator, support::FunctionRef<void(Address&)> visit) = 0;
 
+  /// Visits the weak roots whose objects a mutator's frames keep alive, as instances do with Shape::keeper.
+  virtual void visit_stack_keepers(Mutator& /*mutator*/, support::FunctionRef<void(Slot&)> /*visit*/) {}
+
   /// Called by a running mutator: it counts as stopped while `wait` runs. This is a safepoint.
   virtual void block(Mutator& mutator, support::FunctionRef<void()> wait) = 0;
 

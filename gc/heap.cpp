@@ -1,5 +1,6 @@
 #include "gc/heap.h"
 
+#include "gc/barriers.h"
 #include "gc/collector.h"
 #include "gc/mutator_state.h"
 #include "gc/slots.h"
@@ -72,6 +73,8 @@ void Heap::catch_up(Mutator& mutator) {
     address = collector.relocator.resolve(coloured(address, colour));
     if (mark_started) collector.marks.keep_alive(mutator.state->marked, address);
   });
+  if (mark_started && collector.marks.is_running(Generation::old))
+    collector.binding.visit_stack_keepers(mutator, [&](Slot& keeper) { load_if_alive(mutator, keeper); });
 }
 
 Address Heap::allocate_slow(Mutator& mutator, std::size_t size) { return collector_->objects.allocate(mutator, size); }
@@ -88,6 +91,8 @@ void Heap::collect(Mutator& mutator) {
   if (collector_->settings.ignore_explicit_gc) return;
   collector_->binding.block(mutator, [&] { collector_->schedule.collect_and_wait(); });
 }
+
+void Heap::collect_for_metadata() { collector_->schedule.request_full_collection(); }
 
 void Heap::enter_critical(Mutator& mutator) {
   if (mutator.state->critical_depth++ == 0) collector_->critical_gate.enter(collector_->binding, mutator);

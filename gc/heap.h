@@ -74,6 +74,8 @@ public:
 
   /// System.gc(): returns once a whole cycle of both generations has cleared and published its references.
   void collect(Mutator& mutator);
+  /// Has such a cycle start soon, because classes have piled up. Does not wait.
+  void collect_for_metadata();
 
   /// Between these no object moves, even while the mutator is stopped. They nest. Entering is a safepoint.
   void enter_critical(Mutator& mutator);

@@ -15,16 +15,19 @@ class Heap;
 /// Threads: any. Nothing here reaches a safepoint.
 class RootSet {
 public:
+  /// Whether a weak slot may be loaded while its object could be dead. If not it needs no tag, and loads stay fast.
+  enum class Loads : std::uint8_t { at_any_time, only_while_reachable };
+
   /// `strength` is strong, or final_or_phantom for slots that are cleared when their object dies.
-  RootSet(Heap& heap, Strength strength);
+  RootSet(Heap& heap, Strength strength, Loads loads = Loads::at_any_time);
   ~RootSet();
 
   Slot* add(Mutator& mutator, Address value);
   void remove(Mutator& mutator, Slot* slot);
 
-  /// Whether the collector has cleared a weak slot. These two need no mutator.
+  /// These two are for weak slots, and need no mutator.
   static bool is_cleared(const Slot& slot);
-  void remove_cleared(Slot* slot);
+  void remove_weak(Slot* slot);
 
   struct Storage;
 

@@ -42,6 +42,8 @@ struct Shape {
   std::span<const std::uint32_t> strong_slots;
   /// The offsets of `@weak` fields.
   std::span<const std::uint32_t> weak_slots;
+  /// A weak root whose object each instance keeps alive, or null. The VM frees the shape once that root is cleared.
+  Slot* keeper = nullptr;
 
   bool is_array() const { return kind == ShapeKind::primitive_array || kind == ShapeKind::reference_array; }
   bool is_reference() const { return kind >= ShapeKind::soft_reference; }

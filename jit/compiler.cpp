@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "jit/backend/backend.h"
 #include "jit/frontend/parser.h"
 #include "jit/ssa/passes.h"
@@ -19,9 +21,12 @@ class LlvmCompiler final : public vm::Compiler {
 public:
   void compile(vm::Thread& thread, vm::Compilation& compilation) override {
     if (compilation.code.code.instructions.size() > kMaxInstructions) return;
-    const vm::HandleScope scope(thread);
-    Graph graph;
-    parse(thread, compilation, graph);
+    std::optional<Graph> parsed;
+    std::vector<Node*> constants;
+    // Code begins by checking its keeper, so a change of keeper means starting again.
+    for (const vm::Class* keeper = nullptr; std::exchange(keeper, compilation.keeper) != compilation.keeper;)
+      constants = parse(thread, compilation, parsed.emplace());
+    Graph& graph = *parsed;
     {
       const vm::Stopped stopped(thread);
       remove_redundant_phis(graph);
@@ -29,16 +34,14 @@ public:
       compilation.node_count = remove_dead_nodes(graph);
     }
     if (compilation.node_count > kMaxNodes) return;
-    add_roots(thread, graph, *compilation.code.method.holder->loader);
+    retain_constants(thread, graph, constants, *compilation.keeper);
 
     const vm::Stopped stopped(thread);
     const bool prints_ir = !vm::print_ir->empty() && compilation.name().find(*vm::print_ir) != std::string::npos;
     if (prints_ir) fmt::print(stderr, "{}\n{}", compilation.name(), to_text(graph));
-    MachineCode& code = *new MachineCode;  // registered for good
-    const std::span<std::byte> instructions = backend_.generate(graph, compilation, code, prints_ir);
-    const std::uintptr_t start = vm::to_word(instructions.data());
-    code.set_start(start);
-    vm::register_code(code, start, start + instructions.size());
+    auto code = std::make_unique<MachineCode>(*compilation.keeper);
+    const std::span<std::byte> instructions = backend_.generate(graph, compilation, *code, prints_ir);
+    compilation.machine_code = std::move(code);
     compilation.entry = instructions.data();
     compilation.code_size = instructions.size();
   }

@@ -46,7 +46,7 @@ void create_main_thread(Thread& thread) {
   constexpr std::int32_t kMaxPriority = 10;
   const Handle system = construct(thread, system_group_constructor);
   const Handle main = construct(thread, group_constructor, system, new_string(thread, "main"), kMaxPriority, false);
-  main_group = Loader::boot().add_root(thread, main);
+  main_group = add_permanent_root(thread, *main);
   become_java_thread(thread, "main", false);
 }
 
@@ -68,7 +68,7 @@ void print_boot_failure(Thread& thread, Handle failure) {
     fmt::print(stderr, "{}{}\n", failure->klass().java_name(), message ? ": " + to_utf8(thread, message) : "");
     if (const Handle backtrace = LibraryField<Object*>(kThrowable, "backtrace").handle(thread, failure)) {
       for (const Activation call :
-           read_backtrace(backtrace, LibraryField<std::int32_t>(kThrowable, "depth").get(failure)))
+           read_backtrace(thread, backtrace, LibraryField<std::int32_t>(kThrowable, "depth").get(failure)))
         fmt::print(stderr, "\tat {}.{}(line {})\n", call.method->holder->java_name(), call.method->name, call.line());
     }
     const Handle cause = LibraryField<Object*>(kThrowable, "cause").handle(thread, failure);

@@ -20,7 +20,7 @@ bool matches(std::string_view name, Patterns patterns) {
 bool is_inert_flag(std::string_view name) {
   return matches(name, {"UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "ZGenerational", "UsePerfData",
                         "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "TieredCompilation",
-                        "AutoCreateSharedArchive", "ReservedCodeCacheSize", "MetaspaceSize", "UseCompressedOops",
+                        "AutoCreateSharedArchive", "ReservedCodeCacheSize", "UseCompressedOops",
                         "UseCompressedClassPointers", "UseCompactObjectHeaders", "OmitStackTraceInFastThrow"});
 }
 

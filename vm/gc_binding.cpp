@@ -1,8 +1,9 @@
 #include "vm/gc_binding.h"
 
-#include "vm/classes/class.h"
+#include "vm/classes/unloading.h"
 #include "vm/execution/stack_walk.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/fiber.h"
 #include "vm/threads/monitors.h"
 #include "vm/threads/safepoints.h"
 
@@ -19,7 +20,11 @@ public:
   void for_each_mutator(FunctionRef<void(gc::Mutator&)> visit) override { for_each_paused_thread(visit); }
 
   void visit_stack(gc::Mutator& mutator, FunctionRef<void(gc::Address&)> visit) override {
-    visit_roots(static_cast<Thread&>(mutator), visit);
+    visit_roots(static_cast<Thread&>(mutator), visit, [](gc::Slot&) {});
+  }
+
+  void visit_stack_keepers(gc::Mutator& mutator, FunctionRef<void(gc::Slot&)> visit) override {
+    visit_roots(static_cast<Thread&>(mutator), [](gc::Address&) {}, visit);
   }
 
   void block(gc::Mutator& mutator, FunctionRef<void()> wait) override {
@@ -30,9 +35,11 @@ public:
   void weak_roots_cleared() override {
     purge_interned_strings();
     purge_monitors();
+    free_abandoned_fibers();  // while the classes of their frames are there
+    unload_dead_classes();
   }
 
-  std::string name_of(const gc::Mutator& mutator) override { return static_cast<const Thread&>(mutator).name; }
+  std::string name_of(const gc::Mutator& mutator) override { return static_cast<const Thread&>(mutator).carrier->name; }
   std::string name_of(const gc::Shape& shape) override { return static_cast<const Class&>(shape).java_name(); }
 };
 

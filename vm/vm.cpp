@@ -22,7 +22,7 @@ gc::ReferenceLayout reference_layout(Thread& thread) {
       .next_offset = LibraryFieldBase(reference.name, "next").offset(),
       .discovered_offset = LibraryFieldBase(reference.name, "discovered").offset(),
       .timestamp_offset = LibraryFieldBase(soft_reference.name, "timestamp").offset(),
-      .null_queue = Loader::boot().add_root(thread, null_queue),
+      .null_queue = add_permanent_root(thread, null_queue),
       .clock_holder = soft_reference.mirror,
       .clock_offset = LibraryFieldBase(soft_reference.name, "clock").offset(),
   };

@@ -16,6 +16,7 @@ using director::Event;
 using support::Bytes;
 
 constexpr std::string_view kStressCause = "Stress";
+constexpr std::string_view kMetadataCause = "Metadata GC Threshold";
 /// Trimming walks all of malloc's memory, so it waits until the heap has shrunk by this much.
 constexpr Bytes kTrimStep{16 << 20};
 
@@ -140,6 +141,12 @@ void Schedule::collect_and_wait() {
   explicit_gc_ended_.wait(lock, [&] { return explicit_ended_ >= ticket || is_stopped_; });
 }
 
+void Schedule::request_full_collection() {
+  const std::lock_guard lock(mutex_);
+  is_full_requested_ = true;
+  coordinator_wanted_.notify_one();
+}
+
 std::optional<Order> Schedule::wait_for_order() {
   std::unique_lock lock(mutex_);
   const auto rested = std::chrono::steady_clock::now() + std::exchange(rest_owed_, {});
@@ -165,10 +172,12 @@ std::optional<Order> Schedule::take_minor() {
 
 std::optional<Order> Schedule::next_major() {
   const bool is_last_resort = stalls_.status().awaiting_old > 0;
-  if (!is_last_resort && explicit_asked_ == explicit_begun_) return requested_major_;
+  const bool is_explicit = explicit_asked_ != explicit_begun_;
+  if (!is_last_resort && !is_explicit && !is_full_requested_) return requested_major_;
 
-  Order order =
-      forced(Collection::major, is_last_resort ? director::cause::kAllocationStall : director::cause::kSystemGc);
+  Order order = forced(Collection::major, is_last_resort ? director::cause::kAllocationStall
+                                          : is_explicit  ? director::cause::kSystemGc
+                                                         : kMetadataCause);
   order.promote_all = true;
   order.clear_soft_references = order.is_last_resort = is_last_resort;
   return order;
@@ -189,7 +198,10 @@ Order Schedule::begin(Order order) {
   was_last_major_ = order.is_major();
   (order.is_major() ? is_major_running_ : is_minor_running_) = true;
   if (order.is_major()) requested_major_.reset();
-  if (order.is_major() && order.promote_all) explicit_begun_ = explicit_asked_;
+  if (order.is_major() && order.promote_all) {
+    explicit_begun_ = explicit_asked_;
+    is_full_requested_ = false;
+  }
   if (order.is_last_resort) stalls_.last_resort_started();
   return order;
 }

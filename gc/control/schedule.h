@@ -47,6 +47,8 @@ public:
   void set_soft_max_heap(support::Bytes size);
   /// Returns when a major collection that began after the call has ended.
   void collect_and_wait();
+  /// The same kind of collection, for the sake of class unloading, and with no wait.
+  void request_full_collection();
 
   /// The coordinator waits here between collections. Empty after stop().
   std::optional<Order> wait_for_order();
@@ -112,6 +114,7 @@ private:
   std::uint64_t explicit_asked_ = 0;
   std::uint64_t explicit_begun_ = 0;
   std::uint64_t explicit_ended_ = 0;
+  bool is_full_requested_ = false;
 
   /// StressGC rests for as long as mutators were stopped, so that they keep at least half of their time.
   support::Seconds rest_owed_{};

@@ -20,6 +20,7 @@ public:
 
   void start(Generation generation) { marking_since_[generation] = started_at_[generation] = pages_.clock(); }
   void end(Generation generation) { marking_since_[generation] = 0; }
+  bool is_running(Generation generation) const { return marking_since_[generation] != 0; }
   bool is_any_running() const { return (marking_since_[Generation::young] | marking_since_[Generation::old]) != 0; }
 
   /// Whether a marking that is under way must find the live objects of a page with this label.

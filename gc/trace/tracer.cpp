@@ -181,10 +181,18 @@ void Tracer<kGeneration>::scan(std::uint64_t entry) {
   const Address object{entry};
   const Shape& shape = shape_of(object);
   count_live(object, size_of(object, shape));
+  if (shape.keeper && shape.keeper != last_keeper_) [[unlikely]]
+    follow_keeper(*shape.keeper);
   if (shape.kind == ShapeKind::reference_array) return scan_array(elements_of(object, shape));
   for (const std::uint32_t offset : shape.strong_slots) follow(slot_at(object, offset));
   if (shape.has_tagged_slots()) [[unlikely]]
     scan_weak_slots(object, shape);
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::follow_keeper(Slot& keeper) {
+  last_keeper_ = &keeper;
+  follow(keeper);
 }
 
 template <Generation kGeneration>
@@ -250,10 +258,13 @@ void Tracer<kGeneration>::hand_in_references() {
 template <Generation kGeneration>
 void Tracer<kGeneration>::scan_finalizable(Address object) {
   pages_.page_of(object).has_finalizable.store(true, std::memory_order_relaxed);
-  for_each_slot(object, shape_of(object), [&](Slot& slot) {
+  const auto follow_finalizable = [&](Slot& slot) {
     if (const Address target = heal(slot); target != Address::null && marks_.mark_finalizable(target))
       stacks_[kGeneration].push_back(finalizable_entry(target));
-  });
+  };
+  const Shape& shape = shape_of(object);
+  if (shape.keeper) follow_finalizable(*shape.keeper);
+  for_each_slot(object, shape, follow_finalizable);
 }
 
 template <Generation kGeneration>

@@ -41,6 +41,7 @@ private:
   void scan_remembered_slot(Slot& slot);
   [[gnu::always_inline]] void prefetch_for(const Slot& slot) const;
   [[gnu::always_inline]] void scan(std::uint64_t entry);
+  [[gnu::noinline]] void follow_keeper(Slot& keeper);
   void scan_array(std::span<Slot> elements);
   void scan_weak_slots(Address object, const Shape& shape);
   void scan_referent(Address reference, const Shape& shape);
@@ -65,6 +66,7 @@ private:
   const bool discovers_;
 
   PerGeneration<MarkStack> stacks_;
+  const Slot* last_keeper_ = nullptr;
   ReferenceTools tools_;
   Discoveries& discoveries_;
   /// The pipeline gets these while they are still in the cache.

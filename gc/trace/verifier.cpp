@@ -27,8 +27,10 @@ public:
     });
     mutator_ = nullptr;
     for (RootTable::Block* block : collector_.roots.blocks_in_use()) {
+      is_in_weak_block_ = block->is_weak;
       for (Slot& slot : block->slots) check_slot(slot, false);
     }
+    is_in_weak_block_ = false;
     while (!unscanned_.empty()) {
       holder_ = unscanned_.back();
       unscanned_.pop_back();
@@ -41,6 +43,10 @@ private:
     const Shape& shape = shape_of(object);
     const bool is_old = pages_.page_of(object).is_old();
     for_each_slot(object, shape, [&](Slot& slot) { check_slot(slot, is_old); });
+    if (shape.keeper) {
+      check_slot(*shape.keeper, false);
+      require(target_ != Address::null, "an object has outlived its class");
+    }
     for_each_tagged_slot(object, shape, [&](Slot& slot) {
       slot_ = &slot;
       require(strength_in(slot.bits.load(std::memory_order_relaxed)) != Strength::strong, "a weak slot has no tag");
@@ -65,7 +71,7 @@ private:
     require(object == target_ || !needs_dropped_table(bits), "marking left a slot unhealed");
     target_ = object;
     if (collector_.resurrection.is_doomed(object, strength_in(bits)))
-      return require(strength_in(bits) != Strength::strong, "marking missed a reachable object");
+      return require(is_in_weak_block_ || strength_in(bits) != Strength::strong, "marking missed a reachable object");
     if (visited_.test(std::uintptr_t(object))) return;
     check_object(object);
     visited_.set(std::uintptr_t(object));
@@ -132,6 +138,8 @@ private:
   const Checkpoint checkpoint_;
   SideBitmap visited_;
   std::vector<Address> unscanned_;
+
+  bool is_in_weak_block_ = false;  ///< whose slots may have no tag
 
   // Where the walk is, for the report.
   const Mutator* mutator_ = nullptr;

@@ -102,7 +102,9 @@ std::span<std::byte> Backend::generate(Graph& graph, vm::Compilation& compilatio
   if (const llvm::StringRef maps = section_of(*object, ".llvm_stackmaps"); !maps.empty())
     code.read_stack_maps({maps.bytes_begin(), maps.bytes_end()});
   const std::size_t size = section_of(*object, ".text").size();
-  return {linker_->link(std::move(object), module.getName()), size};
+  const Linker::Linked linked = linker_->link(std::move(object), module.getName());
+  code.place(linked.block, {linked.entry, size});
+  return {linked.entry, size};
 }
 
 }  // namespace jit

@@ -2,9 +2,9 @@
 
 #include <llvm/ExecutionEngine/Orc/EPCDynamicLibrarySearchGenerator.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
-#include <sys/mman.h>
 
 #include "support/fatal.h"
+#include "vm/compilation/compiled_code.h"
 
 namespace jit {
 namespace {
@@ -12,26 +12,29 @@ namespace {
 namespace orc = llvm::orc;
 namespace jitlink = llvm::jitlink;
 
-/// Packs all code together. LLVM's own managers give each method at least two pages.
+/// Gives each object one block. LLVM's own managers give each at least two pages.
 class CodeCache final : public jitlink::JITLinkMemoryManager {
 public:
-  CodeCache() {
-    void* memory = mmap(nullptr, kCapacity, PROT_READ | PROT_WRITE | PROT_EXEC,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    support::check(memory != MAP_FAILED, "cannot map memory for compiled code; -Xint needs none");
-    start_ = static_cast<char*>(memory);
-  }
+  std::span<std::byte> latest_block;
 
   void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
                 OnAllocatedFunction done) override {
     jitlink::BasicLayout layout(graph);
+    const auto room_for = [](const jitlink::BasicLayout::Segment& segment) {
+      support::check(segment.Alignment.value() <= support::BlockPool::kAlignment,
+                     "code needs at most a cache line's alignment");
+      return llvm::alignTo(segment.ContentSize + segment.ZeroFillSize, support::BlockPool::kAlignment);
+    };
+    std::size_t size = 0;
+    for (const auto& [group, segment] : layout.segments()) size += room_for(segment);
+    latest_block = vm::code_cache().take(size);
+    std::ranges::fill(latest_block, std::byte{0});
+    char* next = reinterpret_cast<char*>(latest_block.data());
     for (auto& [group, segment] : layout.segments()) {
-      used_ = llvm::alignTo(used_, std::max(segment.Alignment, kCacheLine));
-      segment.WorkingMem = start_ + used_;
-      segment.Addr = orc::ExecutorAddr::fromPtr(segment.WorkingMem);
-      used_ += segment.ContentSize + segment.ZeroFillSize;
+      segment.WorkingMem = next;
+      segment.Addr = orc::ExecutorAddr::fromPtr(next);
+      next += room_for(segment);
     }
-    support::check(used_ <= kCapacity, "the code cache is full");
     llvm::cantFail(layout.apply());
     done(std::make_unique<InPlace>());
   }
@@ -42,18 +45,11 @@ public:
   }
 
 private:
-  /// Address space only. It would take the compiler hours to fill.
-  static constexpr std::size_t kCapacity = std::size_t{1} << 30;
-  static constexpr llvm::Align kCacheLine = llvm::Align::Constant<64>();
-
   /// The linker wrote straight into the code's final place, so nothing is left to do.
   struct InPlace final : InFlightAlloc {
     void finalize(OnFinalizedFunction done) override { done(FinalizedAlloc(orc::ExecutorAddr())); }
     void abandon(OnAbandonedFunction done) override { done(llvm::Error::success()); }
   };
-
-  char* start_;
-  std::size_t used_ = 0;
 };
 
 template <class T>
@@ -80,9 +76,14 @@ Linker::Linker() : session_(std::make_unique<Session>()) {
 
 Linker::~Linker() { llvm::cantFail(session_->session.endSession()); }
 
-std::byte* Linker::link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef symbol) {
-  llvm::cantFail(session_->layer.add(session_->library, std::move(object)));
-  return value_or_abort(session_->session.lookup({&session_->library}, symbol)).getAddress().toPtr<std::byte*>();
+Linker::Linked Linker::link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef symbol) {
+  const orc::ResourceTrackerSP tracker = session_->library.createResourceTracker();
+  llvm::cantFail(session_->layer.add(tracker, std::move(object)));
+  auto* entry = value_or_abort(session_->session.lookup({&session_->library}, symbol)).getAddress().toPtr<std::byte*>();
+  // ORC need remember nothing: no code refers to other code by name.
+  llvm::cantFail(tracker->remove());
+  session_->session.getSymbolStringPool()->clearDeadEntries();
+  return {session_->cache.latest_block, entry};
 }
 
 }  // namespace jit

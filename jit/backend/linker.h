@@ -5,17 +5,21 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 
 namespace jit {
 
-/// Puts object files into executable memory, with ORC. Code is never freed.
+/// Puts object files into executable memory, with ORC.
 class Linker {
 public:
   Linker();
   ~Linker();
 
-  /// Gives the address of `symbol`, which no earlier object may have defined.
-  std::byte* link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef symbol);
+  struct Linked {
+    std::span<std::byte> block;  ///< of vm::code_cache(), and now the caller's
+    std::byte* entry;
+  };
+  Linked link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef symbol);
 
 private:
   struct Session;

@@ -136,6 +136,8 @@ Node* Parser::call_through_table(vm::Method& resolved, vm::Class* interface, Val
 
 Node* Parser::call_direct(vm::Method& target, Values arguments) {
   if (!target.info) return call_linker(target, arguments);
+  // A lambda form may be replaced, and then nothing else leads to its class.
+  if (!target.holder->is_permanent()) unit_.constants.mirror(*target.holder);
   if (const std::optional<Node*> result = Intrinsics(*this, target, arguments).expand()) return *result;
   return should_inline(target) ? inline_call(*target.code, arguments) : call_entry(b_.pointer(&target), arguments);
 }

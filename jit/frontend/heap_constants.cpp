@@ -1,7 +1,9 @@
 #include "jit/frontend/heap_constants.h"
 
-#include "vm/classes/loader.h"
+#include "vm/classes/unloading.h"
 #include "vm/objects/boxes.h"
+#include "vm/objects/library.h"
+#include "vm/objects/mirrors.h"
 
 namespace jit {
 namespace {
@@ -73,9 +75,13 @@ Node* HeapConstants::element(Node* array, Node* index, Type type) {
   return value->is_constant(0) ? nullptr : value;
 }
 
-void add_roots(vm::Thread& thread, Graph& graph, vm::Loader& loader) {
+void retain_constants(vm::Thread& thread, Graph& graph, const std::vector<Node*>& objects, vm::Class& keeper) {
+  for (const Node* node : objects) {
+    const bool is_mirror = vm::class_class.is_instance(node->object);
+    vm::retain(thread, keeper, is_mirror ? vm::class_of_mirror(node->object) : node->object->klass());
+  }
   const auto add_root = [&](Node* used) {
-    if (used->op == Op::object && !used->root) used->root = loader.add_root(thread, used->object);
+    if (used->op == Op::object && !used->root) used->root = vm::add_root(thread, keeper, used->object);
   };
   for (const Block* block : graph.reverse_postorder())
     for (const Node* node : block->nodes) for_each_use(*node, add_root);

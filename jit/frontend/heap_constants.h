@@ -23,6 +23,8 @@ public:
   Node* field(Node* holder, const vm::Field& field);
   Node* element(Node* array, Node* index, Type type);
 
+  const std::vector<Node*>& objects() const { return objects_; }
+
 private:
   Node* read(Node* holder, std::size_t offset, Type type);
 
@@ -31,7 +33,8 @@ private:
   std::vector<Node*> objects_;
 };
 
-/// Gives each object that the graph still uses a root in `loader`.
-void add_roots(vm::Thread& thread, Graph& graph, vm::Loader& loader);
+/// Gives each object that the graph still uses a root, and has `keeper` retain those and the classes that the code was
+/// made for. `objects` are all that the parser met. A safepoint, which may throw OutOfMemoryError.
+void retain_constants(vm::Thread& thread, Graph& graph, const std::vector<Node*>& objects, vm::Class& keeper);
 
 }  // namespace jit

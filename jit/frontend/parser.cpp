@@ -22,11 +22,12 @@ bool needs_link(Bytecode op) {
 
 }  // namespace
 
-void parse(vm::Thread& thread, const vm::Compilation& compilation, Graph& graph) {
+std::vector<Node*> parse(vm::Thread& thread, vm::Compilation& compilation, Graph& graph) {
   Builder builder(graph, graph.entry());
   HeapConstants constants(thread, builder);
   const Parser::Unit unit{thread, compilation, builder, constants};
   Parser(unit, compilation.code, compilation.loop.value_or(0), nullptr).parse_outermost();
+  return constants.objects();
 }
 
 Parser::Parser(const Unit& unit, vm::MethodCode& code, std::uint32_t start, FrameState* caller)
@@ -44,10 +45,11 @@ Parser::Parser(const Unit& unit, vm::MethodCode& code, std::uint32_t start, Fram
 void Parser::parse_outermost() {
   b_.graph.entry()->position = b_.position = position();
   b_.path.frequency = static_cast<double>(vm::calls_seen(code_) + 1) / static_cast<double>(vm::heat_of(code_) + 1);
-  Values registers = parameters();
+  registers_ = parameters();
+  check_keeper();
   if (!unit_.compilation.loop) check_stack_and_poll();
 
-  Node* result = parse_body(std::move(registers));
+  Node* result = parse_body(registers_);
   if (b_.is_reachable()) b_.end({.op = Op::return_, .inputs = result ? Values{result} : Values{}});
   unwinds_.finish();
   if (b_.is_reachable()) b_.end({Op::return_});
@@ -68,6 +70,15 @@ Values Parser::parameters() {
     registers[0]->facts = {holder.is_interface() ? nullptr : &holder, holder.is(classfile::kFinal), true};
   }
   return registers;
+}
+
+/// A weak read, so that a marking which has seen no frame of this code keeps the class all the same.
+void Parser::check_keeper() {
+  vm::Compilation& compilation = unit_.compilation;
+  if (compilation.keeper == code_.method.holder) return;
+  compilation.keeper_root = vm::watch_class(unit_.thread, *compilation.keeper);
+  guard(b_.is_not_zero(
+      b_.load({Type::reference, kVmMemory, Order::opaque}, b_.pointer(compilation.keeper_root.get()), 0)));
 }
 
 /// A method that calls nothing cannot recurse, so it needs neither.

@@ -13,8 +13,8 @@
 
 namespace jit {
 
-/// Fills an empty graph. A safepoint.
-void parse(vm::Thread& thread, const vm::Compilation& compilation, Graph& graph);
+/// Fills an empty graph, and gives the objects that it was made from. May change the compilation's keeper. A safepoint.
+std::vector<Node*> parse(vm::Thread& thread, vm::Compilation& compilation, Graph& graph);
 
 using Values = std::vector<Node*>;
 
@@ -25,7 +25,7 @@ public:
   /// What all the parsers of one compilation share.
   struct Unit {
     vm::Thread& thread;
-    const vm::Compilation& compilation;
+    vm::Compilation& compilation;
     Builder& builder;
     HeapConstants& constants;
   };
@@ -49,6 +49,7 @@ private:
   // parser.cpp
   Values parameters();
   void check_stack_and_poll();
+  void check_keeper();
   /// Goes on after the method's returns, with its result. The paths that throw are left in `unwinds_`.
   Node* parse_body(Values registers);
   void parse_block(const ControlFlow::Block& block);
@@ -122,6 +123,7 @@ private:
     bool is_complete;
   };
   static Facts declared_facts(std::string_view descriptor);
+  bool may_depend_on(vm::Class& klass) const;
   SeenClasses seen_classes() const;
   Node* guard_class(Node* object, vm::Class& klass);
   Node* as_profiled(Node* reference);

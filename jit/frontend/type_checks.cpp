@@ -18,13 +18,30 @@ Facts Parser::declared_facts(std::string_view descriptor) {
   return {&vm::primitive_array_class(classfile::type_of(descriptor.substr(1))), true};
 }
 
+/// A profile keeps no class alive, and the code must not either. So it uses one only if that lives as long as the
+/// keeper, or can become the keeper.
+bool Parser::may_depend_on(vm::Class& klass) const {
+  if (klass.is_permanent()) return true;
+  vm::Thread& thread = unit_.thread;
+  if (gc::load_if_alive(thread, *klass.mirror) == gc::Address::null) return false;
+  vm::Class*& keeper = unit_.compilation.keeper;
+  if (!vm::outlives(thread, klass.element(), *keeper)) {
+    if (!may_speculate() || !vm::outlives(thread, *keeper, klass)) return false;
+    keeper = &klass;
+  }
+  unit_.constants.mirror(klass);  // a handle, until the compilation is over
+  return true;
+}
+
 Parser::SeenClasses Parser::seen_classes() const {
   SeenClasses seen{.is_complete = true};
   for (const std::uint32_t word : step().profile) {
-    if (word == vm::Step::kManyClasses) {
+    if (word == 0) continue;
+    auto* klass = vm::from_word<vm::Class*>(word);
+    if (word != vm::Step::kManyClasses && may_depend_on(*klass)) {
+      seen.classes.push_back(klass);
+    } else {
       seen.is_complete = false;
-    } else if (word != 0) {
-      seen.classes.push_back(vm::from_word<vm::Class*>(word));
     }
   }
   seen.is_complete &= !seen.classes.empty();

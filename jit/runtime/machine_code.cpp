@@ -113,7 +113,7 @@ void MachineCode::read_stack_maps(std::span<const std::uint8_t> section) {
 }
 
 const MachineCode::Safepoint& MachineCode::safepoint_of(const vm::CompiledFrame& frame) const {
-  const std::uintptr_t offset = frame.return_address - start_;
+  const std::uintptr_t offset = frame.return_address - start();
   const auto found = std::ranges::lower_bound(safepoints_, offset, {}, &Safepoint::return_offset);
   support::check(found != safepoints_.end() && found->return_offset == offset, "a compiled frame is at no safepoint");
   return *found;

@@ -11,9 +11,11 @@
 
 namespace jit {
 
-/// Threads: the compiler fills it in before it is registered. Immutable afterwards.
+/// Threads: the compiler fills it in before it is placed. Immutable afterwards.
 class MachineCode final : public vm::CompiledCode {
 public:
+  using CompiledCode::CompiledCode;
+
   /// Names an activation together with those that it was inlined into. It is the ID of a statepoint there.
   using Site = std::uint32_t;
   static constexpr Site kNoSite = 0;
@@ -23,7 +25,6 @@ public:
 
   /// Takes what it needs from the `.llvm_stackmaps` section of an object that has one function.
   void read_stack_maps(std::span<const std::uint8_t> section);
-  void set_start(std::uintptr_t start) { start_ = start; }
 
   bool for_each_activation(const vm::CompiledFrame& frame,
                            support::FunctionRef<bool(vm::Activation)> visit) const override;
@@ -53,7 +54,6 @@ private:
 
   const Safepoint& safepoint_of(const vm::CompiledFrame& frame) const;
 
-  std::uintptr_t start_ = 0;
   std::vector<SiteRecord> sites_ = std::vector<SiteRecord>(1);
   std::vector<Safepoint> safepoints_;  ///< sorted by offset
   std::vector<Root> roots_;

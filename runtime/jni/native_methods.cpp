@@ -37,7 +37,7 @@ ffi_type* c_type(Type type) {
 }
 
 /// How to call one method's C function. It lasts as long as the method.
-struct Binding {
+struct Binding final : NativeBinding {
   explicit Binding(const Method& method) : java_types(method.argument_types()) {
     c_types.assign(method.is_static() ? 2 : 1, &ffi_type_pointer);  // the JNIEnv, and the class
     for (const Type type : java_types) c_types.push_back(c_type(type));
@@ -48,7 +48,7 @@ struct Binding {
 
   static Binding& of(Method& method) {
     // Acquire pairs with the release that publishes a binding.
-    void* existing = method.native_binding.load(std::memory_order_acquire);
+    NativeBinding* existing = method.native_binding.load(std::memory_order_acquire);
     if (existing) return *static_cast<Binding*>(existing);
     auto ours = std::make_unique<Binding>(method);
     if (method.native_binding.compare_exchange_strong(existing, ours.get(), std::memory_order_acq_rel))
@@ -97,6 +97,7 @@ void* find_function(Thread& thread, const Method& method) {
 }
 
 Word call_function(Thread& thread, Method& method, const IncomingArguments& incoming) {
+  const Pinned pinned(thread);
   Binding& binding = Binding::of(method);
 
   // libffi takes a pointer to each argument. On a little-endian machine a Word will do for any narrower type.

@@ -60,13 +60,14 @@ Handle define_from_buffer(Thread& thread, Handle loader, Handle name, Handle buf
 /// For MethodHandles.Lookup.
 Handle define_beside(Thread& thread, Handle loader, Handle lookup_class, Handle name, Handle array, std::int32_t offset,
                      std::int32_t length, Handle domain, bool initializes, std::int32_t flags, Handle class_data) {
-  enum : std::int32_t { kNestmate = 1, kHidden = 2, kTrusted = 8 };
+  enum : std::int32_t { kNestmate = 1, kHidden = 2, kStrong = 4, kTrusted = 8 };
   const std::string internal = internal_name(thread, name);
   const Definition definition{
       .name = internal,
       .protection_domain = domain,
       .class_data = class_data,
       .is_hidden = (flags & kHidden) != 0,
+      .is_tied_to_loader = !(flags & kHidden) || (flags & kStrong),
       .nest_host = flags & kNestmate ? &nest_host_of(thread, class_of_mirror(lookup_class)) : nullptr,
       .is_trusted = (flags & kTrusted) != 0,
   };

@@ -6,6 +6,7 @@
 #include "classfile/null_message.h"
 #include "runtime/natives/table.h"
 #include "vm/classes/loading.h"
+#include "vm/classes/unloading.h"
 #include "vm/execution/backtrace.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/safepoints.h"
@@ -23,6 +24,7 @@ LibraryField<std::int32_t> element_line{kElement, "lineNumber"};
 LibraryField<Object*> element_loader_name{kElement, "classLoaderName"};
 LibraryField<Object*> element_module_name{kElement, "moduleName"};
 LibraryField<Object*> element_module_version{kElement, "moduleVersion"};
+LibraryField<std::int64_t> traced_thread_id{"java/lang/Thread", "tid"};
 LibraryField<Object*> loader_name{"java/lang/ClassLoader", "name"};
 
 Handle fill_in_stack_trace(Thread& thread, Handle throwable) {
@@ -46,7 +48,7 @@ const NativeTable null_pointer_natives{"java/lang/NullPointerException",
 void describe_backtrace(Thread& thread, Handle elements, Handle backtrace, std::int32_t depth) {
   if (depth == 0) return;
   std::size_t index = 0;
-  for (const Activation activation : read_backtrace(backtrace, depth))
+  for (const Activation activation : read_backtrace(thread, backtrace, depth))
     describe_activation(thread, Handle(thread, element(thread, elements, index++)), activation);
 }
 
@@ -62,22 +64,40 @@ Handle new_trace(Thread& thread, const std::vector<Activation>& activations) {
   return new_array_of(thread, klass, elements);
 }
 
-/// Null for a thread that is not alive.
+/// Null for a thread that is not alive, or is virtual and not mounted.
 std::vector<Handle> traces_of(Thread& thread, const std::vector<Handle>& java_threads) {
-  // The handshake changes only the values, each on behalf of one thread.
-  std::unordered_map<Thread*, std::vector<Activation>> stacks;
-  for (const Handle java_thread : java_threads) stacks[thread_of(*java_thread)];
+  struct Sample {
+    std::optional<std::vector<Activation>> activations;
+    std::vector<gc::Slot*> pins;
+  };
+  // By thread identifier. The handshake changes only the values, each on behalf of one thread.
+  std::unordered_map<std::int64_t, Sample> samples;
+  for (const Handle java_thread : java_threads) samples[traced_thread_id.get(java_thread)];
+  const auto take_sample = [&](Thread& active, Object* java_thread, Thread& stack) {
+    const auto sample = java_thread ? samples.find(traced_thread_id.get(java_thread)) : samples.end();
+    if (sample == samples.end()) return;
+    for (const Activation activation : sample->second.activations.emplace(visible_activations(stack)))
+      if (gc::Slot* pin = pin_class(active, *activation.method->holder)) sample->second.pins.push_back(pin);
+  };
   {
     const Stopped stopped(thread);
-    handshake_all([&](Thread& other) {
-      if (const auto stack = stacks.find(&other); stack != stacks.end()) stack->second = visible_activations(other);
+    handshake_all([&](Thread& active) {
+      const Thread* innermost_virtual = &active;
+      while (innermost_virtual && !innermost_virtual->is_virtual) innermost_virtual = innermost_virtual->parent;
+      if (innermost_virtual) take_sample(active, active.java_thread, active);
+      take_sample(active, active.carrier_thread, innermost_virtual ? *innermost_virtual->parent : active);
     });
+  }
+  for (const auto& [id, sample] : samples) {
+    for (gc::Slot* pin : sample.pins) {
+      thread.handles.push(load(thread, *pin));
+      unpin_class(thread, pin);
+    }
   }
   std::vector<Handle> traces;
   for (const Handle java_thread : java_threads) {
-    // Asking again notices a thread that has ended, and whose record another may have taken.
-    Thread* other = thread_of(*java_thread);
-    traces.push_back(other ? new_trace(thread, stacks[other]) : Handle());
+    const auto& activations = samples[traced_thread_id.get(java_thread)].activations;
+    traces.push_back(activations ? new_trace(thread, *activations) : Handle());
   }
   return traces;
 }

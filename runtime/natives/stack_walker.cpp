@@ -3,6 +3,7 @@
 #include "runtime/natives/stack_trace.h"
 #include "runtime/natives/table.h"
 #include "vm/classes/loader.h"
+#include "vm/threads/fiber.h"
 
 namespace runtime {
 namespace {
@@ -26,10 +27,11 @@ enum Mode : std::int32_t { kClassesOnly = 0x2, kShowHidden = 0x20, kLiveFrames =
 /// The stack as it was when a walk began, which the library fetches in batches. Its "anchor" is this object's address.
 class Walk {
 public:
-  Walk(Thread& thread, std::int32_t mode) : mode_(mode) {
+  Walk(Thread& thread, Thread* stack, std::int32_t mode) : mode_(mode) {
     const Class& walker = walker_class.loaded(thread);
     bool is_past_walker = false;
-    walk_stack(thread, [&](Activation activation) {
+    if (!stack) return;
+    walk_stack(*stack, [&](Activation activation) {
       const Class& holder = *activation.method->holder;
       is_past_walker |= !holder.is_subtype_of(walker) && holder.name != "java/lang/StackWalker";
       if (is_past_walker && ((mode & kShowHidden) || !activation.method->is_hidden())) stack_.push_back(activation);
@@ -65,10 +67,10 @@ private:
 };
 
 Handle begin_walk(Thread& thread, Handle walker, std::int32_t mode, std::int32_t skip, Handle /*scope*/,
-                  Handle /*continuation*/, std::int32_t size, std::int32_t start, Handle frames) {
+                  Handle continuation, std::int32_t size, std::int32_t start, Handle frames) {
   if (mode & kLiveFrames)
     throw_new(thread, "java/lang/UnsupportedOperationException", "LiveStackFrame is not supported");
-  Walk walk(thread, mode);
+  Walk walk(thread, continuation ? stack_of_continuation(continuation) : &thread, mode);
   const std::int32_t count = walk.fill(thread, frames, start, size);
   return call<Handle>(thread, consume_frames, walker, to_word(&walk), skip, count, start, start + count);
 }

@@ -95,7 +95,6 @@ const NativeTable preview_natives{"jdk/internal/misc/PreviewFeatures",
                                   {{"isPreviewEnabled", leaf_entry<preview_enabled>}}};
 
 // The library asks whether these features exist, and does without them.
-const NativeTable no_continuations{"jdk/internal/vm/ContinuationSupport", {{"isSupported0", does_nothing}}};
 const NativeTable no_foreign_calls{"jdk/internal/vm/ForeignLinkerSupport", {{"isSupported0", does_nothing}}};
 const NativeTable no_container_metrics{"jdk/internal/platform/CgroupMetrics",
                                        {{"isUseContainerSupport", does_nothing}, {"isContainerized0", does_nothing}}};

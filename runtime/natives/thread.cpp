@@ -1,6 +1,5 @@
-/// java.lang.Thread, and parking. A virtual thread is an OS thread of its own, which the library arranges.
+/// java.lang.Thread, and parking.
 #include <sched.h>
-#include <unistd.h>
 
 #include "runtime/natives/table.h"
 #include "vm/threads/java_thread.h"
@@ -52,16 +51,6 @@ const NativeTable thread_natives{"java/lang/Thread",
                                      {"setNativeName", does_nothing},
                                      {"clearInterruptEvent", does_nothing},
                                  }};
-
-/// The library's unblocker thread waits here for virtual threads that have left their carrier to wait for a monitor.
-/// None ever does.
-[[noreturn]] void wait_for_ever(Thread& thread) {
-  const Stopped stopped(thread);
-  for (;;) pause();
-}
-
-const NativeTable virtual_thread_natives{"java/lang/VirtualThread",
-                                         {{"takeVirtualThreadListToUnblock", native_entry<wait_for_ever>}}};
 
 /// `time` is in milliseconds of the epoch if absolute, and otherwise in nanoseconds from now, with 0 for no limit.
 Deadline park_deadline(bool is_absolute, std::int64_t time) {

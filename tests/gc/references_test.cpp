@@ -92,7 +92,7 @@ TEST_CASE("a weak root is cleared when its object dies, and the VM hears of it")
   CHECK(RootSet::is_cleared(*dying));
   CHECK(load(thread, *living) == kept);
   CHECK(vm.weak_root_purges == 1);
-  weak_roots.remove_cleared(dying);
+  weak_roots.remove_weak(dying);
   CHECK(weak_roots.add(thread, kept) == dying);
 }
 

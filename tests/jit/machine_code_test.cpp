@@ -37,8 +37,10 @@ std::vector<std::uint8_t> stack_map(MachineCode::Site site, const std::vector<Pl
   return bytes;
 }
 
+const vm::Class::Owner keeper = vm::Class::allocate(0, true);
+
 TEST_CASE("each reference in a frame is visited once, and derived pointers follow their base") {
-  MachineCode code;
+  MachineCode code(*keeper);
   code.read_stack_maps(stack_map(1, {{kRsp, 0},
                                      {kRsp, 8},  // a derived pointer before its base
                                      {kRsp, 0},
@@ -61,7 +63,7 @@ TEST_CASE("each reference in a frame is visited once, and derived pointers follo
 }
 
 TEST_CASE("a safepoint names the methods inlined there, innermost first") {
-  MachineCode code;
+  MachineCode code(*keeper);
   const MachineCode::Site outer = code.add_site({nullptr, 10}, MachineCode::kNoSite);
   code.add_site({nullptr, 20}, outer);
   code.read_stack_maps(stack_map(code.add_site({nullptr, 30}, outer), {}));

@@ -34,7 +34,7 @@ struct Attached {
 
 Handle new_cell(Thread& thread, std::int64_t value = 0) {
   static Class& cell = []() -> Class& {
-    Class& klass = Class::allocate(0);
+    Class& klass = *Class::allocate(0, true).release();
     klass.name = "Cell";
     klass.fixed_size = 16;
     return klass;

@@ -3,37 +3,37 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <mutex>
 
+#include "support/block_pool.h"
 #include "support/fatal.h"
 #include "vm/classes/modules.h"
 
 namespace vm {
 namespace {
 
-/// Hands out zeroed memory below 2 GiB. Linux has 1 GiB to give there: room for a million classes.
-void* allocate_low(std::size_t size) {
-  constexpr std::size_t kBlockSize = std::size_t{1} << 20;
-  static std::mutex mutex;
-  static char* next = nullptr;
-  static std::size_t left = 0;
+/// Linux has 1 GiB to give there: room for a million classes.
+void* map_below_2_gib(std::size_t size) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+  if (memory == MAP_FAILED) support::fatal("there is no more room for classes below 2 GiB");
+  return memory;
+}
 
-  const std::lock_guard lock(mutex);
-  if (size > left) {
-    left = std::max(size, kBlockSize);
-    void* block = mmap(nullptr, left, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
-    if (block == MAP_FAILED) support::fatal("there is no more room for classes below 2 GiB");
-    next = static_cast<char*>(block);
-  }
-  left -= size;
-  next += size;
-  return next - size;
+support::BlockPool& class_space() {
+  static auto& pool = *new support::BlockPool(map_below_2_gib);
+  return pool;
 }
 
 }  // namespace
 
-Class& Class::allocate(std::size_t vtable_capacity) {
-  return *new (allocate_low(sizeof(Class) + vtable_capacity * sizeof(Method*))) Class;
+Class::Owner Class::allocate(std::size_t vtable_capacity, bool is_permanent) {
+  const std::span<std::byte> block = class_space().take(sizeof(Class) + vtable_capacity * sizeof(Method*));
+  return Owner(new (block.data()) Class(block.size(), is_permanent));
+}
+
+void Class::Destroy::operator()(Class* klass) const {
+  const std::span block(reinterpret_cast<std::byte*>(klass), klass->block_size_);
+  klass->~Class();
+  class_space().give_back(block);
 }
 
 Module& Class::module() const { return *package->module; }

@@ -8,11 +8,13 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "classfile/class_file.h"
 #include "gc/shape.h"
 #include "vm/classes/members.h"
+#include "vm/classes/roots.h"
 
 namespace vm {
 
@@ -30,7 +32,12 @@ struct Itable {
 
 /// Lives below 2 GiB, so that a header can hold its address. Its vtable follows it in memory.
 struct Class : gc::Shape {
-  static Class& allocate(std::size_t vtable_capacity);
+  struct Destroy {
+    void operator()(Class* klass) const;
+  };
+  /// Owns a class until it has a mirror. From then on the mirror's life decides: see unloading.h.
+  using Owner = std::unique_ptr<Class, Destroy>;
+  static Owner allocate(std::size_t vtable_capacity, bool is_permanent);
 
   /// A class at depth d < kDisplaySize is a superclass of C exactly if C.display[d] is that class.
   /// Interfaces, arrays and deeper classes have the depth kDisplaySize, and need a search.
@@ -41,8 +48,9 @@ struct Class : gc::Shape {
   std::atomic<ClassState> state = ClassState::loaded;
   classfile::Type primitive = classfile::Type::reference;  ///< anything else only for int.class and its kin
   bool is_hidden = false;
-  bool has_finalizer = false;  ///< its instances have a finalize() that does something
-  std::uint16_t access = 0;    ///< as in the class file; see modifiers()
+  bool is_tied_to_loader = true;  ///< false for a hidden class that may die before its loader, and for its arrays
+  bool has_finalizer = false;     ///< its instances have a finalize() that does something
+  std::uint16_t access = 0;       ///< as in the class file; see modifiers()
   std::uint32_t vtable_size = 0;
   std::uint32_t itable_size = 0;  ///< of an interface: how many of its methods a class selects
 
@@ -64,6 +72,10 @@ struct Class : gc::Shape {
   /// By constant-pool index: the Class, Field, Method or root Slot that the entry has resolved to, or null.
   std::vector<std::atomic<void*>> resolved;
 
+  /// The errors of the resolutions that have failed, by the place where the result would have gone.
+  std::unordered_map<const void*, gc::Slot*> failures;
+  Roots roots;
+
   std::atomic<Thread*> initializer = nullptr;  ///< while it is being initialised
   gc::Slot* initialization_error = nullptr;    ///< once it is erroneous, if there was room to record why
 
@@ -71,6 +83,7 @@ struct Class : gc::Shape {
   gc::Shape mirror_shape;
 
   bool is(classfile::AccessFlag flag) const { return (access & flag) != 0; }
+  bool is_permanent() const { return roots.is_permanent(); }
   bool is_interface() const { return is(classfile::kInterface); }
   bool is_primitive() const { return primitive != classfile::Type::reference; }
   // Acquire pairs with the release that ends initialisation, and so sees the static fields.
@@ -117,6 +130,11 @@ struct Class : gc::Shape {
     std::vector<std::atomic<Method*>> itable_methods;
     std::vector<std::uint32_t> strong_slots, weak_slots, strong_statics, weak_statics;
   } storage;
+
+private:
+  Class(std::size_t block_size, bool is_permanent) : roots(is_permanent), block_size_(block_size) {}
+
+  const std::size_t block_size_;
 };
 
 }  // namespace vm

@@ -4,6 +4,7 @@
 #include "vm/classes/access.h"
 #include "vm/classes/loading.h"
 #include "vm/classes/resolution.h"
+#include "vm/classes/unloading.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"
 #include "vm/execution/method_handles.h"
@@ -107,9 +108,10 @@ template <class... Args>
 DynamicCall link_through(Thread& thread, Class& caller, LibraryMethod& upcall, Args... args) {
   const Handle result = new_array(thread, array_class_of(thread, object_class.loaded(thread)), 1);
   const auto target = call<Handle>(thread, upcall, mirror_handle(thread, caller), args..., result);
-  Object* appendix = element(thread, result, 0);
-  return {static_cast<Method*>(member_name_target.get(target)),
-          appendix ? caller.loader->add_root(thread, appendix) : nullptr};
+  const Handle appendix(thread, element(thread, result, 0));
+  auto* method = static_cast<Method*>(member_name_target.get(target));
+  retain(thread, caller, *method->holder);
+  return {method, appendix ? add_root(thread, caller, appendix) : nullptr};
 }
 
 }  // namespace
@@ -117,7 +119,7 @@ DynamicCall link_through(Thread& thread, Class& caller, LibraryMethod& upcall, A
 gc::Slot& resolve_constant(Thread& thread, Class& holder, PoolIndex index) {
   if (holder.file->pool.tag(index) == Tag::class_) return *resolve_class(thread, holder, index).mirror;
   return *static_cast<gc::Slot*>(resolve_once(thread, holder, holder.resolved[index], [&] {
-    return holder.loader->add_root(thread, new_constant(thread, holder, index));
+    return add_root(thread, holder, new_constant(thread, holder, index));
   }));
 }
 

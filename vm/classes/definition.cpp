@@ -7,6 +7,7 @@
 #include "vm/classes/layout.h"
 #include "vm/classes/loading.h"
 #include "vm/classes/selection.h"
+#include "vm/classes/unloading.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"
 #include "vm/execution/first_call.h"
@@ -171,9 +172,13 @@ std::string name_for(Thread& thread, const Loader& loader, const ClassFile& file
 }
 
 Class& publish(Thread& thread, Class& klass, const Definition& definition) {
-  if (klass.is_hidden) return klass;
   Loader& loader = *klass.loader;
-  Class& winner = loader.record(klass);
+  if (klass.is_hidden) {
+    retain(thread, klass, *klass.nest_host);
+    if (klass.is_tied_to_loader) retain(thread, loader, klass);
+    return klass;
+  }
+  Class& winner = loader.record(thread, klass);
   if (&winner != &klass && !definition.is_from_image)
     throw_formatted(thread, "java/lang/LinkageError", "loader {} attempted duplicate {} definition for {}. ({})",
                     loader.description(thread), winner.kind_word(), klass.java_name(),
@@ -189,7 +194,11 @@ Class& define_class(Thread& thread, Loader& loader, std::vector<std::uint8_t> by
   std::string name = name_for(thread, loader, *file, definition);
   const std::vector<Class*> supertypes = load_supertypes(thread, loader, *file, name);
 
-  Class& klass = Class::allocate((supertypes.empty() ? 0 : supertypes.front()->vtable_size) + file->methods.size());
+  Class::Owner owner =
+      Class::allocate((supertypes.empty() ? 0 : supertypes.front()->vtable_size) + file->methods.size(),
+                      loader.is_permanent() && definition.is_tied_to_loader);
+  Class& klass = *owner;
+  klass.is_tied_to_loader = definition.is_tied_to_loader;
   klass.name = std::move(name);
   klass.is_hidden = definition.is_hidden;
   klass.access = file->access;
@@ -209,7 +218,7 @@ Class& define_class(Thread& thread, Loader& loader, std::vector<std::uint8_t> by
   klass.has_finalizer = has_finalizer(klass);
   lay_out_instances(klass);
   build_dispatch_tables(thread, klass);
-  create_mirror(thread, klass, definition.protection_domain, definition.class_data);
+  create_mirror(thread, std::move(owner), definition.protection_domain, definition.class_data);
   if (load_log.enabled(support::Level::info)) load_log.info("{}", klass.java_name());
   return publish(thread, klass, definition);
 }

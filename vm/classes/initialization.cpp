@@ -7,6 +7,7 @@
 #include "support/log.h"
 #include "vm/classes/constants.h"
 #include "vm/classes/loading.h"
+#include "vm/classes/unloading.h"
 #include "vm/execution/backtrace.h"
 #include "vm/execution/calls.h"
 #include "vm/objects/boxes.h"
@@ -78,11 +79,11 @@ void initialize_interfaces(Thread& thread, const Class& klass) {
 void record_failure(Thread& thread, Class& klass, Handle exception) {
   std::string summary = "Exception " + exception->klass().java_name();
   if (Object* message = detail_message.get(thread, exception)) summary += ": " + to_utf8(thread, message);
-  summary += fmt::format(" [in thread \"{}\"]", thread.name);
+  summary += fmt::format(" [in thread \"{}\"]", thread.carrier->name);
   try {
     const Handle error = new_throwable(thread, initializer_error.initialized(thread), summary);
     copy_backtrace(thread, exception, error);
-    klass.initialization_error = klass.loader->add_root(thread, error);
+    klass.initialization_error = add_root(thread, klass, error);
   } catch (const Thrown&) {
     take_exception(thread);  // out of stack or memory: the class is erroneous all the same
   }

@@ -3,22 +3,27 @@
 namespace vm {
 
 std::vector<classfile::NameAndType> injected_fields(std::string_view class_name) {
+  constexpr std::string_view kPointer = "J";
+  constexpr std::string_view kObject = "Ljava/lang/Object;";
   struct Injection {
     std::string_view holder;
-    std::string_view name;
+    classfile::NameAndType field;
   };
-  // Each is a long that holds a C++ pointer.
   static constexpr Injection kInjections[] = {
-      {"java/lang/Class", "vmclass"},
-      {"java/lang/Class", "vmshape"},
-      {"java/lang/ClassLoader", "vmloader"},
-      {"java/lang/Module", "vmmodule"},
-      {"java/lang/invoke/MemberName", "vmtarget"},
-      {"java/lang/invoke/ResolvedMethodName", "vmtarget"},
+      {"java/lang/Class", {"vmclass", kPointer}},
+      {"java/lang/Class", {"vmshape", kPointer}},
+      {"java/lang/Class", {"vmretained", kObject}},
+      {"java/lang/ClassLoader", {"vmloader", kPointer}},
+      {"java/lang/ClassLoader", {"vmretained", kObject}},
+      {"java/lang/Module", {"vmmodule", kPointer}},
+      {"java/lang/invoke/MemberName", {"vmtarget", kPointer}},
+      {"java/lang/invoke/ResolvedMethodName", {"vmtarget", kPointer}},
+      {"jdk/internal/vm/Continuation", {"vmfiber", kPointer}},
+      {"jdk/internal/vm/Continuation", {"vmreferences", kObject}},
   };
   std::vector<classfile::NameAndType> fields;
   for (const Injection& injection : kInjections)
-    if (injection.holder == class_name) fields.push_back({injection.name, "J"});
+    if (injection.holder == class_name) fields.push_back(injection.field);
   return fields;
 }
 

@@ -1,11 +1,9 @@
-/// The VM's side of a class loader: the classes that it has loaded, its packages, and their roots.
+/// The VM's side of a class loader: the classes that it has loaded, its modules and its packages.
 ///
-/// Mirrors, resolved constants and the constants of compiled code are all in their loader's RootSet, so that one
-/// loader's classes can be traced, or dropped, together.
-///
-/// Threads: any. No member function is a safepoint.
+/// Threads: any. Only record() is a safepoint.
 #pragma once
 
+#include <list>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -13,7 +11,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "gc/root_set.h"
 #include "vm/classes/class.h"
 #include "vm/classes/modules.h"
 
@@ -34,15 +31,21 @@ public:
   /// As in error messages: "'app'" or "com.example.Loader @1b6d3586".
   std::string description(Thread& thread) const;
 
-  /// A strong root that lasts as long as the loader.
-  gc::Slot* add_root(Thread& thread, Ref object) { return roots_.add(thread, address_of(*object)); }
+  /// The three built-in loaders are. Any other is freed when its object dies.
+  bool is_permanent() const { return roots_.is_permanent(); }
+  const gc::Slot& root() const { return *object_; }
+  /// Whether this loader is `other`, or one of its parents.
+  bool is_at_or_above(Thread& thread, const Loader& other) const;
 
   /// A class for which this is the defining or an initiating loader.
   Class* find_loaded(std::string_view name) const;
   /// Records a class under its name, unless one is there already. Returns the one that is.
-  Class& record(Class& klass);
+  Class& record(Thread& thread, Class& klass);
 
-  Module& unnamed_module() { return unnamed_module_; }
+  Module& unnamed_module() { return modules_.front(); }
+  /// The caller sets its object, and keeps that alive.
+  Module& add_module(Thread& thread, std::string name);
+  std::vector<Module*> modules();
   Package* find_package(std::string_view name) const;
   /// Creates the package in `module` if it is new.
   Package& package(std::string_view name, Module& module);
@@ -51,12 +54,12 @@ public:
 private:
   Loader(Thread& thread, Object* class_loader);
 
-  gc::RootSet roots_;
+  Roots roots_;
   gc::Slot* object_;
   bool trusted_;
-  Module unnamed_module_;
 
   mutable std::mutex mutex_;
+  std::list<Module> modules_;  ///< the unnamed one first
   std::unordered_map<std::string_view, Class*> classes_;
   std::unordered_map<std::string_view, std::unique_ptr<Package>> packages_;
 };

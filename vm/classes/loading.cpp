@@ -3,6 +3,7 @@
 #include <array>
 
 #include "vm/classes/selection.h"
+#include "vm/classes/unloading.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"
 #include "vm/objects/mirrors.h"
@@ -45,7 +46,7 @@ Class* ask_loader(Thread& thread, Loader& loader, std::string_view name) {
   const auto mirror =
       call_virtual<Handle>(thread, load_class_method, object, new_string(thread, classfile::dotted(name)));
   if (!mirror || class_of_mirror(mirror).name != name || class_of_mirror(mirror).is_primitive()) return nullptr;
-  return &loader.record(class_of_mirror(mirror));
+  return &loader.record(thread, class_of_mirror(mirror));
 }
 
 Class* find_array_class(Thread& thread, Loader& loader, std::string_view name) {
@@ -64,7 +65,9 @@ Class* find_array_class(Thread& thread, Loader& loader, std::string_view name) {
 
 Class& create_array_class(Thread& thread, Class& component) {
   Class& object = object_class.loaded(thread);
-  Class& klass = Class::allocate(object.vtable_size);
+  Class::Owner owner = Class::allocate(object.vtable_size, component.is_permanent());
+  Class& klass = *owner;
+  klass.is_tied_to_loader = component.is_tied_to_loader;
   klass.kind = component.is_primitive() ? gc::ShapeKind::primitive_array : gc::ShapeKind::reference_array;
   klass.element_shift = classfile::size_shift(component.primitive);
   klass.fixed_size = array_base(std::size_t{1} << klass.element_shift);
@@ -78,7 +81,9 @@ Class& create_array_class(Thread& thread, Class& component) {
   klass.interfaces = {&cloneable_class.loaded(thread), &serializable_class.loaded(thread)};
   klass.state = ClassState::initialized;
   build_dispatch_tables(thread, klass);
-  create_mirror(thread, klass);
+  const HandleScope scope(thread);
+  create_mirror(thread, std::move(owner));
+  retain(thread, component, klass);
   return klass;
 }
 
@@ -128,7 +133,8 @@ Class& primitive_array_class(Type type) { return *primitive_class(type).array_cl
 void create_primitive_classes(Thread& thread) {
   for (const Type type : {Type::boolean, Type::char_, Type::float_, Type::double_, Type::byte, Type::short_, Type::int_,
                           Type::long_, Type::void_}) {
-    Class& klass = Class::allocate(0);
+    Class::Owner owner = Class::allocate(0, true);
+    Class& klass = *owner;
     klass.primitive = type;
     klass.name = classfile::keyword(type);
     klass.access = classfile::kPublic | classfile::kAbstract | classfile::kFinal;
@@ -136,7 +142,7 @@ void create_primitive_classes(Thread& thread) {
     klass.package = object_class.loaded(thread).package;
     klass.state = ClassState::initialized;
     build_dispatch_tables(thread, klass);
-    create_mirror(thread, klass);
+    create_mirror(thread, std::move(owner));
     primitive_classes[std::size_t(type)] = &klass;
     if (type != Type::void_) array_class_of(thread, klass);
   }

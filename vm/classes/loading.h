@@ -30,10 +30,12 @@ struct Definition {
   Handle protection_domain;
   Handle class_data;
   bool is_hidden = false;  ///< then `name` is what the class is called, whatever the bytes say
+  bool is_tied_to_loader = true;
   Class* nest_host = nullptr;
   bool is_trusted = false;     ///< honour the VM's annotations, whatever the loader
   bool is_from_image = false;  ///< the boot loader's own find: checked less, and racing threads all get the winner
 };
+/// A handle in the caller's scope keeps the class alive.
 Class& define_class(Thread& thread, Loader& loader, std::vector<std::uint8_t> bytes, const Definition& definition);
 
 }  // namespace vm

@@ -3,8 +3,14 @@
 #include <fmt/core.h>
 
 #include "vm/classes/class.h"
+#include "vm/interpreter/method_code.h"
 
 namespace vm {
+
+Method::~Method() {
+  delete code.load();
+  delete native_binding.load();
+}
 
 bool Method::is_hidden() const { return is_marked(classfile::kHidden) || holder->is_hidden; }
 

@@ -36,7 +36,14 @@ struct Field : Member {
   bool is_weak() const { return is_marked(classfile::kWeak); }
 };
 
+/// What the Host keeps about a native method.
+struct NativeBinding {
+  virtual ~NativeBinding() = default;
+};
+
 struct Method : Member {
+  ~Method();
+
   /// Where calls go. Starts as a stub that prepares the method; changes as code is compiled and discarded.
   std::atomic<Entry> entry = nullptr;
 
@@ -51,7 +58,7 @@ struct Method : Member {
 
   const classfile::MethodInfo* info = nullptr;  ///< null for a method-handle intrinsic
   std::atomic<MethodCode*> code = nullptr;      ///< from the first call of a method that has bytecode
-  std::atomic<void*> native_binding = nullptr;  ///< the Host's, for a native method
+  std::atomic<NativeBinding*> native_binding = nullptr;
 
   /// Sets argument_count and result.
   void read_descriptor();

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "vm/classes/loader.h"
+#include "vm/classes/unloading.h"
 #include "vm/execution/exceptions.h"
 #include "vm/objects/library.h"
 #include "vm/objects/mirrors.h"
@@ -40,7 +41,7 @@ void change_package(Module& module, std::string_view name, support::FunctionRef<
 }  // namespace
 
 Module& java_base() {
-  static auto& module = *new Module{.name = "java.base"};
+  static Module& module = *Loader::boot().modules()[1];
   return module;
 }
 
@@ -56,7 +57,8 @@ void define_module(Thread& thread, Handle module, bool is_open, std::string vers
   const bool is_base = loader.is_boot() && name == java_base().name;
   if (!is_base) check_packages_are_new(thread, loader, name, packages);
 
-  Module& record = is_base ? java_base() : *new Module{&loader, name, {}, {}, loader.add_root(thread, nullptr)};
+  if (!loader.is_permanent()) retain(thread, loader, module);
+  Module& record = is_base ? java_base() : loader.add_module(thread, name);
   record.is_open = is_open;
   record.version = std::move(version);
   record.location = std::move(location);
@@ -91,6 +93,16 @@ void add_exports(Module& from, std::string_view package, const Module* to) {
 
 void add_exports_to_all_unnamed(Module& from, std::string_view package) {
   change_package(from, package, [](Package& exported) { exported.exported_to_all_unnamed = true; });
+}
+
+void forget_modules(std::span<Loader* const> dead, std::span<Loader* const> live) {
+  const std::unordered_set<const Loader*> gone(dead.begin(), dead.end());
+  const auto is_gone = [&](const Module* module) { return gone.contains(module->loader); };
+  const std::lock_guard lock(modules_mutex);
+  for (Loader* loader : live) {
+    for (Module* module : loader->modules()) std::erase_if(module->reads, is_gone);
+    for (Package* package : loader->packages()) std::erase_if(package->exported_to, is_gone);
+  }
 }
 
 bool reads(const Module& from, const Module& to) {

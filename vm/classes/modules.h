@@ -48,6 +48,9 @@ void add_reads(Module& from, const Module* to);
 void add_exports(Module& from, std::string_view package, const Module* to);
 void add_exports_to_all_unnamed(Module& from, std::string_view package);
 
+/// Takes the modules of loaders that are about to be freed out of the sets of the others.
+void forget_modules(std::span<Loader* const> dead, std::span<Loader* const> live);
+
 bool reads(const Module& from, const Module& to);
 bool is_exported_to(const Package& package, const Module& to);
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <mutex>
-#include <unordered_map>
 
 #include "vm/classes/access.h"
 #include "vm/classes/loading.h"
 #include "vm/classes/selection.h"
+#include "vm/classes/unloading.h"
 #include "vm/execution/exceptions.h"
 #include "vm/execution/method_handles.h"
 #include "vm/objects/strings.h"
@@ -18,17 +18,16 @@ using namespace classfile;
 
 LibraryField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
 
-/// The errors of the resolutions that have failed, by the place where the result would have gone.
+/// Guards Class::failures.
 std::mutex failures_mutex;
-std::unordered_map<const void*, gc::Slot*> failures;
 
 /// Each later attempt gets an error like the first, with a stack trace of its own.
-void throw_if_failed_before(Thread& thread, const void* outcome) {
+void throw_if_failed_before(Thread& thread, const Class& holder, const void* outcome) {
   Handle first;
   {
     const std::lock_guard lock(failures_mutex);
-    const auto failure = failures.find(outcome);
-    if (failure == failures.end()) return;
+    const auto failure = holder.failures.find(outcome);
+    if (failure == holder.failures.end()) return;
     first = Handle(thread, load(thread, *failure->second));
   }
   if (!first->klass().loader->is_boot()) throw_object(thread, first);
@@ -95,22 +94,20 @@ Method& resolve_method(Thread& thread, Class* accessor, Class& named, NameAndTyp
 void* resolve_once(Thread& thread, Class& holder, std::atomic<void*>& outcome, support::FunctionRef<void*()> resolve) {
   if (void* known = outcome) return known;
   const HandleScope scope(thread);
-  throw_if_failed_before(thread, &outcome);
+  throw_if_failed_before(thread, holder, &outcome);
   try {
     void* result = resolve();
     // The mutex makes success and failure exclude each other.
     const std::lock_guard lock(failures_mutex);
-    if (!outcome && !failures.contains(&outcome)) outcome = result;
+    if (!outcome && !holder.failures.contains(&outcome)) outcome = result;
   } catch (const Thrown&) {
     if (!linkage_error.is_instance(thread.pending_exception)) throw;
+    const Handle error = take_exception(thread);
+    gc::Slot* root = add_root(thread, holder, error);
     const std::lock_guard lock(failures_mutex);
-    if (!outcome && !failures.contains(&outcome)) {
-      failures[&outcome] = holder.loader->add_root(thread, thread.pending_exception);
-      throw;
-    }
-    take_exception(thread);
+    if (!outcome && holder.failures.try_emplace(&outcome, root).second) throw_object(thread, error);
   }
-  if (!outcome) throw_if_failed_before(thread, &outcome);
+  if (!outcome) throw_if_failed_before(thread, holder, &outcome);
   return outcome;
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
+#include "support/block_pool.h"
 #include "support/function_ref.h"
 #include "vm/execution/stack_walk.h"
 
@@ -18,16 +20,31 @@ struct CompiledFrame {
 /// The code of one compilation. It keeps a frame pointer, and no reference in a register across a call.
 class CompiledCode {
 public:
-  virtual ~CompiledCode() = default;
+  explicit CompiledCode(const Class& keeper) : keeper_(keeper) {}
+  CompiledCode(const CompiledCode&) = delete;
+  /// Frees the instructions.
+  virtual ~CompiledCode();
+
+  /// Call before the code first runs. Takes over `block`, from code_cache(), in which the instructions lie.
+  void place(std::span<std::byte> block, std::span<std::byte> instructions);
+  std::uintptr_t start() const { return to_word(instructions_.data()); }
+  /// The class that a frame of this code must keep alive.
+  const Class& keeper() const { return keeper_; }
 
   /// The method and those inlined at this call, innermost first. Stops, and returns false, when `visit` does.
   virtual bool for_each_activation(const CompiledFrame& frame, support::FunctionRef<bool(Activation)> visit) const = 0;
   /// The frame's live, non-null references, once each. Pointers derived from one follow when `visit` changes it.
   virtual void visit_roots(const CompiledFrame& frame, support::FunctionRef<void(gc::Address&)> visit) const = 0;
+
+private:
+  const Class& keeper_;
+  std::span<std::byte> block_;
+  std::span<std::byte> instructions_;
 };
 
-/// Call before the code first runs. It stays registered.
-void register_code(const CompiledCode& code, std::uintptr_t start, std::uintptr_t end);
+/// Writable and executable memory.
+support::BlockPool& code_cache();
+
 /// The code that a call would return into, or null. A return address may equal the code's end.
 const CompiledCode* find_code(std::uintptr_t return_address);
 

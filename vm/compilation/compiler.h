@@ -4,14 +4,17 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "vm/classes/unloading.h"
+#include "vm/compilation/compiled_code.h"
 #include "vm/interpreter/method_code.h"
 
 namespace vm {
 
-/// One attempt to compile a method. It is never freed, since discarded code may still have frames.
+/// One attempt to compile a method. It lasts as long as the method, since discarded code may still have frames.
 struct Compilation {
   MethodCode& code;
   /// If set, the code is a LoopEntry that starts at this instruction; otherwise it is an Entry.
@@ -21,7 +24,13 @@ struct Compilation {
   /// Whether it may make a loop's checks before the loop.
   bool may_hoist_checks = true;
 
-  // The compiler sets these three.
+  /// The class that retains all that the code uses. It starts as the method's own. So that the code may inline a class
+  /// that can die sooner, the compiler makes that one the keeper; the code then begins by checking that it is alive.
+  Class* keeper = code.method.holder;
+  ClassWatch keeper_root;
+
+  // The compiler sets these four.
+  std::unique_ptr<CompiledCode> machine_code;
   void* entry = nullptr;  ///< stays null if the method is too large
   std::size_t node_count = 0;
   std::size_t code_size = 0;

@@ -13,6 +13,7 @@
 
 #include "support/log.h"
 #include "support/os_cpu.h"
+#include "vm/classes/unloading.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"
 #include "vm/threads/thread.h"
@@ -30,6 +31,7 @@ constexpr Milliseconds kPatience{100};
 
 struct Request {
   MethodCode* code;
+  gc::Slot* pin;
   std::optional<std::uint32_t> loop;
   Clock::time_point time;
   std::int64_t heat;
@@ -90,6 +92,10 @@ private:
       } else if (compiler) {
         compile(thread, *compiler, request);
       }
+      if (request.pin) {
+        const Running running(thread);
+        unpin_class(thread, request.pin);
+      }
       support::publish_compiler_cpu_time();
       if (!request.is_done) continue;
       const std::lock_guard lock(mutex_);
@@ -101,9 +107,13 @@ private:
   static void compile(Thread& thread, Compiler& compiler, const Request& request) {
     const Clock::time_point start = Clock::now();
     Compilation& compilation = plan_compilation(*request.code, request.loop);
-    {
-      const Running running(thread);
+    const Running running(thread);
+    const HandleScope scope(thread);
+    try {
       compiler.compile(thread, compilation);
+    } catch (const Thrown&) {
+      take_exception(thread);  // the heap has no room to retain the code's constants
+      return withdraw_request(*request.code, request.loop.has_value());
     }
     if (*print_compilation) {
       print_event(compilation, compilation.entry
@@ -123,14 +133,16 @@ private:
 }  // namespace
 
 void request_compilation(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop) {
-  const Stopped stopped(thread);
+  gc::Slot* pin = pin_class(thread, *code.method.holder);
   try {
+    const Stopped stopped(thread);
     static CompilerThread& compiler_thread = *new CompilerThread;  // never destroyed: it runs until the process ends
     bool is_done = false;
-    compiler_thread.submit({&code, loop, Clock::now(), heat_of(code), *compile_eagerly ? &is_done : nullptr});
+    compiler_thread.submit({&code, pin, loop, Clock::now(), heat_of(code), *compile_eagerly ? &is_done : nullptr});
   } catch (const std::system_error&) {
     // The program has used up the system's threads. A later request tries again.
     withdraw_request(code, loop.has_value());
+    unpin_class(thread, pin);
   }
 }
 

@@ -49,11 +49,12 @@ Compilation& plan_compilation(MethodCode& code, std::optional<std::uint32_t> loo
   History& history = History::of(code);
   const std::lock_guard lock(history.mutex);
   // Loop code goes at its first deoptimisation: each return to it would leave one more dead frame on the stack.
-  return *new Compilation{.code = code,
-                          .loop = loop,
-                          .may_speculate = history.discards < kMaxSpeculativeDiscards,
-                          .may_hoist_checks = !history.hoisted_check_failed,
-                          .deoptimizations_left = loop ? 1 : deoptimizations_to_tolerate(history.discards)};
+  return *history.compilations.emplace_back(
+      new Compilation{.code = code,
+                      .loop = loop,
+                      .may_speculate = history.discards < kMaxSpeculativeDiscards,
+                      .may_hoist_checks = !history.hoisted_check_failed,
+                      .deoptimizations_left = loop ? 1 : deoptimizations_to_tolerate(history.discards)});
 }
 
 void install(Compilation& compilation) {

@@ -30,7 +30,8 @@ struct MethodCode::History {
 
   bool is_method_requested = false;  ///< queued, being compiled or installed
   bool is_loop_requested = false;    ///< queued or being compiled
-  std::vector<Compilation*> loops;
+  std::vector<std::unique_ptr<Compilation>> compilations;
+  std::vector<Compilation*> loops;  ///< those in use
 
   /// Tells one long run of a loop from many short ones: the counts when a new call was last noticed.
   std::int64_t run_calls = 0;

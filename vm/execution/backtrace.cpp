@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "support/flag.h"
+#include "vm/classes/loading.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/library.h"
+#include "vm/objects/mirrors.h"
 
 namespace vm {
 namespace {
@@ -24,7 +26,28 @@ Activation unpack(Word word) { return {from_word<Method*>(word >> kMethodShift),
 
 std::size_t depth_limit() { return *max_depth == 0 ? SIZE_MAX : *max_depth; }
 
-std::span<Word> entries_of(Ref backtrace) { return static_cast<Array*>(*backtrace)->elements<Word>(); }
+std::span<Word> entries_of(Thread& thread, Ref backtrace) {
+  const bool has_mirrors = backtrace->klass().kind == gc::ShapeKind::reference_array;
+  return static_cast<Array*>(has_mirrors ? element(thread, backtrace, 0) : *backtrace)->elements<Word>();
+}
+
+/// Each once, unless others come between.
+std::vector<const Class*> mortal_classes_in(const std::vector<Word>& entries) {
+  std::vector<const Class*> classes;
+  for (const Word entry : entries) {
+    const Class* holder = unpack(entry).method->holder;
+    if (!holder->is_permanent() && (classes.empty() || classes.back() != holder)) classes.push_back(holder);
+  }
+  return classes;
+}
+
+Handle new_backtrace(Thread& thread, std::size_t entries, std::size_t mirrors) {
+  const Handle words = new_array(thread, classfile::Type::long_, static_cast<std::int32_t>(entries));
+  if (mirrors == 0) return words;
+  std::vector<Handle> parts(1 + mirrors);
+  parts.front() = words;
+  return new_array_of(thread, object_class.loaded(thread), parts);
+}
 
 std::vector<Word> capture(Thread& thread, const Class& throwable, std::size_t limit) {
   std::vector<Word> entries;
@@ -45,27 +68,30 @@ std::vector<Word> capture(Thread& thread, const Class& throwable, std::size_t li
   return entries;
 }
 
-void store_entries(Thread& thread, Ref throwable, const std::vector<Word>& entries) {
-  std::ranges::copy(entries, entries_of(backtrace_field.get(thread, throwable)).begin());
+void store_entries(Thread& thread, Ref throwable, Ref backtrace, const std::vector<Word>& entries) {
+  std::size_t index = 0;
+  for (const Class* klass : mortal_classes_in(entries))
+    set_element(thread, backtrace, ++index, mirror_of(thread, *klass));
+  std::ranges::copy(entries, entries_of(thread, backtrace).begin());
+  backtrace_field.set(thread, throwable, backtrace);
   depth_field.set(throwable, static_cast<std::int32_t>(entries.size()));
 }
 
 }  // namespace
 
 void reserve_backtrace(Thread& thread, Handle throwable, std::int32_t capacity) {
-  backtrace_field.set(thread, throwable, new_array(thread, classfile::Type::long_, capacity));
-  depth_field.set(throwable, 0);
+  store_entries(thread, throwable, new_backtrace(thread, capacity, capacity), {});
 }
 
 void fill_in_backtrace(Thread& thread, Handle throwable) {
   const std::vector<Word> entries = capture(thread, throwable->klass(), depth_limit());
-  reserve_backtrace(thread, throwable, static_cast<std::int32_t>(entries.size()));
-  store_entries(thread, throwable, entries);
+  store_entries(thread, throwable, new_backtrace(thread, entries.size(), mortal_classes_in(entries).size()), entries);
 }
 
 void refill_backtrace(Thread& thread, Object* throwable) {
-  const std::size_t room = entries_of(backtrace_field.get(thread, throwable)).size();
-  store_entries(thread, throwable, capture(thread, throwable->klass(), room));
+  Object* backtrace = backtrace_field.get(thread, throwable);
+  const std::size_t room = entries_of(thread, backtrace).size();
+  store_entries(thread, throwable, backtrace, capture(thread, throwable->klass(), room));
 }
 
 void copy_backtrace(Thread& thread, Ref from, Ref to) {
@@ -73,8 +99,8 @@ void copy_backtrace(Thread& thread, Ref from, Ref to) {
   depth_field.set(to, depth_field.get(from));
 }
 
-std::vector<Activation> read_backtrace(Ref backtrace, std::int32_t depth) {
-  const std::span<Word> entries = entries_of(backtrace);
+std::vector<Activation> read_backtrace(Thread& thread, Ref backtrace, std::int32_t depth) {
+  const std::span<Word> entries = entries_of(thread, backtrace);
   std::vector<Activation> activations(std::min<std::size_t>(depth, entries.size()));
   std::ranges::transform(entries.first(activations.size()), activations.begin(), unpack);
   return activations;
@@ -82,9 +108,9 @@ std::vector<Activation> read_backtrace(Ref backtrace, std::int32_t depth) {
 
 std::optional<Activation> origin_of(Thread& thread, Ref throwable) {
   Object* backtrace = backtrace_field.get(thread, throwable);
-  if (!backtrace || depth_field.get(throwable) == 0 || (entries_of(backtrace).front() & kBelowHidden))
-    return std::nullopt;
-  return unpack(entries_of(backtrace).front());
+  if (!backtrace || depth_field.get(throwable) == 0) return std::nullopt;
+  const Word innermost = entries_of(thread, backtrace).front();
+  return innermost & kBelowHidden ? std::nullopt : std::optional(unpack(innermost));
 }
 
 std::vector<Activation> visible_activations(Thread& thread) {

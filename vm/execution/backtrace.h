@@ -1,4 +1,6 @@
 /// The stack that a Throwable remembers: a long[] in its `backtrace` field, one activation an element.
+/// If some of their classes could be unloaded, the field holds an Object[] instead: that long[], and then their
+/// mirrors.
 #pragma once
 
 #include <vector>
@@ -19,7 +21,7 @@ void reserve_backtrace(Thread& thread, Handle throwable, std::int32_t capacity);
 void copy_backtrace(Thread& thread, Ref from, Ref to);
 
 /// The first `depth` activations of a backtrace.
-std::vector<Activation> read_backtrace(Ref backtrace, std::int32_t depth);
+std::vector<Activation> read_backtrace(Thread& thread, Ref backtrace, std::int32_t depth);
 
 /// Where the throwable was made, unless that was in a hidden method.
 std::optional<Activation> origin_of(Thread& thread, Ref throwable);

@@ -11,6 +11,7 @@ Word invoke(Thread& thread, Method& method, std::span<const Argument> arguments)
   if (arguments.size() != method.argument_count || thread.pending_exception)
     support::fatal("{} is called with {} arguments, and {} exception pending", method.source_signature(),
                    arguments.size(), thread.pending_exception ? "an" : "no");
+  const Pinned pinned(thread);
   OutgoingArguments outgoing(thread);
   for (const Argument& argument : arguments) outgoing.add(argument.word());
   const Word result = outgoing.call(method);

@@ -111,7 +111,7 @@ void preallocate_errors(Thread& thread) {
     const Handle error = new_instance(thread, out_of_memory_error.initialized(thread));
     detail_message.set(thread, error, message);
     reserve_backtrace(thread, error, &root == &out_of_memory_errors.back() ? 0 : kPreallocatedDepth);
-    root = Loader::boot().add_root(thread, error);
+    root = add_permanent_root(thread, *error);
   }
 }
 

@@ -23,7 +23,10 @@ Word bind_and_call(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* m
     }
     method->entry = host().bind_native(*thread, *method);
     call.frame().kind = FrameKind::transition;  // the native pushes a frame of its own
-    return invoke(*thread, *method, arguments);
+    // Not invoke(), which would pin a fiber that has come to yield.
+    OutgoingArguments outgoing(*thread);
+    for (const Argument& argument : arguments) outgoing.add(argument.word());
+    return outgoing.call(*method);
   });
 }
 

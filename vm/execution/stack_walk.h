@@ -17,10 +17,17 @@ struct Activation {
   int line() const;
 };
 
-/// From the innermost call outwards, hidden methods included, until `visit` returns false.
+/// From the innermost call outwards, hidden methods included, until `visit` returns false. A virtual thread's calls end
+/// above its carrier's.
 void walk_stack(Thread& thread, support::FunctionRef<bool(Activation)> visit);
 
-/// Every live, non-null reference in the thread's frames, handles and fields, once each.
-void visit_roots(Thread& thread, support::FunctionRef<void(gc::Address&)> visit);
+/// Every live, non-null reference in a stack's frames and handles, once each; and the mirror roots of the classes that
+/// its frames need, unless those are permanent.
+void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
+                     support::FunctionRef<void(gc::Slot&)> visit_keeper);
+/// The same for all that an OS thread holds: the stack that it is on, those that wait below that, and the thread's
+/// fields.
+void visit_roots(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
+                 support::FunctionRef<void(gc::Slot&)> visit_keeper);
 
 }  // namespace vm

@@ -58,7 +58,12 @@ Field* link_field(Thread& thread, MethodCode& code, const Instruction& instructi
 /// Each instruction is a call site of its own, even if it shares its pool entry.
 void* link_dynamic(Thread& thread, Class& caller, Step& step, support::FunctionRef<DynamicCall()> link) {
   step.dispatch = Dispatch::dynamic;
-  return resolve_once(thread, caller, step.link, [&] { return new DynamicCall(link()); });
+  std::unique_ptr<DynamicCall> ours;
+  void* winner = resolve_once(thread, caller, step.link, [&] {
+    ours = std::make_unique<DynamicCall>(link());
+    return ours.get();
+  });
+  return winner == ours.get() ? ours.release() : winner;
 }
 
 void* link_call(Thread& thread, Class& caller, const Instruction& instruction, Step& step) {

@@ -4,7 +4,9 @@
 #include <tuple>
 
 #include "vm/classes/access.h"
+#include "vm/classes/constants.h"
 #include "vm/classes/loader.h"
+#include "vm/compilation/history.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/linking.h"
 
@@ -80,6 +82,21 @@ MethodCode::MethodCode(Method& method, classfile::RegisterCode lowered)
       steps(code.instructions.size()),
       frame_size(sizeof(InterpretedFrame) + std::max(code.register_count + 1, kRegisterArguments) * sizeof(Word)) {
   for (std::size_t index = 0; index < steps.size(); ++index) prepare(*this, code.instructions[index], steps[index]);
+}
+
+MethodCode::~MethodCode() {
+  delete history.load();
+  for (const Step& step : steps)
+    if (step.dispatch == Dispatch::dynamic) delete step.linked<DynamicCall>();
+}
+
+void MethodCode::forget_classes(support::FunctionRef<bool(std::uint32_t)> is_dead) {
+  for (Step& step : steps) {
+    if (is_between(instruction_of(&step).op, Op::jump, Op::branch_zero)) continue;  // their profiles are counts
+    for (std::atomic<std::uint32_t>& entry : step.profile)
+      if (std::uint32_t word = entry; word > Step::kManyClasses && is_dead(word))
+        entry.compare_exchange_strong(word, 0);
+  }
 }
 
 MethodCode& MethodCode::of(Thread& thread, Method& method) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "classfile/liveness.h"
+#include "support/function_ref.h"
 #include "vm/classes/class.h"
 #include "vm/interpreter/step.h"
 
@@ -17,6 +18,8 @@ class MethodCode {
 public:
   /// Translates the method if this is the first time. Throws VerifyError; otherwise not a safepoint.
   static MethodCode& of(Thread& thread, Method& method);
+
+  ~MethodCode();
 
   Method& method;
   const classfile::RegisterCode code;
@@ -42,6 +45,9 @@ public:
   Class* caught_class(const classfile::Handler& handler) const;
   /// Where an exception raised at `index` is caught. Neither loads a class nor allocates.
   std::optional<std::uint32_t> find_handler(std::uint32_t index, const Class& thrown) const;
+
+  /// Takes classes, given by their words, out of the profiles.
+  void forget_classes(support::FunctionRef<bool(std::uint32_t)> is_dead);
 
 private:
   MethodCode(Method& method, classfile::RegisterCode code);

@@ -4,6 +4,7 @@
 
 #include "vm/classes/layout.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/unloading.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/library.h"
 #include "vm/vm.h"
@@ -23,7 +24,7 @@ LibraryField<bool> mirror_is_primitive{"java/lang/Class", "primitive"};
 
 /// Early in the boot. The Reference Handler is running by the time that the modules are defined.
 std::mutex early_mutex;
-std::vector<Class*> classes_without_mirror;
+std::vector<Class::Owner> classes_without_mirror;
 std::vector<Class*> classes_without_module;
 
 void set_module(Thread& thread, Class& klass) {
@@ -39,9 +40,10 @@ void set_module(Thread& thread, Class& klass) {
 
 Class& class_of_mirror(Ref mirror) { return *mirrored_class.get(mirror); }
 
-void create_mirror(Thread& thread, Class& klass, Handle protection_domain, Handle class_data) {
+void create_mirror(Thread& thread, Class::Owner owner, Handle protection_domain, Handle class_data) {
+  Class& klass = *owner;
   const Class* mirror_class = class_class.if_loaded();
-  if (!mirror_class) return classes_without_mirror.push_back(&klass);
+  if (!mirror_class) return classes_without_mirror.push_back(std::move(owner));
 
   lay_out_mirror(klass, *mirror_class);
   Object* mirror = allocate(thread, *mirror_class, klass.mirror_shape.fixed_size);
@@ -55,12 +57,17 @@ void create_mirror(Thread& thread, Class& klass, Handle protection_domain, Handl
   mirror_modifiers.set(mirror, klass.modifiers());
   mirror_is_primitive.set(mirror, klass.is_primitive());
   if (klass.component) mirror_component.set(thread, mirror, mirror_of(thread, *klass.component));
-  klass.mirror = klass.loader->add_root(thread, mirror);
+  klass.mirror = klass.roots.add(thread, mirror);
+  if (!klass.is_permanent()) {
+    klass.keeper = klass.mirror;
+    thread.handles.push(mirror);
+  }
+  register_class(std::move(owner));
   set_module(thread, klass);
 }
 
 void create_early_mirrors(Thread& thread) {
-  for (Class* klass : classes_without_mirror) create_mirror(thread, *klass);
+  for (Class::Owner& klass : classes_without_mirror) create_mirror(thread, std::move(klass));
   classes_without_mirror.clear();
 }
 

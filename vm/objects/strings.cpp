@@ -58,7 +58,7 @@ public:
     const std::lock_guard lock(mutex_);
     std::erase_if(slots_, [this](const auto& entry) {
       const bool is_dead = gc::RootSet::is_cleared(*entry.second);
-      if (is_dead) roots_.remove_cleared(entry.second);
+      if (is_dead) roots_.remove_weak(entry.second);
       return is_dead;
     });
   }

@@ -120,13 +120,16 @@ StatusScope::StatusScope(Thread& thread, ThreadStatus status) : thread_(thread) 
 
 StatusScope::~StatusScope() { set_status(thread_, thread_.carrier_thread, ThreadStatus::runnable); }
 
-bool spawn(std::size_t java_stack_size, std::function<void()> body) {
+std::size_t native_stack_size(std::size_t java_stack_size) {
   if (java_stack_size == 0) java_stack_size = (*thread_stack_size != 0 ? *thread_stack_size : 1024) << 10;
+  return std::clamp(java_stack_size, kMinJavaStack, kMaxJavaStack) * kStackFactor + kStackReserve;
+}
+
+bool spawn(std::size_t java_stack_size, std::function<void()> body) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes,
-                            std::clamp(java_stack_size, kMinJavaStack, kMaxJavaStack) * kStackFactor + kStackReserve);
+  pthread_attr_setstacksize(&attributes, native_stack_size(java_stack_size));
 
   using Body = std::function<void()>;
   auto* owned = new Body(std::move(body));
@@ -227,17 +230,17 @@ void sleep(Thread& thread, std::chrono::nanoseconds duration) {
     const StatusScope status(thread, ThreadStatus::sleeping);
     while (!is_interrupted(thread) && !has_passed(deadline)) {
       const Stopped stopped(thread);
-      thread.wakeup.take(deadline);
+      thread.carrier->wakeup.take(deadline);
     }
   }
   throw_if_interrupted(thread, "sleep interrupted");
 }
 
 void park(Thread& thread, Deadline deadline) {
-  if (thread.permit.try_take() || is_interrupted(thread)) return;
+  if (thread.carrier->permit.try_take() || is_interrupted(thread)) return;
   const StatusScope status(thread, deadline ? ThreadStatus::parked_timed : ThreadStatus::parked);
   const Stopped stopped(thread);
-  thread.permit.take(deadline);
+  thread.carrier->permit.take(deadline);
 }
 
 void unpark(Object* java_thread) {

@@ -33,8 +33,9 @@ private:
   Thread& thread_;
 };
 
-/// Starts a detached OS thread whose stack holds `java_stack_size` bytes' worth of Java frames; 0 means -Xss.
-/// False if the system refuses. The body is not attached.
+/// The size of a stack that holds `java_stack_size` bytes' worth of Java frames; 0 means -Xss.
+std::size_t native_stack_size(std::size_t java_stack_size);
+/// Starts a detached OS thread with such a stack. False if the system refuses. The body is not attached.
 bool spawn(std::size_t java_stack_size, std::function<void()> body);
 
 /// Makes a Thread object, which need not be constructed yet, the current thread and alive.

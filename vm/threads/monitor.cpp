@@ -26,27 +26,47 @@ bool Monitor::try_acquire(const Thread& thread) {
   return owner_ == nobody && owner_.compare_exchange_strong(nobody, thread.lock_token);
 }
 
-void Monitor::release() {
+Monitor::Sleeper::Sleeper(Thread& thread) : thread(thread) {
+  if (can_unmount(thread)) unmounted.emplace(thread);
+}
+
+void Monitor::release(Thread& thread) {
   owner_ = 0;
   if (queue_size_ == 0) return;
   const std::lock_guard lock(mutex_);
-  if (!queue_.empty()) queue_.front()->wakeup.signal();
+  if (!queue_.empty()) queue_.front().thread.carrier->wakeup.signal();
+  if (!unmounted_queue_.empty()) unmounted_queue_.front().unmounted->unblock(thread);
 }
 
-void Monitor::join_queue(Thread& thread) {
-  queue_.push_back(&thread);
-  queue_size_ = queue_.size();
+/// Under the mutex.
+void Monitor::join_queue(Sleepers& from, Sleepers::iterator sleeper) {
+  Sleepers& queue = queue_for(*sleeper);
+  queue.splice(queue.end(), from, sleeper);
+  ++queue_size_;
 }
 
-void Monitor::acquire_from_queue(Thread& thread) {
-  if (!try_acquire(thread)) {
-    const StatusScope status(thread, ThreadStatus::blocked);
-    const Stopped stopped(thread);
-    while (!try_acquire(thread)) thread.wakeup.take(std::nullopt);
+/// For a virtual thread that could not unmount after all. Under the mutex.
+void Monitor::stay_mounted(Sleepers::iterator sleeper, bool is_queued) {
+  sleeper->unmounted.reset();
+  if (is_queued) queue_.splice(queue_.end(), unmounted_queue_, sleeper);
+}
+
+void Monitor::acquire_from_queue(Sleepers::iterator sleeper, Sleepers& done) {
+  Thread& thread = sleeper->thread;
+  while (!try_acquire(thread)) {
+    if (!sleeper->unmounted) {
+      const StatusScope status(thread, ThreadStatus::blocked);
+      const Stopped stopped(thread);
+      while (!try_acquire(thread)) thread.carrier->wakeup.take(std::nullopt);
+      break;
+    }
+    if (sleeper->unmounted->block()) continue;
+    const std::lock_guard lock(mutex_);
+    stay_mounted(sleeper, true);
   }
   const std::lock_guard lock(mutex_);
-  std::erase(queue_, &thread);
-  queue_size_ = queue_.size();
+  done.splice(done.end(), queue_for(*sleeper), sleeper);
+  --queue_size_;
 }
 
 bool Monitor::try_enter(Thread& thread) {
@@ -60,59 +80,74 @@ void Monitor::enter(Thread& thread) {
     if (try_enter(thread)) return;
     __builtin_ia32_pause();
   }
+  Sleepers own;
+  const auto sleeper = own.emplace(own.end(), thread);
   {
     const std::lock_guard lock(mutex_);
-    join_queue(thread);
+    join_queue(own, sleeper);
   }
-  acquire_from_queue(thread);
+  acquire_from_queue(sleeper, own);
 }
 
-void Monitor::exit() {
+void Monitor::exit(Thread& thread) {
   if (depth_ > 0) {
     --depth_;
   } else {
-    release();
+    release(thread);
   }
 }
 
 bool Monitor::wait(Thread& thread, Deadline deadline) {
-  const StatusScope status(thread, deadline ? ThreadStatus::waiting_timed : ThreadStatus::waiting);
-  Waiter waiter{&thread};
+  Sleepers own;
+  const auto sleeper = own.emplace(own.end(), thread);
+  // Before anyone can notify, and so show the thread as blocked.
+  std::optional<StatusScope> status;
+  const ThreadStatus waiting = deadline ? ThreadStatus::waiting_timed : ThreadStatus::waiting;
+  if (!sleeper->unmounted) status.emplace(thread, waiting);
   {
     const std::lock_guard lock(mutex_);
-    waiters_.push_back(&waiter);
+    waiters_.splice(waiters_.end(), own);
   }
   const std::uint32_t depth = std::exchange(depth_, 0);
-  release();
+  release(thread);
 
   for (;;) {
     {
       const std::lock_guard lock(mutex_);
-      if (waiter.notified) break;
+      if (sleeper->notified) break;
       if (is_interrupted(thread) || has_passed(deadline)) {
-        std::erase(waiters_, &waiter);
-        join_queue(thread);
+        join_queue(waiters_, sleeper);
         break;
       }
     }
-    const Stopped stopped(thread);
-    thread.wakeup.take(deadline);
+    if (!sleeper->unmounted) {
+      const Stopped stopped(thread);
+      thread.carrier->wakeup.take(deadline);
+    } else if (!sleeper->unmounted->wait(deadline)) {
+      const std::lock_guard lock(mutex_);
+      status.emplace(thread, waiting);
+      stay_mounted(sleeper, sleeper->notified);
+    }
   }
-  acquire_from_queue(thread);
+  acquire_from_queue(sleeper, own);
   depth_ = depth;
-  return waiter.notified;
+  return sleeper->notified;
 }
 
 void Monitor::notify(Thread& thread, bool all) {
   // A notified thread only changes queues. Waking it now would be of no use, since the caller holds the lock.
   const std::lock_guard lock(mutex_);
-  const auto end = all || waiters_.empty() ? waiters_.end() : waiters_.begin() + 1;
-  for (Waiter* waiter : std::span(waiters_.begin(), end)) {
-    waiter->notified = true;
-    join_queue(*waiter->thread);
-    if (gc::Slot* root = waiter->thread->announced) set_status(thread, load(thread, *root), ThreadStatus::blocked);
+  while (!waiters_.empty()) {
+    Sleeper& waiter = waiters_.front();
+    waiter.notified = true;
+    join_queue(waiters_, waiters_.begin());
+    if (waiter.unmounted) {
+      waiter.unmounted->notify(thread);
+    } else if (gc::Slot* root = waiter.thread.carrier->announced) {
+      set_status(thread, load(thread, *root), ThreadStatus::blocked);
+    }
+    if (!all) return;
   }
-  waiters_.erase(waiters_.begin(), end);
 }
 
 }  // namespace vm

@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <cstdint>
+#include <list>
 #include <mutex>
-#include <vector>
+#include <optional>
 
 #include "vm/objects/handle.h"
+#include "vm/threads/virtual_thread.h"
 
 namespace vm {
 
@@ -23,7 +25,7 @@ public:
   void enter(Thread& thread);
 
   /// For the owner only.
-  void exit();
+  void exit(Thread& thread);
   /// Returns, as the owner again, after a notification, an interrupt or the deadline; true for the first.
   bool wait(Thread& thread, Deadline deadline);
   void notify(Thread& thread, bool all);
@@ -33,23 +35,33 @@ public:
   gc::Slot* object = nullptr;
 
 private:
-  struct Waiter {
-    Thread* thread;
+  struct Sleeper {
+    explicit Sleeper(Thread& thread);
+
+    Thread& thread;
+    std::optional<Unmounted> unmounted;  ///< unless it blocks its OS thread
     bool notified = false;
   };
+  /// A sleeper moves from list to list, and stays at one address.
+  using Sleepers = std::list<Sleeper>;
 
   bool try_acquire(const Thread& thread);
-  void release();
-  void join_queue(Thread& thread);
-  void acquire_from_queue(Thread& thread);
+  void release(Thread& thread);
+  Sleepers& queue_for(const Sleeper& sleeper) { return sleeper.unmounted ? unmounted_queue_ : queue_; }
+  void join_queue(Sleepers& from, Sleepers::iterator sleeper);
+  void acquire_from_queue(Sleepers::iterator sleeper, Sleepers& done);
+  void stay_mounted(Sleepers::iterator sleeper, bool is_queued);
 
   std::atomic<std::uint32_t> owner_ = 0;
   std::uint32_t depth_ = 0;  ///< entries beyond the first; the owner's
 
   std::mutex mutex_;
-  std::vector<Thread*> queue_;  ///< those that want to enter; each release wakes the first
-  std::atomic<std::size_t> queue_size_ = 0;
-  std::vector<Waiter*> waiters_;
+  /// Those that want to enter. Each release wakes the first of both: an unmounted thread may find no carrier, because
+  /// all of them are in the other queue.
+  Sleepers queue_;
+  Sleepers unmounted_queue_;
+  std::atomic<std::size_t> queue_size_ = 0;  ///< of both
+  Sleepers waiters_;
 };
 
 }  // namespace vm

@@ -50,7 +50,7 @@ public:
     for (std::uint32_t index = 0; index < size_; ++index) {
       gc::Slot*& object = (*this)[index].object;
       if (!object || !gc::RootSet::is_cleared(*object)) continue;
-      roots_.remove_cleared(std::exchange(object, nullptr));
+      roots_.remove_weak(std::exchange(object, nullptr));
       free_.push_back(index);
     }
   }
@@ -126,7 +126,7 @@ bool try_monitor_exit(Thread& thread, Object* object) {
   if (state_of(word) != kInflated) return false;
   Monitor& monitor = monitors()[payload_of(word)];
   if (!monitor.is_owned_by(thread)) return false;
-  monitor.exit();
+  monitor.exit(thread);
   return true;
 }
 
@@ -174,6 +174,7 @@ std::int32_t identity_hash(Thread& thread, Object* object) {
 void purge_monitors() { monitors().purge(); }
 
 Synchronized::Synchronized(Thread& thread, Handle object) : thread_(thread), object_(object) {
+  const Pinned pinned(thread_);
   if (object_) monitor_enter(thread_, object_);
 }
 

@@ -23,6 +23,7 @@ inline constexpr std::uint32_t kLockOwnerShift = 10;
 bool try_monitor_enter(Thread& thread, Object* object);
 bool try_monitor_exit(Thread& thread, Object* object);
 
+/// A virtual thread that is not pinned leaves its carrier while it waits here, or in monitor_wait.
 void monitor_enter(Thread& thread, Handle object);
 /// These throw IllegalMonitorStateException unless the thread owns the monitor.
 void monitor_exit(Thread& thread, Handle object);

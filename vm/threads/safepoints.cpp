@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "vm/vm.h"
@@ -13,9 +14,10 @@ using State = Thread::State;
 
 /// The bits of Thread::requests.
 enum Request : std::uint32_t {
-  kPause = 1 << 0,      ///< stop, until the requester lowers this bit
-  kCatchUp = 1 << 1,    ///< a pause has ended: see Heap::catch_up
-  kHandshake = 1 << 2,  ///< whoever lowers this bit runs the handshake's work
+  kPause = 1 << 0,       ///< stop, until the requester lowers this bit
+  kCatchUp = 1 << 1,     ///< a pause has ended: see Heap::catch_up
+  kHandshake = 1 << 2,   ///< whoever lowers this bit runs the handshake's work
+  kAskCarrier = 1 << 3,  ///< a fiber's only bit: its carrier may have some of the others
 };
 
 /// Held for the whole of a request, and to change the list.
@@ -34,6 +36,12 @@ std::size_t handshakes_left = 0;
 // requests, the requester does the reverse, and one of the two must see the other.
 
 bool try_change(Thread& thread, State from, State to) { return thread.state.compare_exchange_strong(from, to); }
+
+// A carrier that changes stacks writes `active` and then reads its requests, so the same goes for those two.
+void raise(Thread& carrier, Request request) {
+  carrier.requests |= request;
+  if (Thread* active = carrier.active; active != &carrier) active->requests = kAskCarrier;
+}
 
 void report_progress(std::size_t finished_handshakes = 0) {
   {
@@ -73,9 +81,9 @@ void wait_until_running(Thread& thread) {
 /// On the thread itself, or while it is held.
 void serve(Thread& thread) {
   const std::uint32_t requests = thread.requests.fetch_and(~(kCatchUp | kHandshake));
-  heap().catch_up(thread);
+  heap().catch_up(*thread.active);
   if (requests & kHandshake) {
-    (*handshake_work)(thread);
+    (*handshake_work)(*thread.active);
     report_progress(1);
   }
 }
@@ -83,33 +91,45 @@ void serve(Thread& thread) {
 }  // namespace
 
 void Thread::stop() {
-  state = State::stopped;
-  if (requests != 0) [[unlikely]]
+  carrier->state = State::stopped;
+  if (carrier->requests != 0) [[unlikely]]
     report_progress();
 }
 
 void Thread::resume() {
-  if (!try_change(*this, State::stopped, State::running)) [[unlikely]]
-    wait_until_running(*this);
-  if (requests != 0) [[unlikely]]
+  if (!try_change(*carrier, State::stopped, State::running)) [[unlikely]]
+    wait_until_running(*carrier);
+  if (carrier->requests != 0) [[unlikely]]
     answer_requests();
 }
 
 void Thread::answer_requests() {
-  while (const std::uint32_t wanted = requests) {
+  if (carrier != this) requests = 0;
+  while (const std::uint32_t wanted = carrier->requests) {
     if (wanted & kPause) {
       stop();
-      wait_until_running(*this);
+      wait_until_running(*carrier);
     } else {
-      serve(*this);
+      serve(*carrier);
     }
   }
+}
+
+void Thread::hand_over_to(Thread& next) {
+  static_cast<gc::Mutator&>(next) = *this;
+  for (Object* Thread::* field :
+       {&Thread::pending_exception, &Thread::java_thread, &Thread::carrier_thread, &Thread::scoped_value_cache})
+    next.*field = std::exchange(this->*field, nullptr);
+  next.hash_state = hash_state;
+  next.carrier = carrier;
+  carrier->active = &next;
+  if (&next != carrier && carrier->requests != 0) next.requests = kAskCarrier;
 }
 
 std::chrono::nanoseconds pause_all(support::FunctionRef<void()> work) {
   const std::lock_guard lock(request_mutex);
   const auto start = std::chrono::steady_clock::now();
-  for (Thread* thread : threads) thread->requests |= kPause;
+  for (Thread* thread : threads) raise(*thread, kPause);
   for (Thread* thread : threads) repeat_until([&] { return try_change(*thread, State::stopped, State::held); });
   const auto time_to_stop = std::chrono::steady_clock::now() - start;
 
@@ -124,7 +144,7 @@ std::chrono::nanoseconds pause_all(support::FunctionRef<void()> work) {
 }
 
 void for_each_paused_thread(support::FunctionRef<void(Thread&)> visit) {
-  for (Thread* thread : threads) visit(*thread);
+  for (Thread* thread : threads) visit(*thread->active);
 }
 
 void handshake_all(support::FunctionRef<void(Thread&)> work) {
@@ -134,7 +154,7 @@ void handshake_all(support::FunctionRef<void(Thread&)> work) {
     const std::lock_guard sleep_lock(sleep_mutex);
     handshakes_left = threads.size();
   }
-  for (Thread* thread : threads) thread->requests |= kHandshake;
+  for (Thread* thread : threads) raise(*thread, kHandshake);
 
   repeat_until([] {
     for (Thread* thread : threads) {

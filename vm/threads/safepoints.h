@@ -5,6 +5,8 @@
 /// A requester raises a bit in Thread::requests, which a running thread answers at its next poll. A stopped thread
 /// need not answer: the requester holds it, and resume() waits until it is let go.
 ///
+/// Requests go to OS threads. Their work is given the stack that each is on, which may be a fiber's.
+///
 /// One request is served at a time. The requester must not be running, and no thread may wait for a C++ mutex that
 /// another holds across a safepoint.
 #pragma once

@@ -16,7 +16,6 @@ thread_local Thread* current_thread = nullptr;
 
 std::mutex pool_mutex;
 std::vector<Thread*> pool;
-std::uint32_t threads_made = 0;
 
 std::uintptr_t lowest_stack_address() {
   pthread_attr_t attributes;
@@ -30,14 +29,20 @@ std::uintptr_t lowest_stack_address() {
 
 }  // namespace
 
-Thread* Thread::current() { return current_thread; }
+Thread* Thread::current() { return current_thread ? current_thread->active.load() : nullptr; }
+
+std::uint32_t Thread::new_lock_token() {
+  static std::atomic<std::uint32_t> made = 0;
+  const std::uint32_t number = ++made;
+  if (number >= 1U << (32 - kLockOwnerShift)) support::fatal("there are more than {} threads", number - 1);
+  return number << kLockOwnerShift | kThin;
+}
 
 Thread& Thread::reserve(std::string name) {
   const std::lock_guard lock(pool_mutex);
   if (pool.empty()) {
-    support::check(++threads_made < 1U << (32 - kLockOwnerShift), "every live thread has a lock token");
     pool.push_back(new Thread);
-    pool.back()->lock_token = threads_made << kLockOwnerShift | kThin;
+    pool.back()->lock_token = new_lock_token();
   }
   Thread& thread = *pool.back();
   pool.pop_back();

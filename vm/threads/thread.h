@@ -3,6 +3,8 @@
 /// Every function that touches the heap takes the Thread as a parameter, compiled code too. Nothing keeps it in
 /// thread-local storage across a call, so a stack and its Thread can move between OS threads together.
 ///
+/// A fiber has a Thread of its own too. While it is mounted it stands in for the OS thread's, its *carrier*.
+///
 /// A thread is *running*, and may hold Object pointers between two safepoints, or *stopped*, and holds only handles.
 /// Threads are recycled but never freed, so a late unpark through a stale pointer is only a spurious wake-up.
 #pragma once
@@ -20,6 +22,7 @@
 
 namespace vm {
 
+class Fiber;
 struct Frame;
 struct PendingDefinition;
 
@@ -37,6 +40,12 @@ public:
   void recycle();
   /// Null on a thread that is not attached. Only for entry points that are not given the thread.
   static Thread* current();
+
+  /// A number that no other live Thread has, for `lock_token`.
+  static std::uint32_t new_lock_token();
+
+  /// Lets another stack take this one's place on the OS thread, with its share of the heap and its current thread.
+  void hand_over_to(Thread& next);
 
   /// A safepoint.
   void poll() {
@@ -59,7 +68,6 @@ public:
   Object* carrier_thread = nullptr;
   Object* scoped_value_cache = nullptr;
 
-  gc::Slot* announced = nullptr;  ///< a root through which other threads can read carrier_thread, while that is alive
   Frame* top_frame = nullptr;
   HandleStack handles;
   const PendingDefinition* defining = nullptr;  ///< the classes that wait for this thread to load their supertypes
@@ -69,13 +77,22 @@ public:
 
   std::uint32_t hash_state = 0;  ///< for identity hashes
 
-  Event permit;  ///< LockSupport's
-  Event wakeup;  ///< for monitors and sleep
+  Thread* carrier = this;
+  Fiber* fiber = nullptr;    ///< whose stack this is, unless it is an OS thread's
+  Thread* parent = nullptr;  ///< of a mounted fiber: the stack that waits for it to yield
+  bool is_virtual = false;   ///< whether this is the stack of a virtual thread
+  std::uint32_t pins = 0;    ///< see Pinned
 
+  // Only a carrier's count.
+  std::atomic<Thread*> active = this;  ///< the stack that the OS thread is on
+  gc::Slot* announced = nullptr;  ///< a root through which other threads can read carrier_thread, while that is alive
+  Event permit;                   ///< LockSupport's
+  Event wakeup;                   ///< for monitors and sleep
   enum class State : std::uint8_t { running, stopped, held };
   std::atomic<State> state = State::stopped;  ///< see safepoints.h
   std::string name;                           ///< as it was when the thread attached; for logs
 
+  /// Last, because few calls touch much of it.
   std::array<Word, kMaxArguments - kRegisterArguments> extra_arguments;
 
 private:
@@ -93,7 +110,18 @@ private:
   Thread& thread_;
 };
 
-/// The opposite, for native code that calls into the VM. Entering it is a safepoint.
+/// A fiber stays on its carrier inside this scope, because C++ or native frames may hold what belongs to the OS thread.
+class Pinned {
+public:
+  explicit Pinned(Thread& thread) : thread_(thread) { ++thread_.pins; }
+  ~Pinned() { --thread_.pins; }
+  Pinned(const Pinned&) = delete;
+
+private:
+  Thread& thread_;
+};
+
+/// The opposite of Stopped, for native code that calls into the VM. Entering it is a safepoint.
 class Running {
 public:
   explicit Running(Thread& thread) : thread_(thread) { thread_.resume(); }

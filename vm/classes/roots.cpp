@@ -1,0 +1,37 @@
+#include "vm/classes/roots.h"
+
+#include <mutex>
+
+#include "gc/root_set.h"
+#include "vm/objects/object.h"
+#include "vm/vm.h"
+
+namespace vm {
+namespace {
+
+std::mutex weak_slots_mutex;
+
+gc::RootSet& weak_class_roots() {
+  static auto& roots =
+      *new gc::RootSet(heap(), gc::Strength::final_or_phantom, gc::RootSet::Loads::only_while_reachable);
+  return roots;
+}
+
+}  // namespace
+
+Roots::~Roots() {
+  for (gc::Slot* slot : weak_slots_) weak_class_roots().remove_weak(slot);
+}
+
+gc::Slot* Roots::add(Thread& thread, Object* object) {
+  if (is_permanent_) return add_permanent_root(thread, object);
+  const std::lock_guard lock(weak_slots_mutex);
+  return weak_slots_.emplace_back(weak_class_roots().add(thread, address_of(object)));
+}
+
+gc::Slot* add_permanent_root(Thread& thread, Object* object) {
+  static auto& roots = *new gc::RootSet(heap(), gc::Strength::strong);
+  return roots.add(thread, address_of(object));
+}
+
+}  // namespace vm

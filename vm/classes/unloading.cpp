@@ -1,0 +1,200 @@
+#include "vm/classes/unloading.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_set>
+
+#include "gc/root_set.h"
+#include "support/flag.h"
+#include "support/log.h"
+#include "vm/classes/loading.h"
+#include "vm/interpreter/method_code.h"
+#include "vm/objects/allocation.h"
+#include "vm/objects/library.h"
+#include "vm/objects/mirrors.h"
+#include "vm/threads/safepoints.h"
+#include "vm/vm.h"
+
+namespace vm {
+namespace {
+
+using support::Bytes;
+
+support::Flag<Bytes> metaspace_size{
+    "MetaspaceSize", Bytes{16 << 20},
+    "Collect when the classes that could be unloaded have grown by this much, and doubled"};
+
+const support::Log unload_log{"class", "unload"};
+
+LibraryField<Object*> retained_by_class{"java/lang/Class", "vmretained"};
+LibraryField<Object*> retained_by_loader{"java/lang/ClassLoader", "vmretained"};
+
+/// Puts an object at the front of a list of pairs.
+void push_retained(Thread& thread, LibraryField<Object*>& list, Handle owner, Handle object) {
+  const Handle pair = new_array(thread, array_class_of(thread, object_class.loaded(thread)), 2);
+  set_element(thread, pair, 0, object);
+  // The rest of the list is on our stack until it is linked again, with no safepoint between.
+  set_element(thread, pair, 1, object_at(gc::exchange(thread, list.slot(owner), address_of(*pair))));
+}
+
+/// Parsed, linked and translated, a class takes a few times the size of its file.
+std::size_t metadata_size(const Class& klass) {
+  constexpr std::size_t kBytesPerPoolEntry = 96;
+  constexpr std::size_t kBytesPerBytecode = 24;
+  std::size_t size = 2 * sizeof(Class) + klass.resolved.size() * kBytesPerPoolEntry;
+  for (const Method& method : klass.methods)
+    size += 3 * sizeof(Method) + (method.info->code ? method.info->code->bytes.size() * kBytesPerBytecode : 0);
+  return size;
+}
+
+struct Registry {
+  std::mutex mutex;
+  std::vector<Class*> permanent_classes;
+  std::vector<Class*> mortal_classes;
+  std::vector<Loader*> loaders;
+
+  ClassCounts counts;
+  std::size_t mortal_bytes = 0;
+  std::size_t mortal_bytes_at_collection = 0;
+
+  gc::RootSet pins{heap(), gc::Strength::strong};
+  gc::RootSet watches{heap(), gc::Strength::final_or_phantom};
+};
+
+Registry& registry() {
+  static auto& registry = *new Registry;
+  return registry;
+}
+
+bool has_died(const Class* klass) { return gc::RootSet::is_cleared(*klass->mirror); }
+bool has_died(const Loader* loader) { return !loader->is_permanent() && gc::RootSet::is_cleared(loader->root()); }
+
+template <class T>
+std::vector<T*> take_dead(std::vector<T*>& all) {
+  const auto dead = std::ranges::partition(all, [](const T* each) { return !has_died(each); });
+  std::vector<T*> taken(dead.begin(), dead.end());
+  all.erase(dead.begin(), dead.end());
+  return taken;
+}
+
+void purge_profiles(const std::vector<Class*>& survivors, const std::vector<Class*>& dead) {
+  std::unordered_set<std::uint32_t> dead_words;
+  for (const Class* klass : dead) dead_words.insert(klass->word());
+  for (Class* klass : survivors)
+    for (Method& method : klass->methods)
+      if (MethodCode* code = method.code)
+        code->forget_classes([&](std::uint32_t word) { return dead_words.contains(word); });
+}
+
+}  // namespace
+
+void retain(Thread& thread, Class& owner, Handle object) {
+  if (owner.is_permanent()) {
+    add_permanent_root(thread, *object);
+  } else {
+    const HandleScope scope(thread);
+    push_retained(thread, retained_by_class, mirror_handle(thread, owner), object);
+  }
+}
+
+void retain(Thread& thread, Class& owner, const Class& other) {
+  if (!outlives(thread, other, owner)) retain(thread, owner, mirror_handle(thread, other));
+}
+
+void retain(Thread& thread, Loader& owner, Handle object) {
+  if (owner.is_permanent()) {
+    add_permanent_root(thread, *object);
+  } else {
+    const HandleScope scope(thread);
+    push_retained(thread, retained_by_loader, Handle(thread, owner.object(thread)), object);
+  }
+}
+
+void retain(Thread& thread, Loader& owner, const Class& klass) {
+  if (!klass.is_permanent()) retain(thread, owner, mirror_handle(thread, klass));
+}
+
+gc::Slot* add_root(Thread& thread, Class& owner, Handle object) {
+  if (!owner.is_permanent() && object) retain(thread, owner, object);
+  return owner.roots.add(thread, *object);
+}
+
+bool outlives(Thread& thread, const Class& klass, const Class& other) {
+  if (klass.is_permanent() || &klass == &other) return true;
+  // An array class is not with its loader until its component retains it.
+  if (!klass.is_tied_to_loader || klass.component) return false;
+  return klass.loader->is_at_or_above(thread, *other.loader) || other.loader->find_loaded(klass.name) == &klass;
+}
+
+void register_class(Class::Owner owner) {
+  Class& klass = *owner.release();
+  Registry& all = registry();
+  const std::size_t size = metadata_size(klass);
+  const std::lock_guard lock(all.mutex);
+  all.counts.loaded += klass.file != nullptr;
+  all.counts.metadata_bytes += size;
+  if (klass.is_permanent()) return all.permanent_classes.push_back(&klass);
+
+  all.mortal_classes.push_back(&klass);
+  all.mortal_bytes += size;
+  // The director sees only the heap, where a dead class is small.
+  const std::size_t before = all.mortal_bytes_at_collection;
+  if (all.mortal_bytes - before < std::max<std::size_t>(metaspace_size->count(), before)) return;
+  all.mortal_bytes_at_collection = all.mortal_bytes;
+  heap().collect_for_metadata();
+}
+
+void register_loader(Loader& loader) {
+  const std::lock_guard lock(registry().mutex);
+  registry().loaders.push_back(&loader);
+}
+
+void unload_dead_classes() {
+  Registry& all = registry();
+  std::unique_lock lock(all.mutex);
+  const std::vector<Class*> dead_classes = take_dead(all.mortal_classes);
+  const std::vector<Loader*> dead_loaders = take_dead(all.loaders);
+  for (const Class* klass : dead_classes) {
+    const std::size_t size = metadata_size(*klass);
+    all.mortal_bytes -= size;
+    all.counts.metadata_bytes -= size;
+    all.counts.unloaded += klass->file != nullptr;
+  }
+  all.mortal_bytes_at_collection = all.mortal_bytes;
+  if (dead_classes.empty() && dead_loaders.empty()) return;
+  std::vector<Class*> survivors = all.permanent_classes;
+  survivors.insert(survivors.end(), all.mortal_classes.begin(), all.mortal_classes.end());
+  const std::vector<Loader*> live_loaders = all.loaders;
+  lock.unlock();
+
+  purge_profiles(survivors, dead_classes);
+  // The compiler may just have read a profile. It must still find the class there, and dead.
+  handshake_all([](Thread&) {});
+  for (const Class* klass : dead_classes)
+    if (klass->file && unload_log.enabled(support::Level::info))
+      unload_log.info("unloading class {}", klass->java_name());
+  for (Class* klass : dead_classes) Class::Destroy()(klass);
+  if (!dead_loaders.empty()) forget_modules(dead_loaders, live_loaders);
+  for (const Loader* loader : dead_loaders) delete loader;
+}
+
+gc::Slot* pin_class(Thread& thread, const Class& klass) {
+  return klass.is_permanent() ? nullptr : registry().pins.add(thread, address_of(mirror_of(thread, klass)));
+}
+
+void unpin_class(Thread& thread, gc::Slot* pin) {
+  if (pin) registry().pins.remove(thread, pin);
+}
+
+ClassWatch watch_class(Thread& thread, const Class& klass) {
+  return ClassWatch(registry().watches.add(thread, address_of(mirror_of(thread, klass))));
+}
+
+void EndWatch::operator()(gc::Slot* root) const { registry().watches.remove_weak(root); }
+
+ClassCounts class_counts() {
+  const std::lock_guard lock(registry().mutex);
+  return registry().counts;
+}
+
+}  // namespace vm

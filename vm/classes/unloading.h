@@ -1,0 +1,62 @@
+/// When a class dies, and what is freed then.
+///
+/// The classes of the three built-in loaders are permanent, except for hidden ones that are not tied to their loader.
+/// Any other class lives exactly as long as its mirror, and a loader as long as its ClassLoader. So that the collector
+/// can judge them like any object, all that needs a class leads to its mirror:
+///
+///   an instance           through gc::Shape::keeper
+///   a frame               through visit_roots()
+///   a loader              retains each class that it has defined or been asked for
+///   a class               retains its array class, its nest host, and whatever its constant pool has resolved to
+///   a backtrace           holds the mirrors of its methods
+///   compiled code         has one class that retains all that it uses: see Compilation::keeper
+///
+/// A mirror leads to its loader through Class.classLoader. The interpreter's profiles alone name classes without
+/// keeping them, so they are purged first.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/classes/loader.h"
+
+namespace vm {
+
+/// Keeps an object or a class alive for as long as the owner is. Unless that is permanent, these are safepoints and may
+/// throw OutOfMemoryError.
+void retain(Thread& thread, Class& owner, Handle object);
+void retain(Thread& thread, Class& owner, const Class& other);
+void retain(Thread& thread, Loader& owner, Handle object);
+void retain(Thread& thread, Loader& owner, const Class& klass);
+/// The same, with a slot through which the class's code can read it.
+gc::Slot* add_root(Thread& thread, Class& owner, Handle object);
+
+/// Whether `klass` is sure to be alive for as long as `other` is. Both are alive now.
+bool outlives(Thread& thread, const Class& klass, const Class& other);
+
+/// From now on the class or loader is freed when its object dies. Neither is a safepoint.
+void register_class(Class::Owner klass);
+void register_loader(Loader& loader);
+
+/// Frees those whose objects have died. On a collector thread, after it has cleared the weak roots.
+void unload_dead_classes();
+
+/// Keeps a class loaded for C++ code that names it while no handle or frame of its own does. Something else must still
+/// keep it alive at the time. `thread` is running, or is the subject of a handshake. Neither is a safepoint.
+[[nodiscard]] gc::Slot* pin_class(Thread& thread, const Class& klass);
+void unpin_class(Thread& thread, gc::Slot* pin);
+
+/// A weak root for a class's mirror that may still be read when the class has gone.
+struct EndWatch {
+  void operator()(gc::Slot* root) const;
+};
+using ClassWatch = std::unique_ptr<gc::Slot, EndWatch>;
+ClassWatch watch_class(Thread& thread, const Class& klass);
+
+struct ClassCounts {
+  std::uint64_t loaded = 0;  ///< ever, not counting arrays and primitives
+  std::uint64_t unloaded = 0;
+  std::size_t metadata_bytes = 0;  ///< an estimate, for those that are loaded now
+};
+ClassCounts class_counts();
+
+}  // namespace vm

@@ -1,0 +1,259 @@
+#include "vm/threads/fiber.h"
+
+#include <algorithm>
+#include <boost/context/fiber.hpp>
+#include <list>
+#include <mutex>
+
+#include "gc/root_set.h"
+#include "support/os_memory.h"
+#include "vm/classes/loading.h"
+#include "vm/execution/calls.h"
+#include "vm/execution/stack_walk.h"
+#include "vm/interpreter/method_code.h"
+#include "vm/objects/allocation.h"
+#include "vm/threads/fiber_stacks.h"
+#include "vm/vm.h"
+
+namespace vm {
+namespace {
+
+constexpr std::string_view kContinuation = "jdk/internal/vm/Continuation";
+LibraryMethod enter_continuation{kContinuation, "enter", "(Ljdk/internal/vm/Continuation;Z)V"};
+LibraryField<Fiber*> continuation_fiber{kContinuation, "vmfiber"};
+LibraryField<Object*> saved_references{kContinuation, "vmreferences"};
+LibraryField<Object*> continuation_tail{kContinuation, "tail"};
+
+/// The library takes a continuation for suspended if its tail is a StackChunk that is not empty. All share this one.
+gc::Slot& suspended_tail(Thread& thread) {
+  static std::atomic<gc::Slot*> root = nullptr;
+  if (!root) {
+    constexpr std::string_view kChunk = "jdk/internal/vm/StackChunk";
+    const Handle chunk = new_instance(thread, LibraryClass(kChunk).initialized(thread));
+    LibraryField<std::int32_t>(kChunk, "bottom").set(chunk, 1);
+    root = add_permanent_root(thread, *chunk);
+  }
+  return *root;
+}
+
+/// The fibers that have been suspended at least once, each with a weak root to its Continuation.
+struct Watched {
+  struct Entry {
+    Fiber* fiber;
+    gc::Slot* continuation;
+  };
+  std::mutex mutex;
+  std::list<Entry> entries;
+  gc::RootSet roots{heap(), gc::Strength::final_or_phantom};
+};
+
+Watched& watched() {
+  static auto& watched = *new Watched;
+  return watched;
+}
+
+struct KeepStack {
+  void deallocate(boost::context::stack_context& /*stack*/) {}
+};
+
+bool may_lock(const Method& method) {
+  const MethodCode* code = method.code;
+  return code && std::ranges::count(code->code.instructions, classfile::Op::monitor_enter, &classfile::Instruction::op);
+}
+
+}  // namespace
+
+/// Lives at the top of its own stack.
+class Fiber {
+public:
+  static Fiber& create(Thread& thread, bool is_virtual_thread);
+  /// Runs no destructor of what is on the stack.
+  void destroy();
+
+  /// Returns whether the fiber has ended.
+  bool run_on(Thread& parent, Handle continuation);
+  void suspend();
+  void unwatch(Thread& caller);
+  void abandon();
+
+  std::uint32_t critical_depth = 0;
+  Thread& thread() { return thread_; }
+
+private:
+  Fiber(const FiberStack& stack, Method& entry, gc::Slot& tail, bool is_virtual_thread);
+
+  /// Gives how many references there are, which may be more than the array took.
+  std::size_t save_references(Array* array);
+  void restore_references();
+
+  FiberStack stack_;
+  gc::Slot& tail_;
+  /// Where the fiber goes on while it is suspended; where its parent does while it runs. Empty at the end.
+  boost::context::fiber other_side_;
+  Handle continuation_;  ///< the parent's, while mounted
+  std::size_t saved_count_ = 0;
+  std::optional<std::list<Watched::Entry>::iterator> watch_;
+  Thread thread_;
+};
+
+Fiber& Fiber::create(Thread& thread, bool is_virtual_thread) {
+  Method& entry = enter_continuation.get(thread);
+  gc::Slot& tail = suspended_tail(thread);
+  const std::optional<FiberStack> stack = take_fiber_stack();
+  if (!stack) throw_new(thread, "java/lang/OutOfMemoryError", "unable to reserve a stack for a virtual thread");
+  // Most of Thread::extra_arguments gets the top page to itself, which is then seldom resident.
+  constexpr std::size_t kInLowerPage = (sizeof(Fiber) - sizeof(Thread::extra_arguments) + 256) / 64 * 64;
+  std::byte* place = stack->memory.last(support::kOsPageSize.count() + kInLowerPage).data();
+  return *new (place) Fiber(*stack, entry, tail, is_virtual_thread);
+}
+
+Fiber::Fiber(const FiberStack& stack, Method& entry, gc::Slot& tail, bool is_virtual_thread)
+    : stack_(stack), tail_(tail) {
+  thread_.fiber = this;
+  thread_.is_virtual = is_virtual_thread;
+  thread_.lock_token = stack.lock_token;
+  thread_.stack_limit = to_word(stack.memory.data()) + kStackReserve;
+
+  const auto body = [this, &entry](boost::context::fiber&& parent) {
+    other_side_ = std::move(parent);
+    entry.entry.load()(&thread_, to_word(*continuation_), to_word(false), 0, 0, &entry);
+    return std::move(other_side_);
+  };
+  const auto size = static_cast<std::size_t>(reinterpret_cast<std::byte*>(this) - stack.memory.data());
+  other_side_ = {std::allocator_arg, boost::context::preallocated(this, size, {size, this}), KeepStack(), body};
+}
+
+void Fiber::destroy() {
+  const FiberStack stack = stack_;
+  thread_.~Thread();
+  give_back_fiber_stack(stack);
+}
+
+bool Fiber::run_on(Thread& parent, Handle continuation) {
+  continuation_ = continuation;
+  continuation_tail.set(parent, continuation, static_cast<Object*>(nullptr));
+  // A plain continuation is part of whichever thread runs it.
+  if (!thread_.is_virtual) thread_.lock_token = parent.lock_token;
+  thread_.parent = &parent;
+  parent.hand_over_to(thread_);
+  restore_references();
+
+  other_side_ = std::move(other_side_).resume();
+
+  thread_.hand_over_to(parent);
+  thread_.parent = nullptr;
+  if (!other_side_) return true;
+  continuation_tail.set(parent, continuation, load(parent, tail_));
+  if (!watch_) {
+    const std::lock_guard lock(watched().mutex);
+    watch_ = watched().entries.insert(watched().entries.end(),
+                                      {this, watched().roots.add(parent, address_of(*continuation))});
+  }
+  return false;
+}
+
+void Fiber::suspend() {
+  for (;;) {
+    auto* array = static_cast<Array*>(saved_references.get(thread_, continuation_));
+    const std::size_t count = save_references(array);
+    if (array && count <= std::size_t(array->length)) {
+      saved_count_ = count;
+      break;
+    }
+    saved_references.set(thread_, continuation_, static_cast<Object*>(nullptr));
+    const HandleScope scope(thread_);
+    Class& objects = array_class_of(thread_, object_class.loaded(thread_));
+    saved_references.set(thread_, continuation_,
+                         new_array(thread_, objects, static_cast<std::int32_t>(count + count / 4)));
+  }
+  other_side_ = std::move(other_side_).resume();
+}
+
+std::size_t Fiber::save_references(Array* array) {
+  const std::span<gc::Slot> slots = array ? array->elements<gc::Slot>() : std::span<gc::Slot>();
+  std::size_t count = 0;
+  const auto save = [&](gc::Address object) {
+    if (count < slots.size()) gc::store(thread_, slots[count], object);
+    ++count;
+  };
+  visit_one_stack(thread_, save, [&](gc::Slot& keeper) { save(gc::load(thread_, keeper)); });
+  return count;
+}
+
+/// The walk meets the same places in the same order as the one that saved them.
+void Fiber::restore_references() {
+  if (saved_count_ == 0) return;
+  const auto slots = static_cast<Array*>(saved_references.get(thread_, continuation_))->elements<gc::Slot>();
+  std::size_t index = 0;
+  visit_one_stack(
+      thread_, [&](gc::Address& address) { address = gc::load(thread_, slots[index++]); }, [&](gc::Slot&) { ++index; });
+  for (gc::Slot& slot : slots.first(saved_count_)) gc::store(thread_, slot, gc::Address::null);
+}
+
+void Fiber::unwatch(Thread& caller) {
+  if (!watch_) return;
+  const std::lock_guard lock(watched().mutex);
+  watched().roots.remove(caller, (*watch_)->continuation);
+  watched().entries.erase(*watch_);
+}
+
+void Fiber::abandon() {
+  // Its locks stay taken for ever, so the stack's next user must not seem to own them.
+  bool may_hold_locks = false;
+  walk_stack(thread_, [&](Activation activation) {
+    may_hold_locks = may_lock(*activation.method);
+    return !may_hold_locks;
+  });
+  if (may_hold_locks) stack_.lock_token = Thread::new_lock_token();
+  destroy();
+}
+
+void run_continuation(Thread& thread, Handle continuation, bool is_virtual_thread) {
+  if (!continuation_fiber.get(continuation))
+    continuation_fiber.set(continuation, &Fiber::create(thread, is_virtual_thread));
+  Fiber& fiber = *continuation_fiber.get(continuation);
+  if (!fiber.run_on(thread, continuation)) return;
+  continuation_fiber.set(continuation, nullptr);
+  saved_references.set(thread, continuation, static_cast<Object*>(nullptr));
+  fiber.unwatch(thread);
+  fiber.destroy();
+}
+
+PinReason pin_reason(const Thread& thread) {
+  if (!thread.fiber) return PinReason::none;
+  if (thread.fiber->critical_depth > 0) return PinReason::critical_section;
+  return thread.pins > 0 ? PinReason::native_frame : PinReason::none;
+}
+
+void enter_critical_section(Thread& thread) {
+  if (thread.fiber) ++thread.fiber->critical_depth;
+}
+
+void leave_critical_section(Thread& thread) {
+  if (!thread.fiber) return;
+  if (thread.fiber->critical_depth == 0) throw_new(thread, "java/lang/IllegalStateException", "Not pinned");
+  --thread.fiber->critical_depth;
+}
+
+void suspend(Thread& thread) { thread.fiber->suspend(); }
+
+Thread* stack_of_continuation(Ref continuation) {
+  Fiber* fiber = continuation_fiber.get(continuation);
+  return fiber ? &fiber->thread() : nullptr;
+}
+
+void free_abandoned_fibers() {
+  std::vector<Fiber*> abandoned;
+  {
+    const std::lock_guard lock(watched().mutex);
+    std::erase_if(watched().entries, [&](const Watched::Entry& entry) {
+      if (!gc::RootSet::is_cleared(*entry.continuation)) return false;
+      watched().roots.remove_weak(entry.continuation);
+      abandoned.push_back(entry.fiber);
+      return true;
+    });
+  }
+  for (Fiber* fiber : abandoned) fiber->abandon();
+}
+
+}  // namespace vm
