@@ -1,46 +1,16 @@
 #include "gc/settings.h"
 
-#include <fmt/core.h>
-
+#include "gc/director/heap_flags.h"
 #include "gc/director/policy.h"
 #include "gc/references/pipeline.h"
 #include "support/flag.h"
-#include "support/os_cpu.h"
-#include "support/os_memory.h"
 
 namespace gc {
 namespace {
 
-using namespace support::literals;
-using support::Bytes;
 using support::Flag;
 
-constexpr Bytes kPage = director::kPageSize;
-
-/// A page each for eden, survivors, old objects and a worker.
-constexpr Bytes kSmallestHeap = 8_MiB;
-/// The heap reserves 17 times its size, of the 128 TiB that a process has.
-constexpr Bytes kLargestHeap = 4096_GiB;
-constexpr std::int64_t kMostWorkers = 1024;
-
-Flag<Bytes> max_heap{"MaxHeapSize", 0_B, kSmallestHeap, kLargestHeap,
-                     "Largest size of the heap (-Xmx); unless given, MaxRAMPercentage of the machine's memory"};
-Flag<double> max_ram_percentage{"MaxRAMPercentage", 25, 0, 100,
-                                "Default MaxHeapSize, in percent of the machine's memory"};
-Flag<Bytes> initial_heap{"InitialHeapSize", kSmallestHeap, 0_B, kLargestHeap,
-                         "Heap memory committed at the start (-Xms)"};
-Flag<Bytes> min_heap{"MinHeapSize", kSmallestHeap, 0_B, kLargestHeap, "Heap memory that is never given back (-Xms)"};
-Flag<Bytes> soft_max_heap{
-    "SoftMaxHeapSize", 0_B, 0_B, kLargestHeap,
-    "Size that the policy tries to stay under; unless given, MaxHeapSize, or 90% of a default one"};
 Flag<bool> pretouch{"AlwaysPreTouch", false, "Back heap memory with real pages as soon as it is committed"};
-
-Flag<std::int64_t> concurrent_workers{"ConcGCThreads", 0, 1, kMostWorkers,
-                                      "Most collector workers; unless given, a quarter of the processors"};
-Flag<std::int64_t> young_workers{"ZYoungGCThreads", 0, 1, kMostWorkers,
-                                 "Most workers in a young cycle; unless given, ConcGCThreads"};
-Flag<std::int64_t> old_workers{"ZOldGCThreads", 0, 1, kMostWorkers,
-                               "Most workers in an old cycle; unless given, ConcGCThreads"};
 
 Flag<std::int64_t> soft_reference_ms{"SoftRefLRUPolicyMSPerMB", 1000, 0, 1'000'000'000,
                                      "Milliseconds that an unread soft reference survives, for each free MiB of heap"};
@@ -50,56 +20,16 @@ Flag<bool> verifies_heap{"VerifyHeap", false, "Check the heap's invariants when 
 Flag<bool> stress_gc{"StressGC", false, "Run collections back to back, moving every page"};
 
 /// Runs again for each heap, so that tests need no command line.
-void choose_defaults() {
-  const Bytes share_of_ram = support::physical_memory().scaled(*max_ram_percentage / 100);
-  const Bytes least_given = std::max(*initial_heap, *min_heap);
-  max_heap.set_default(std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPage));
-  min_heap.set_default(initial_heap.is_set() ? std::min(*initial_heap, kSmallestHeap) : kSmallestHeap);
-  initial_heap.set_default(std::max(*min_heap, kSmallestHeap));
+void choose_defaults() { clear_weak_in_young.set_default(!*director::use_zgc); }
 
-  const Bytes max = max_heap->rounded_up(kPage);
-  soft_max_heap.set_default(director::default_soft_max_heap(max, max_heap.is_set() || max_ram_percentage.is_set()));
-  concurrent_workers.set_default(
-      std::max({std::int64_t{director::default_concurrent_workers(support::processor_count(), max)},
-                young_workers.is_set() ? *young_workers : 1, old_workers.is_set() ? *old_workers : 1}));
-  young_workers.set_default(*concurrent_workers);
-  old_workers.set_default(*concurrent_workers);
-  clear_weak_in_young.set_default(!*director::use_zgc);
-}
-
-void check_flags(support::Problems& problems) {
-  choose_defaults();
-  const auto require_within = [&](const auto& flag, const auto& limit) {
-    if (!flag.is_set() || *flag <= *limit) return;
-    problems.errors.push_back(fmt::format("{} ({}) must not exceed {} ({})", flag.name(), flag.value_text(),
-                                          limit.name(), limit.value_text()));
-  };
-  require_within(initial_heap, max_heap);
-  require_within(min_heap, initial_heap.is_set() ? initial_heap : max_heap);
-  require_within(soft_max_heap, max_heap);
-  require_within(young_workers, concurrent_workers);
-  require_within(old_workers, concurrent_workers);
-  if (kPage * std::size_t(*concurrent_workers) > *max_heap / 2) {
-    problems.errors.push_back(fmt::format("{} collector workers need a heap of {}M, since each sets a page aside",
-                                          *concurrent_workers, *concurrent_workers * 4));
-  }
-}
-
-const support::FlagCheck flag_check{check_flags};
+const support::FlagCheck flag_check{[](support::Problems&) { choose_defaults(); }};
 
 }  // namespace
 
 Settings Settings::from_flags() {
   choose_defaults();
-  const Bytes max = max_heap->rounded_up(kPage);
-  return {.heap = {.processors = support::processor_count(),
-                   .concurrent_workers = int(*concurrent_workers),
-                   .young_workers = int(*young_workers),
-                   .old_workers = int(*old_workers),
-                   .min_heap = min_heap->rounded_up(kPage),
-                   .initial_heap = initial_heap->rounded_up(kPage),
-                   .max_heap = max},
-          .soft_max_heap = *gc::soft_max_heap == 0_B ? max : *gc::soft_max_heap,
+  return {.heap = director::heap_config_from_flags(),
+          .soft_max_heap = director::soft_max_heap_from_flags(),
           .soft_reference_ms_per_mib = *soft_reference_ms,
           .pipeline = &selected_pipeline(),
           .clear_weak_in_young = *gc::clear_weak_in_young,

@@ -1,17 +1,187 @@
-/// minivm-lab: the companion tool for experiments on policies. This version has no commands.
+/// minivm-lab's command line. docs/lab.md is its manual.
 #include <fmt/core.h>
 
-#include <string_view>
+#include <CLI/CLI.hpp>
 
-int main(int argc, char** argv) {
-  fmt::print("minivm-lab {}\n", MINIVM_VERSION);
-  const std::string_view command = argc > 1 ? argv[1] : "";
-  if (command == "--version") return 0;
+#include "lab/commands/commands.h"
+#include "support/version.h"
 
-  if (command.empty() || command.starts_with('-')) {
-    fmt::print(stderr, "minivm-lab: no commands are available in this version\n");
-  } else {
-    fmt::print(stderr, "minivm-lab: the command '{}' is not available in this version\n", command);
+namespace {
+
+using lab::kStatusOfErrors;
+using lab::Words;
+
+constexpr int kMostRuns = 10'000;
+
+/// One value each time that it is given, which may start with a dash.
+CLI::Option* add_repeated(CLI::App& command, const char* name, Words& values, const char* shape, const char* help) {
+  return command.add_option(name, values, help)->type_name(shape)->allow_extra_args(false);
+}
+
+class CommandLine {
+public:
+  CommandLine() {
+    app_.set_version_flag("--version", fmt::format("minivm-lab {}", support::vm_version()));
+    app_.require_subcommand(0, 1);
+    add_report();
+    add_replay();
+    add_simulate();
+    add_sweep();
+    add_reproduce();
+    add_grade();
   }
-  return 1;
+
+  int run(Words words) {
+    try {
+      set_aside_vm_arguments(words);
+      app_.parse(Words(words.rbegin(), words.rend()));
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : kStatusOfErrors;
+    }
+    if (!app_.get_subcommands().empty()) return status_;
+    fmt::print(stderr, "{}", app_.help());
+    return kStatusOfErrors;
+  }
+
+private:
+  /// The VM's syntax is not the lab's: its flags start with -X, or follow `--`.
+  void set_aside_vm_arguments(Words& words) {
+    if (words.empty() || words[0] == "report" || words[0] == "grade") return;
+    const auto dashes = std::find(words.begin(), words.end(), "--");
+    const Words after(dashes + (dashes != words.end()), words.end());
+    words.erase(dashes, words.end());
+    if (!words.empty() && words[0] != "sweep") {
+      const auto is_flag = [](const std::string& word) { return word.starts_with("-X"); };
+      std::ranges::copy_if(words, std::back_inserter(vm_arguments_), is_flag);
+      std::erase_if(words, is_flag);
+    }
+    vm_arguments_.insert(vm_arguments_.end(), after.begin(), after.end());
+  }
+
+  CLI::App& add_command(const char* name, const char* help, std::function<int()> action) {
+    return *app_.add_subcommand(name, help)->callback([this, action] { status_ = action(); });
+  }
+
+  void add_report() {
+    CLI::App& command =
+        add_command("report", "Summarise or chart traces and ZGC-format logs", [this] { return lab::report(report_); });
+    command.add_option("files", report_.files, "Traces, or logs of minivm or HotSpot; several overlay")->required();
+    command.add_option("-o,--output", report_.page, "Write one HTML page")->type_name("OUT.html");
+    command.add_option("--perfetto", report_.perfetto, "Write Chrome trace JSON")->type_name("OUT.json");
+    command.add_flag("--json", report_.json, "Print the summary as JSON");
+  }
+
+  void add_replay() {
+    CLI::App& command =
+        add_command("replay", "Feed a trace's snapshots to a policy, and show the first decision that differs", [this] {
+          replay_.flags = vm_arguments_;
+          return lab::replay(replay_);
+        });
+    command.add_option("trace", replay_.trace, "Of -XX:GCTrace")->required();
+    command.footer("-XX flags, such as -XX:GCPolicy=mine.lua, replace the recorded ones.");
+  }
+
+  void add_simulate() {
+    CLI::App& command = add_command("simulate", "Run a policy on a model of the heap", [this] {
+      simulate_.flags = vm_arguments_;
+      return lab::simulate(simulate_);
+    });
+    // A sweep gives its general values first.
+    command.option_defaults()->take_last();
+    auto* workload = command.add_option("--workload", simulate_.workload,
+                                        "steady, phases, spiky, old-churn, busy-neighbour or FILE.json");
+    command.add_option("--trace", simulate_.trace, "Fit the workload to this trace")->excludes(workload);
+    command.add_option("--duration", simulate_.duration, "Repeat the workload for 90, 90s, 15m or 1h");
+    command.add_option("--cores", simulate_.cores, "Of the modelled machine")->check(CLI::Range(1, 4096));
+    command.add_option("--seed", simulate_.seed, "Of the model's noise")->capture_default_str();
+    command.add_option("-o,--output", simulate_.output,
+                       "The trace to write; simulated.jsonl unless --json or --report is given");
+    command.add_option("--report", simulate_.page, "Write its page")->type_name("OUT.html");
+    command.add_option("--save-workload", simulate_.saved_workload, "Write the workload, to edit or keep")
+        ->type_name("OUT.json");
+    command.add_flag("--json", simulate_.json, "Print the summary as JSON");
+    command.footer("Policy and heap flags are minivm's: -XX:GCPolicy=mine.lua -Xmx160g");
+  }
+
+  void add_sweep() {
+    CLI::App& command = add_command("sweep", "Run programs under several configurations, and compare them", [this] {
+      sweep_.arguments = vm_arguments_;
+      return lab::sweep(sweep_);
+    });
+    command.add_option("-o,--output", sweep_.folder, "The sweep's folder; alone, resume the sweep in it")
+        ->type_name("DIR")
+        ->required();
+    add_repeated(command, "--vary", sweep_.variations, "FLAG=A,B",
+                 "GCPolicy=zgc,auto  Xmx=1g,2g  -Dname=a,b  GCPolicyArg=limit=8m,32m");
+    add_repeated(command, "--config", sweep_.configurations, "NAME='[VM] ARGS'",
+                 "A configuration; the first is the baseline");
+    add_repeated(command, "--program", sweep_.programs, "NAME='ARGS'", "A program of the suite");
+    command.add_option("--suite", sweep_.suite, "A file with a NAME=ARGS line for each program")->type_name("FILE");
+    command.add_option("--runs", sweep_.runs, "Of each program and configuration (3)")->check(CLI::Range(1, kMostRuns));
+    command.add_option("--time-limit", sweep_.time_limit_s, "Seconds after which a run has failed")
+        ->capture_default_str()
+        ->check(CLI::Range(0.001, 1e9));
+    command.add_option("--cpus", sweep_.processors, "Pin each run to these processors: 0,2-3");
+    add_repeated(command, "--metric", sweep_.patterns, "NAME=REGEX",
+                 "Take samples from the output, by the first group");
+    command.add_option("--expect", sweep_.expected_output, "A run that does not print this has failed");
+    command.add_flag("--min-heap", sweep_.finds_minimum_heap, "Find each program's minimum heap");
+    command.add_option("--heap-multiples", sweep_.heap_multiples, "Size heaps as multiples of that: 1.5,2,4")
+        ->delimiter(',')
+        ->check(CLI::Range(1.0, 1e4));
+    command.add_flag("--traces", sweep_.keeps_traces, "Keep a trace of each minivm run");
+    command.add_flag("--retry-failed", sweep_.retries_failures, "When resuming, repeat the runs that failed");
+    command.add_flag("--simulate", sweep_.is_simulated,
+                     "In the simulator: ARGS are simulate's, and each run has its own seed");
+    command.add_option("--workloads", sweep_.workloads, "Simulate these as the suite: steady,spiky")->delimiter(',');
+    auto* slurm =
+        command.add_flag("--slurm", sweep_.uses_slurm, "Submit the runs as a Slurm job array, and wait for it");
+    add_repeated(command, "--sbatch", sweep_.sbatch_options, "OPTION", "For sbatch: --sbatch=--partition=short")
+        ->needs(slurm);
+    command.add_option("--task", sweep_.slurm_task)->group("");
+    command.footer("After --: [VM] ARGS. The VM is minivm (the default), hotspot, java or a path.");
+  }
+
+  void add_reproduce() {
+    CLI::App& command =
+        add_command("reproduce", "Rerun a published experiment, and print its figures beside ours", [this] {
+          reproduce_.flags = vm_arguments_;
+          return lab::reproduce(reproduce_);
+        });
+    command.add_option("names", reproduce_.names, "oppzgc, weak, g1-shrink, g1-expand, genshen, auto or FILE.json")
+        ->required();
+    command.add_option("--runs", reproduce_.runs, "Of each configuration")->check(CLI::Range(1, kMostRuns));
+    auto* full = command.add_flag("--full", reproduce_.is_full, "At the published scale, which takes hours");
+    command.add_flag("--quick", reproduce_.is_quick, "Only see that it runs; the figures mean nothing")->excludes(full);
+    command.add_option("-o,--output", reproduce_.folder, "Keep the runs here, and resume those that are")
+        ->type_name("DIR");
+    command.footer("Flags after -- go to every run.");
+  }
+
+  void add_grade() {
+    CLI::App& command =
+        add_command("grade", "Score policies on an exercise, in the simulator", [this] { return lab::grade(grade_); });
+    command.add_option("exercise", grade_.exercise, "Its name or FILE.json; with none, list them");
+    command.add_option("files", grade_.submissions, "Lua policies; with none, show the task");
+    command.add_option("--csv", grade_.csv, "Also write the scores here")->type_name("OUT.csv");
+  }
+
+  CLI::App app_{"Experiments on garbage-collection policies.", "minivm-lab"};
+  Words vm_arguments_;
+  lab::ReportOptions report_;
+  lab::ReplayOptions replay_;
+  lab::SimulateOptions simulate_;
+  lab::SweepOptions sweep_;
+  lab::ReproduceOptions reproduce_;
+  lab::GradeOptions grade_;
+  int status_ = 0;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  return CommandLine().run(Words(argv + 1, argv + argc));
+} catch (const std::exception& error) {
+  fmt::print(stderr, "minivm-lab: {}\n", error.what());
+  return kStatusOfErrors;
 }

@@ -35,6 +35,21 @@ char letter_for(Generation generation, const Order& order) {
   return order.is_major() ? 'Y' : 'y';
 }
 
+std::vector<director::PageCensus::Group> group_by_age_and_liveness(const std::vector<Page*>& pages) {
+  constexpr int kStep = director::PageCensus::kPercentStep;
+  constexpr std::size_t kSteps = 100 / kStep;
+  std::array<std::array<int, kSteps + 1>, kOldAge + 1> counts{};
+  for (const Page* page : pages) {
+    const std::size_t live = page->live_bytes.load(std::memory_order_relaxed);
+    ++counts[page->label().age][std::min(kSteps, (live * kSteps + page->size - 1) / page->size)];
+  }
+  std::vector<director::PageCensus::Group> groups;
+  for (int age = 0; age <= kOldAge; ++age)
+    for (std::size_t step = 0; step <= kSteps; ++step)
+      if (counts[age][step] > 0) groups.push_back({age, int(step) * kStep, counts[age][step]});
+  return groups;
+}
+
 template <Generation kGeneration>
 void trace_until(Collector& collector, Seconds deadline) {
   Tracer<kGeneration>(collector).drain([&] { return uptime() >= deadline; });
@@ -82,10 +97,15 @@ director::WorkTimes Cycle::work_so_far() const {
   return {.serial = own_time() - task_time_, .in_tasks = task_time_, .parallel = task_time_ * worker_count_};
 }
 
+void Cycle::report_phase(std::string_view name, Seconds duration) {
+  phases_log.info("{} {} {:.3f}ms", log_prefix_, name, support::in_milliseconds(duration));
+  collector_.schedule.phase_ended(generation_, name, duration);
+}
+
 void Cycle::concurrent_phase(std::string_view name, Work work) {
   const Seconds start = own_time();
   work();
-  phases_log.info("{} {} {:.3f}ms", log_prefix_, name, support::in_milliseconds(own_time() - start));
+  report_phase(name, own_time() - start);
   if (generation_ == Generation::young) collector_.schedule.young_work_done(work_so_far());
 }
 
@@ -103,7 +123,7 @@ void Cycle::pause_phase(std::string_view name, std::string_view operation, Work 
   });
   const Seconds resumed = uptime();
   collector_.schedule.paused(worked - stopped, resumed - asked);
-  phases_log.info("{} {} {:.3f}ms", log_prefix_, name, support::in_milliseconds(worked - stopped));
+  report_phase(name, worked - stopped);
   safepoint_log.info(
       "Safepoint \"{}\", Time since last: {} ns, Reaching safepoint: {} ns, At safepoint: {} ns, Leaving safepoint: {} "
       "ns, "
@@ -236,6 +256,7 @@ director::Decision Cycle::report_marks(const std::vector<Page*>& judged) {
   heap_log.info("{} Live: {}, Garbage: {}, Allocated: {}", log_prefix_, describe_size(settings, marked.live.count()),
                 describe_size(settings, marked.garbage.count()),
                 describe_size(settings, marked.allocated_during_marking.count()));
+  collector_.schedule.pages_counted(generation_, group_by_age_and_liveness(judged));
   return collector_.schedule.mark_ended(generation_, marked);
 }
 

@@ -69,6 +69,7 @@ protected:
 private:
   bool try_to_end_marking(support::Seconds budget);
   void clear_and_unblock();
+  void report_phase(std::string_view name, support::Seconds duration);
   director::WorkTimes work_so_far() const;
 
   const Generation generation_;

@@ -230,6 +230,16 @@ void Schedule::young_work_done(const director::WorkTimes& so_far) {
   young_work_ = so_far;
 }
 
+void Schedule::phase_ended(Generation generation, std::string_view name, support::Seconds duration) {
+  const std::lock_guard lock(mutex_);
+  director_.phase_ended({for_director(generation), name, support::uptime(), duration});
+}
+
+void Schedule::pages_counted(Generation generation, std::vector<director::PageCensus::Group> groups) {
+  const std::lock_guard lock(mutex_);
+  director_.pages_counted({for_director(generation), std::move(groups)});
+}
+
 director::Decision Schedule::mark_ended(Generation generation, const director::MarkResult& result) {
   const std::lock_guard lock(mutex_);
   director::Decision decision =

@@ -59,6 +59,8 @@ public:
   // The coordinator's reports.
   void cycle_started(Generation generation, const Order& order);
   void young_work_done(const director::WorkTimes& so_far);
+  void phase_ended(Generation generation, std::string_view name, support::Seconds duration);
+  void pages_counted(Generation generation, std::vector<director::PageCensus::Group> groups);
   director::Decision mark_ended(Generation generation, const director::MarkResult& result);
   void cycle_ended(Generation generation, const director::CycleResult& result);
   /// `pause` is the work done with all threads stopped, `total` how long the first of them was kept waiting.

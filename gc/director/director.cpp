@@ -50,6 +50,7 @@ Director::Director(const HeapConfig& config, Bytes soft_max_heap, const Selectio
     : Director(config, soft_max_heap, selection.make(), cpu_source) {
   selection.log();
   trace_ = trace::Writer::from_flags(selection);
+  if (trace_) add_observer(*trace_);
 }
 
 Director::Director(const HeapConfig& config, Bytes soft_max_heap, Policies policies, std::string_view cpu_source)
@@ -64,7 +65,7 @@ Decision Director::decide(Event event, const Reading& reading) try {
   Decision decision = heuristics_.decide(snapshot);
   target_ = snapshot.target;
   log_decision(decision);
-  if (trace_) trace_->record(snapshot, decision);
+  for (Observer* observer : observers_) observer->decided(snapshot, decision);
   return decision;
 } catch (const PolicyError&) {
   close_trace();
@@ -81,7 +82,18 @@ Decision Director::cycle_ended(Generation generation, const CycleResult& result,
   return decide(Event::cycle_end, reading);
 }
 
-void Director::close_trace() { trace_.reset(); }
+void Director::phase_ended(const Phase& phase) {
+  for (Observer* observer : observers_) observer->phase_ended(phase);
+}
+
+void Director::pages_counted(const PageCensus& census) {
+  for (Observer* observer : observers_) observer->pages_counted(census);
+}
+
+void Director::close_trace() {
+  std::erase(observers_, trace_.get());
+  trace_.reset();
+}
 
 support::MachineMonitor monitor_from_flags() {
   const std::string wanted = oppzgc::Options::from_flags().cpu_source;

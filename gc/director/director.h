@@ -19,6 +19,7 @@
 #include <memory>
 
 #include "gc/director/heuristics.h"
+#include "gc/director/observer.h"
 #include "gc/director/statistics.h"
 
 namespace gc::director {
@@ -48,6 +49,12 @@ public:
   [[nodiscard]] Decision mark_ended(Generation generation, const MarkResult& result, const Reading& reading);
   [[nodiscard]] Decision cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);
 
+  // These decide nothing, and only reach the observers.
+  void phase_ended(const Phase& phase);
+  void pages_counted(const PageCensus& census);
+
+  /// The observer must outlive the director's last report.
+  void add_observer(Observer& observer) { observers_.push_back(&observer); }
   /// As of the last decision.
   Bytes target() const { return target_; }
   /// Writes out the rest of the trace. Later decisions are not recorded.
@@ -60,6 +67,7 @@ private:
   Heuristics heuristics_;
   Bytes target_;
   std::unique_ptr<trace::Writer> trace_;
+  std::vector<Observer*> observers_;  ///< the trace among them
 };
 
 /// Watches the CPU source that the flags ask for. If the system lacks it, warns which is used instead.

@@ -93,6 +93,8 @@ const Field* find_field(std::string_view path) {
   return found != sorted.end() && (*found)->path == path ? *found : nullptr;
 }
 
+std::string_view name_of(Generation generation) { return kGenerations[static_cast<int>(generation)]; }
+
 std::string_view name_of(Collection collection) { return kCollections[static_cast<int>(collection)]; }
 
 std::optional<Collection> collection_named(std::string_view name) {

@@ -36,6 +36,7 @@ std::span<const Field> all_fields();
 /// Null if there is none.
 const Field* find_field(std::string_view path);
 
+std::string_view name_of(Generation generation);
 std::string_view name_of(Collection collection);
 std::optional<Collection> collection_named(std::string_view name);
 

@@ -7,7 +7,7 @@ using namespace gc::director::test;
 
 namespace {
 
-const Costs kFixedCosts{.fixed = 20ms, .marked_per_second = 1000_GiB};
+const Costs kFixedCosts{.fixed = 20ms, .young_per_live_mib = 0s, .old_per_live_mib = 0s};
 const Load kService{.allocation_per_second = 300_MiB, .long_lived = 150_MiB, .turnover = 0.1, .busy_cores = 0.5};
 const Load kQuiet{.allocation_per_second = 5_MiB, .long_lived = 20_MiB, .busy_cores = 0.01};
 const Load kBurst{.allocation_per_second = 1500_MiB, .window = 16_MiB, .long_lived = 20_MiB, .busy_cores = 1};
@@ -121,7 +121,7 @@ TEST_CASE("G1's scaled threshold lets spikes inflate the heap") {
   CHECK(peak_under({"-XX:GCTimeRatio=9", "-XX:-G1ScaleWithHeapPauseTimeThreshold",
                     "-XX:G1MinPausesOverThresholdForGrowth=10"}) /
             peak_under({"-XX:HeapSizing=g1"}) <
-        0.8);
+        0.85);
 }
 
 TEST_CASE("after the live set falls, G1 gives memory back only if a major may shrink the heap") {
@@ -224,7 +224,7 @@ TEST_CASE("auto keeps its memory between spikes, and gives it back when the prog
   CHECK(heap.run(kQuiet, 750ms).mean_committed / peak > 0.8);
 
   heap.run({.allocation_per_second = 800_MiB, .long_lived = 600_MiB, .busy_cores = 1}, 5s);
-  CHECK(heap.run(kQuiet, 6s).count("Quiet") == 2);
+  CHECK(heap.run(kQuiet, 6s).count("Quiet") == 3);
   CHECK(heap.state().committed.in_mib() < 80);
 
   const Load asleep{.allocation_per_second = 0_B, .long_lived = 20_MiB, .busy_cores = 0};

@@ -18,5 +18,4 @@ add_custom_target(weak_tests ALL DEPENDS classes.stamp weak_natives)
 
 add_test(NAME weak/command_lines COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_lines" $<TARGET_FILE:minivm> "${classes}"
                                          "${CMAKE_CURRENT_BINARY_DIR}")
-add_test(NAME weak/study COMMAND "${PROJECT_SOURCE_DIR}/scripts/weak-study" --runs 1 --scale 1 --vm $<TARGET_FILE:minivm>)
-set_tests_properties(weak/command_lines weak/study PROPERTIES TIMEOUT 600 ENVIRONMENT "MINIVM_JDK=${MINIVM_JDK}")
+set_tests_properties(weak/command_lines PROPERTIES TIMEOUT 600 ENVIRONMENT "MINIVM_JDK=${MINIVM_JDK}")

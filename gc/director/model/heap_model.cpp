@@ -3,7 +3,26 @@
 #include <algorithm>
 #include <utility>
 
+#include "gc/director/policies/oppzgc.h"
+
 namespace gc::director::model {
+namespace {
+
+/// What rounding may leave of a span of time.
+constexpr Seconds kNegligible = 1ns;
+constexpr long kStepsPerTick = 10;
+static_assert(kStepsPerTick * HeapModel::kStep == kTickInterval);
+/// A stall's minor and its major, and one more in case that one began with objects that have died since.
+constexpr int kCollectionsBeforeFailure = 3;
+
+Reading first_reading(const HeapConfig& config, Bytes soft_max_heap) {
+  return {.committed = config.initial_heap,
+          .soft_max_heap = soft_max_heap,
+          .machine = {.cpu_source = oppzgc::Options::from_flags().cpu_source,
+                      .cpu_capacity = static_cast<double>(config.processors)}};
+}
+
+}  // namespace
 
 int Outcome::count(Collection collection) const {
   const Generation last = collection == Collection::major ? Generation::old : Generation::young;
@@ -21,60 +40,98 @@ HeapModel::HeapModel(const HeapConfig& config, const Costs& costs)
     : config_(config),
       costs_(costs),
       director_(config, config.max_heap),
-      reading_{.committed = config.initial_heap,
-               .soft_max_heap = config.max_heap,
-               .machine = {.cpu_capacity = static_cast<double>(config.processors)}} {}
+      reading_(first_reading(config, config.max_heap)) {}
+
+HeapModel::HeapModel(const HeapConfig& config, Bytes soft_max_heap, Policies policies)
+    : config_(config),
+      director_(config, soft_max_heap, std::move(policies), oppzgc::Options::from_flags().cpu_source),
+      reading_(first_reading(config, soft_max_heap)) {}
 
 Outcome HeapModel::run(const Load& load, Seconds duration) {
-  const auto steps = static_cast<std::size_t>(std::max(1L, std::lround(duration / kStep)));
-  Bytes committed;
-  for (std::size_t i = 0; i < steps; ++i) {
-    step(load);
-    committed += reading_.committed;
+  const long first_step = steps_;
+  committed_in_steps_ = {};
+  while (duration > kNegligible && !outcome_.is_out_of_memory) {
+    duration -= advance(load, duration);
+    if (step_left_ < kNegligible) end_step();
   }
-  outcome_.mean_committed = committed / steps;
+  outcome_.mean_committed = steps_ > first_step ? committed_in_steps_ / (steps_ - first_step) : reading_.committed;
   return std::exchange(outcome_, {});
 }
 
-void HeapModel::step(const Load& load) {
-  reading_.now = ++steps_ * kStep;
-  std::optional<Running>& cycle = young_ ? young_ : old_;
-  const Seconds gc_cpu =
-      cycle ? (cycle->work.serial + cycle->work.parallel) / (cycle->work.serial + cycle->work.in_tasks) * kStep : 0s;
-  reading_.gc_cpu += gc_cpu;
-  outcome_.gc_cpu += gc_cpu;
-  reading_.machine.cpu_busy = reading_.process_cpu += gc_cpu + load.busy_cores * kStep;
+Seconds HeapModel::advance(const Load& load, Seconds wanted) {
+  std::optional<Running>& cycle = active_cycle();
+  const double gc_cores = cycle ? cycle->cores : 0;
+  const double speed = std::min(1.0, config_.processors / (load.busy_cores + load.neighbour_cores + gc_cores));
 
-  if (cycle && (cycle->left -= kStep) < kStep / 2) end_cycle(cycle);
-  allocate(load);
-  if (steps_ % std::lround(kTickInterval / kStep) == 0) decide(Event::tick);
-  start_requested_collection();
+  const bool is_faulting = fault_delay_ > kNegligible;
+  Seconds span = std::min(step_left_, is_faulting ? fault_delay_ : wanted / speed);
+  const Bytes bytes = load.allocation_per_second.scaled(speed * span.count());
+  const bool is_stalled = !is_faulting && read().used() + bytes > config_.max_heap;
+  if (is_stalled) span = step_left_;
+  const Seconds done = is_faulting || is_stalled ? 0s : speed * span;
+
+  step_left_ -= span;
+  reading_.now = (steps_ + 1) * kStep - step_left_;
+  if (cycle) cycle->left -= speed * span;
+  const Seconds gc_cpu = gc_cores * speed * span;
+  outcome_.gc_cpu += gc_cpu;
+  reading_.gc_cpu += gc_cpu;
+  reading_.process_cpu += gc_cpu + load.busy_cores * done;
+  neighbour_cpu_ += load.neighbour_cores * speed * span;
+
+  if (is_faulting) {
+    fault_delay_ -= span;
+  } else if (is_stalled) {
+    stall(span);
+  } else {
+    allocate(bytes, load, done);
+  }
+  return done;
 }
 
-void HeapModel::allocate(const Load& load) {
-  const Bytes bytes = load.allocation_per_second.scaled(kStep.count());
-  if (read().used() + bytes > config_.max_heap) return stall();
+void HeapModel::end_step() {
+  reading_.now = ++steps_ * kStep;
+  step_left_ = kStep;
+  committed_in_steps_ += reading_.committed;
+  if (std::optional<Running>& cycle = active_cycle(); cycle && cycle->left < kStep / 2) {
+    if (!cycle->advice) end_marking(*cycle);
+    if (&cycle == &active_cycle()) end_cycle(cycle);
+  }
+  if (steps_ % kStepsPerTick == 0) decide(Event::tick);
+  // A stall's own orders come first, or a policy that never rests would put them off for ever.
+  if (reading_.threads_stalled == 0) start_requested_collection();
+}
+
+void HeapModel::allocate(Bytes bytes, const Load& load, Seconds duration) {
   reading_.threads_stalled = stall_collections_ = 0;
   reading_.stalled_for_old = false;
-
-  population_.allocate(bytes, load, kStep);
+  population_.allocate(bytes, load, duration);
   allocated_ += bytes;
+
   const Bytes used = read().used();
-  reading_.committed = std::max(reading_.committed, used.rounded_up(kPageSize));
   outcome_.peak_used = std::max(outcome_.peak_used, used);
+  if (const Bytes fresh = used.rounded_up(kPageSize) - reading_.committed; fresh > 0_B) {
+    reading_.committed += fresh;
+    fault_delay_ += fresh.in_mib() * costs_.commit_delay_per_mib;
+    reading_.process_cpu += fresh.in_mib() * costs_.commit_cpu_per_mib;
+  }
   if (director_.allocated(reading_.now, bytes)) decide(Event::allocation_sample);
 }
 
-void HeapModel::stall() {
-  reading_.stall_time += kStep;
-  outcome_.stalled += kStep;
+void HeapModel::stall(Seconds duration) {
+  reading_.stall_time += duration;
+  outcome_.stalled += duration;
   reading_.threads_stalled = 1;
-  if (minor_ || major_) return;
+  if (young_ || old_) return;
+  outcome_.is_out_of_memory = stall_collections_ == kCollectionsBeforeFailure;
+  if (outcome_.is_out_of_memory) return;
+  minor_ = major_ = std::nullopt;
   reading_.stalled_for_old = stall_collections_++ > 0;
   carry_out({.collect = reading_.stalled_for_old ? Collection::major : Collection::minor,
              .cause = std::string(cause::kAllocationStall),
              .promote_all = reading_.stalled_for_old,
              .workers = Workers{config_.young_workers, config_.old_workers}});
+  start_requested_collection();
   decide(Event::stall);
 }
 
@@ -100,36 +157,53 @@ void HeapModel::start_cycle(Generation generation, const Decision& order) {
   director_.cycle_started(start, read());
 
   const MarkResult mark = population_.start_marking(generation);
-  const Seconds cost = costs_.fixed + Seconds(mark.live / costs_.marked_per_second);
+  const Seconds per_live_mib = is_young ? costs_.young_per_live_mib : costs_.old_per_live_mib;
+  const Seconds sweeping = is_young ? (mark.live + mark.garbage).in_mib() * costs_.young_per_used_mib : 0s;
+  const Seconds cost = std::max(kStep / 2, costs_.fixed + mark.live.in_mib() * per_live_mib + sweeping);
   const Seconds parallel = cost * (1 - costs_.serial_share);
-  const WorkTimes work{.serial = cost - parallel, .in_tasks = parallel / workers, .parallel = parallel};
-  (is_young ? young_ : old_) = {start, mark, allocated_, work, work.serial + work.in_tasks};
+  const WorkTimes work{
+      .serial = cost - parallel + costs_.waiting, .in_tasks = parallel / workers, .parallel = parallel};
+  const Seconds duration = work.serial + work.in_tasks;
+  (is_young ? young_ : old_) = {start, mark, allocated_, work, cost / duration, duration};
+}
+
+void HeapModel::end_marking(Running& cycle) {
+  const Generation generation = cycle.start.generation;
+  cycle.mark.allocated_during_marking = allocated_ - cycle.allocated_before;
+  director_.pages_counted(population_.census(generation));
+  cycle.advice = director_.mark_ended(generation, cycle.mark, read());
+  carry_out(*cycle.advice);
+  // A last resort moves every page.
+  if (cycle.start.is_full) cycle.advice->relocation_limit = 0;
+  if (generation == Generation::young || !population_.is_old_worth_moving(*cycle.advice->relocation_limit)) return;
+  minor_.reset();
+  start_cycle(Generation::young, *major_);
 }
 
 void HeapModel::end_cycle(std::optional<Running>& slot) {
-  Running cycle = *std::exchange(slot, std::nullopt);
+  const Running cycle = *std::exchange(slot, std::nullopt);
   const CycleStart& start = cycle.start;
-  cycle.mark.allocated_during_marking = allocated_ - cycle.allocated_before;
-  const Decision marked = director_.mark_ended(start.generation, cycle.mark, read());
-  carry_out(marked);
-
-  CycleResult result = population_.sweep(start.generation, start.is_full ? 0 : marked.tenuring_threshold.value_or(0));
+  const int threshold = start.is_full ? 0 : cycle.advice->tenuring_threshold.value_or(0);
+  CycleResult result = population_.sweep(start.generation, threshold, *cycle.advice->relocation_limit);
   result.work = cycle.work;
+  reading_.pause_time += costs_.pauses;
   outcome_.cycles.push_back({start.generation, start.collection, start.cause, reading_.now, result.reclaimed});
   carry_out(director_.cycle_ended(start.generation, result, read()));
 
   if (start.collection == Collection::minor) {
     minor_.reset();
-  } else if (start.generation == Generation::young) {
-    start_cycle(Generation::old, *major_);
-  } else {
+  } else if (start.generation == Generation::old) {
     major_.reset();
+  } else if (!old_) {
+    start_cycle(Generation::old, *major_);
   }
 }
 
 const Reading& HeapModel::read() {
   reading_.young_used = population_.used(Generation::young);
   reading_.old_used = population_.used(Generation::old);
+  // The source `process` is blind to the neighbours.
+  reading_.machine.cpu_busy = reading_.process_cpu + (sees_neighbours_ ? neighbour_cpu_ : 0s);
   reading_.minor_busy = minor_.has_value();
   reading_.major_busy = major_.has_value();
   return reading_;

@@ -1,7 +1,8 @@
 /// A closed loop with no VM: a program that allocates, a collector whose cycles take time, and the real director.
 ///
-/// As in the real collector, generations take turns, and a stall asks for a minor and then for a full major. There is
-/// no fragmentation, and the collector does not slow the program down.
+/// As in the real collector, generations take turns, a major that moves old pages runs a second young cycle, and a
+/// stall asks for a minor and then for a full major. The program, the collector and the neighbours share the cores
+/// evenly. Barriers and caches are not modelled.
 #pragma once
 
 #include <optional>
@@ -12,11 +13,19 @@
 
 namespace gc::director::model {
 
-/// What a cycle costs one worker.
 struct Costs {
+  // The CPU time of a cycle is the sum of those that apply.
   Seconds fixed = 2ms;
-  Bytes marked_per_second = 1_GiB;
+  Seconds young_per_live_mib = 1s / 1024.0;
+  Seconds young_per_used_mib{};
+  Seconds old_per_live_mib = 1s / 1024.0;
   double serial_share = 0.1;
+  Seconds waiting{};       ///< in each cycle, for handshakes and for the scheduler
+  Seconds pauses = 100us;  ///< of a cycle; reported, but too short to hold the program up
+
+  // What the page faults on newly committed memory cost the program.
+  Seconds commit_cpu_per_mib{};
+  Seconds commit_delay_per_mib{};  ///< less than that if the program has time to spare
 };
 
 struct FinishedCycle {
@@ -34,9 +43,10 @@ struct Outcome {
   Bytes mean_committed;
   Seconds gc_cpu{};
   Seconds stalled{};
+  bool is_out_of_memory = false;  ///< which ended the stretch early
 
   int count(Collection collection) const;
-  /// Of cycles, so a major counts twice.
+  /// Of cycles, so a major counts two or three times.
   int count(std::string_view cause) const;
 };
 
@@ -47,8 +57,13 @@ public:
   /// Under the policies that the flags choose, and traced if they say so.
   explicit HeapModel(const HeapConfig& config, const Costs& costs = {});
 
-  /// Carries on from where the last run ended.
+  /// With no trace.
+  HeapModel(const HeapConfig& config, Bytes soft_max_heap, Policies policies);
+
+  /// Carries on from where the last run ended. It takes longer than `duration` if the program is held up.
   Outcome run(const Load& load, Seconds duration);
+  void set_costs(const Costs& costs) { costs_ = costs; }
+  void add_observer(Observer& observer) { director_.add_observer(observer); }
   void hint_idle() { decide(Event::idle_hint); }
   void set_soft_max_heap(Bytes size) { reading_.soft_max_heap = size; }
 
@@ -61,16 +76,22 @@ private:
     MarkResult mark;
     Bytes allocated_before;
     WorkTimes work;
+    double cores;
     Seconds left;
+    std::optional<Decision> advice;  ///< once its marking has ended
   };
 
-  void step(const Load& load);
-  void allocate(const Load& load);
-  void stall();
+  std::optional<Running>& active_cycle() { return young_ ? young_ : old_; }
+  /// Up to the end of the step at most. Returns how much of `wanted` the program got done.
+  Seconds advance(const Load& load, Seconds wanted);
+  void allocate(Bytes bytes, const Load& load, Seconds duration);
+  void end_step();
+  void stall(Seconds duration);
   void decide(Event event) { carry_out(director_.decide(event, read())); }
   void carry_out(const Decision& decision);
   void start_requested_collection();
   void start_cycle(Generation generation, const Decision& order);
+  void end_marking(Running& cycle);
   void end_cycle(std::optional<Running>& cycle);
   const Reading& read();
 
@@ -79,8 +100,13 @@ private:
   Director director_;
   Population population_;
   Reading reading_;
+  bool sees_neighbours_ = reading_.machine.cpu_source != "process";
   Outcome outcome_;
   long steps_ = 0;
+  Seconds step_left_ = kStep;
+  Seconds fault_delay_{};     ///< that the program has yet to sit out
+  Bytes committed_in_steps_;  ///< summed over the stretch
+  Seconds neighbour_cpu_{};
   Bytes allocated_;
   int stall_collections_ = 0;  ///< asked for by the present stall
 

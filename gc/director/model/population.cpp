@@ -10,30 +10,38 @@ Bytes as_bytes(double count) { return (1_B).scaled(std::max(0.0, count)); }
 
 }  // namespace
 
+double Population::Cohort::compact(double limit) {
+  const double freed = is_worth_moving(limit) ? garbage : 0;
+  used -= freed;
+  return freed;
+}
+
 Bytes Population::used(Generation generation) const {
-  if (generation == Generation::old) return as_bytes(old_.used);
-  double total = eden_.used;
-  for (const Cohort& cohort : young_) total += cohort.used;
-  return as_bytes(total);
+  return as_bytes(generation == Generation::old ? old_.used : eden_.used + survivors_used_);
 }
 
 void Population::allocate(Bytes bytes, const Load& load, Seconds duration) {
-  double long_lived = eden_.long_lived + old_.long_lived;
-  for (const Cohort& cohort : young_) long_lived += cohort.long_lived;
-
   const double wanted = load.long_lived.as_double();
-  const double staying = std::min(wanted, long_lived * std::max(0.0, 1 - load.turnover * duration.count()));
-  if (staying < long_lived) {
-    for (Cohort* cohort : {&eden_, &old_}) cohort->long_lived *= staying / long_lived;
-    for (Cohort& cohort : young_) cohort.long_lived *= staying / long_lived;
+  const double staying = std::min(wanted, long_lived_ * std::max(0.0, 1 - load.turnover * duration.count()));
+  if (staying < long_lived_) {
+    eden_.long_lived *= staying / long_lived_;
+    surviving_share_ *= staying / long_lived_;
   }
-  eden_.long_lived += std::min(wanted - staying, bytes.as_double() / 2);
+  const double born = std::min(wanted - staying, bytes.as_double() * load.growth_share);
+  long_lived_ = staying + born;
+  eden_.long_lived += born;
   eden_.used += bytes.as_double();
   eden_.last += bytes.as_double();
   window_ = load.window.as_double();
 }
 
+void Population::apply_deaths() {
+  for (Cohort& cohort : young_) cohort.long_lived *= surviving_share_;
+  old_.long_lived *= std::exchange(surviving_share_, 1);
+}
+
 MarkResult Population::start_marking(Generation generation) {
+  apply_deaths();
   MarkResult result;
   const auto mark = [&](Cohort& cohort) {
     const double in_window = std::max(0.0, cohort.last - std::max(cohort.first, eden_.last - window_));
@@ -47,27 +55,44 @@ MarkResult Population::start_marking(Generation generation) {
     mark(old_);
   } else {
     young_[0] = std::exchange(eden_, {.first = eden_.last, .last = eden_.last});
+    survivors_used_ += young_[0].used;
     for (int age = 0; age < kAges; ++age) result.live_by_age[age] = mark(young_[age]);
   }
   return result;
 }
 
-CycleResult Population::sweep(Generation generation, int tenuring_threshold) {
+PageCensus Population::census(Generation generation) const {
+  PageCensus census{generation};
+  const auto count = [&](const Cohort& cohort, int age) {
+    const double size = cohort.marked + cohort.garbage;
+    if (size < 1) return;
+    constexpr int kStep = PageCensus::kPercentStep;
+    census.groups.push_back({age, kStep * static_cast<int>(std::ceil(100 * (cohort.marked / size) / kStep)),
+                             static_cast<int>(std::ceil(size / kPageSize.as_double()))});
+  };
   if (generation == Generation::old) {
-    old_.used -= old_.garbage;
-    return {.reclaimed = as_bytes(old_.garbage)};
+    count(old_, kAges - 1);
+  } else {
+    for (int age = 0; age < kAges; ++age) count(young_[age], age);
   }
+  return census;
+}
+
+CycleResult Population::sweep(Generation generation, int tenuring_threshold, double relocation_limit) {
+  if (generation == Generation::old) return {.reclaimed = as_bytes(old_.compact(relocation_limit))};
+
   CycleResult result;
+  survivors_used_ = 0;
   for (int age = kAges - 1; age >= 0; --age) {
     Cohort cohort = std::exchange(young_[age], {});
-    result.reclaimed += as_bytes(cohort.garbage);
-    cohort.used = cohort.marked;
+    result.reclaimed += as_bytes(cohort.compact(relocation_limit));
     if (age < tenuring_threshold) {
       young_[age + 1] = cohort;
+      survivors_used_ += cohort.used;
     } else {
       old_.used += cohort.used;
       old_.long_lived += cohort.long_lived;
-      result.promoted += as_bytes(cohort.used);
+      result.promoted += as_bytes(cohort.marked);
     }
   }
   return result;

@@ -9,50 +9,50 @@
 namespace gc::director::trace {
 namespace {
 
-template <class T>
-std::optional<T> get(const FlatObject& object, std::string_view path) {
-  const auto found = object.find(path);
-  const T* value = found == object.end() ? nullptr : std::get_if<T>(&found->second);
-  return value ? std::optional(*value) : std::nullopt;
-}
-
-/// Visits the values whose paths start with `prefix`, passing the rest of the path.
-void for_members(const FlatObject& object, std::string_view prefix, auto visit) {
-  for (auto member = object.lower_bound(prefix); member != object.end() && member->first.starts_with(prefix); ++member)
-    visit(member->first.substr(prefix.size()), member->second);
-}
-
 Selection::Texts texts(const FlatObject& object, std::string_view prefix) {
   Selection::Texts members;
-  for_members(object, prefix, [&](const std::string& name, const Value& value) {
-    if (const auto* text = std::get_if<std::string>(&value)) members[name] = *text;
-  });
+  object.for_each<std::string>(
+      prefix, [&](std::string_view name, const std::string& text) { members[std::string(name)] = text; });
   return members;
+}
+
+Generation generation_in(const FlatObject& line) {
+  return line.get<std::string>("generation") == name_of(Generation::old) ? Generation::old : Generation::young;
+}
+
+PageCensus census_in(const FlatObject& line) {
+  std::vector<int> numbers;
+  line.for_each<double>("groups.", [&](std::string_view, double number) {
+    numbers.push_back(number >= 0 && number < 0x1p31 ? static_cast<int>(number) : 0);
+  });
+  PageCensus census{generation_in(line)};
+  for (std::size_t i = 0; i + 2 < numbers.size(); i += 3)
+    census.groups.push_back({numbers[i], numbers[i + 1], numbers[i + 2]});
+  return census;
 }
 
 Decision decision_in(const FlatObject& line) {
   const auto whole = [&](std::string_view path) -> std::optional<int> {
-    const auto number = get<double>(line, path);
+    const auto number = line.get<double>(path);
     return number >= 0 && number < 0x1p31 ? std::optional(static_cast<int>(*number)) : std::nullopt;
   };
   const auto size = [&](std::string_view path) -> std::optional<Bytes> {
-    const auto number = get<double>(line, path);
+    const auto number = line.get<double>(path);
     return number >= 0 && number < 0x1p63 ? std::optional((1_B).scaled(*number)) : std::nullopt;
   };
   Decision decision{
-      .collect = collection_named(get<std::string>(line, "decision.collect").value_or("")).value_or(Collection::none),
-      .cause = get<std::string>(line, "decision.cause").value_or(""),
-      .promote_all = get<bool>(line, "decision.promote_all") == true,
-      .clear_soft_references = get<bool>(line, "decision.clear_soft_references") == true,
+      .collect = collection_named(line.get<std::string>("decision.collect").value_or("")).value_or(Collection::none),
+      .cause = line.get<std::string>("decision.cause").value_or(""),
+      .promote_all = line.get<bool>("decision.promote_all") == true,
+      .clear_soft_references = line.get<bool>("decision.clear_soft_references") == true,
       .target = size("decision.target"),
       .uncommit = size("decision.uncommit").value_or(0_B),
       .tenuring_threshold = whole("decision.tenuring_threshold"),
-      .relocation_limit = get<double>(line, "decision.relocation_limit")};
+      .relocation_limit = line.get<double>("decision.relocation_limit")};
   if (const auto young = whole("decision.young_workers"))
     decision.workers = {*young, whole("decision.old_workers").value_or(1)};
-  for_members(line, "values.", [&](const std::string& name, const Value& value) {
-    if (const auto* number = std::get_if<double>(&value)) decision.values.push_back({name, *number});
-  });
+  line.for_each<double>(
+      "values.", [&](std::string_view name, double value) { decision.values.push_back({std::string(name), value}); });
   return decision;
 }
 
@@ -69,51 +69,83 @@ void Header::restore_flags() const {
   for (const auto& [name, value] : selection.arguments) give("GCPolicyArg", name + '=' + value);
 }
 
-Reader::Reader(std::istream& input) : input_(input) {
-  const FlatObject line = read_line().value_or(FlatObject{});
-  if (get<std::string>(line, "format") != kFormatName) fail("this is not a trace of -XX:GCTrace");
-  if (const auto version = get<double>(line, "version"); version != kFormatVersion)
-    fail(fmt::format("the trace has version {}, but this program reads version {}", version.value_or(0),
+Reader::Reader(Lines lines) : lines_(std::move(lines)) {
+  if (!line_.parse(lines_.next().value_or("")) || line_.get<std::string>("format") != kFormatName)
+    fail("this is not a trace of -XX:GCTrace");
+  if (const auto version = line_.get<double>("version"); version != kFormatVersion)
+    fail(fmt::format("the trace has version {:g}, but this program reads version {}", version.value_or(0),
                      kFormatVersion));
 
-  header_ = {.vm_version = get<std::string>(line, "vm").value_or(""),
-             .jdk_version = get<std::string>(line, "jdk").value_or(""),
-             .selection = {.scripts = texts(line, "scripts."), .arguments = texts(line, "arguments.")},
-             .flags = texts(line, "flags."),
-             .given = texts(line, "given.")};
-  for (const Role role : kRoles) header_.selection.names[role] = get<std::string>(line, name_of(role)).value_or("");
+  const auto text = [&](std::string_view path) { return line_.get<std::string>(path).value_or(""); };
+  header_ = {.vm_version = text("vm"),
+             .jdk_version = text("jdk"),
+             .simulated = text("simulated"),
+             .selection = {.scripts = texts(line_, "scripts."), .arguments = texts(line_, "arguments.")},
+             .flags = texts(line_, "flags."),
+             .given = texts(line_, "given.")};
+  for (const Role role : kRoles) header_.selection.names[role] = text(name_of(role));
 }
 
-const Record* Reader::next() {
-  while (const std::optional<FlatObject> line = read_line()) {
-    if (get<std::string>(*line, "type") != "decision") continue;
-    for_members(*line, "snapshot.", [&](const std::string& path, const Value& value) {
-      const Field* field = find_field(path);  // a later version may have more
-      if (field && !field->set(record_.snapshot, value)) fail(fmt::format("{} cannot have that value", path));
-    });
-    const HeapConfig& config = record_.snapshot.config;
-    if (std::min({config.processors, config.concurrent_workers, config.young_workers, config.old_workers}) < 1)
-      fail("there must be at least one processor and one worker");
-    record_.decision = decision_in(*line);
-    return &record_;
+const Record* Reader::next(Observer* observer) {
+  while (read_line()) {
+    const std::optional<std::string> type = line_.get<std::string>("type");
+    if (type == "decision") {
+      ++decisions_;
+      record_.line = lines_.number();
+      read_snapshot();
+      record_.decision = decision_in(line_);
+      read_reasons();
+      if (observer) observer->decided(record_.snapshot, record_.decision);
+      return &record_;
+    }
+    if (type == "header") fail("a second trace starts here; give each its own file");
+    if (observer && type == "pages") observer->pages_counted(census_in(line_));
+    if (observer && type == "phase") {
+      observer->phase_ended({generation_in(line_), line_.get<std::string>("name").value_or(""),
+                             Seconds(line_.get<double>("end_time").value_or(0)),
+                             Seconds(line_.get<double>("duration").value_or(0))});
+    }
   }
   return nullptr;
 }
 
-std::optional<FlatObject> Reader::read_line() {
-  for (std::string text; std::getline(input_, text);) {
-    ++record_.line;
-    if (text.find_first_not_of(" \t\r") == text.npos) continue;
-    if (auto object = parse_object(text)) return object;
-    if (header_.selection.names.empty()) break;  // the constructor says what it expected
-    if (!input_.eof()) fail("expected a JSON object");
-    was_cut_short_ = true;
+bool Reader::read_line() {
+  const std::optional<std::string_view> text = lines_.next();
+  if (!text || line_.parse(*text)) return text.has_value();
+  if (!lines_.is_unterminated()) fail("expected a JSON object");
+  was_cut_short_ = true;
+  return false;
+}
+
+void Reader::read_snapshot() {
+  constexpr std::string_view kPrefix = "snapshot.";
+  for (const auto& [path, value] : line_.members()) {
+    if (!path.starts_with(kPrefix)) continue;
+    const Field* field = find_field(std::string_view(path).substr(kPrefix.size()));  // a later version may have more
+    if (field && !field->set(record_.snapshot, value)) fail(fmt::format("{} cannot have that value", field->path));
   }
-  return std::nullopt;
+  const HeapConfig& config = record_.snapshot.config;
+  if (std::min({config.processors, config.concurrent_workers, config.young_workers, config.old_workers}) < 1)
+    fail("there must be at least one processor and one worker");
+}
+
+void Reader::read_reasons() {
+  std::vector<Verdict>& reasons = record_.decision.reasons;
+  line_.for_each<double>("fired.", [&](std::string_view path, double value) {
+    const std::size_t dot = path.rfind('.');
+    const std::string_view rule = lasting(path.substr(0, dot));
+    if (reasons.empty() || reasons.back().rule != rule) reasons.push_back({rule, true});
+    reasons.back().because.push_back({lasting(path.substr(dot + 1)), value});
+  });
+}
+
+std::string_view Reader::lasting(std::string_view name) {
+  const auto found = names_.find(name);
+  return found != names_.end() ? *found : *names_.emplace(name).first;
 }
 
 void Reader::fail(std::string_view why) const {
-  throw FormatError(fmt::format("line {}: {}", std::max(1L, record_.line), why));
+  throw FormatError(fmt::format("line {}: {}", std::max(1L, lines_.number()), why));
 }
 
 std::optional<Difference> replay(Reader& reader, Heuristics& heuristics) {

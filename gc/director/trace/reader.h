@@ -1,21 +1,19 @@
 /// Reads what -XX:GCTrace wrote, and replays it.
 #pragma once
 
-#include <istream>
+#include <set>
 
 #include "gc/director/heuristics.h"
+#include "gc/director/observer.h"
 #include "gc/director/trace/json.h"
+#include "gc/director/trace/lines.h"
 
 namespace gc::director::trace {
-
-/// The input is not a trace that this version can read. The message names the line.
-struct FormatError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 struct Header {
   std::string vm_version;
   std::string jdk_version;
+  std::string simulated;  ///< the workload, if the run was a model's
   Selection selection;
   Selection::Texts flags;  ///< the value of each, by name
   Selection::Texts given;  ///< those of the command line
@@ -28,27 +26,36 @@ struct Header {
 struct Record {
   long line = 0;
   Snapshot snapshot;
-  Decision decision;  ///< its outputs and values
+  Decision decision;  ///< its outputs, values and the reasons that fired, whose names the reader owns
 };
 
 class Reader {
 public:
   /// Reads the header. This and next() throw FormatError.
-  explicit Reader(std::istream& input);
+  explicit Reader(Lines lines);
+  explicit Reader(std::istream& input) : Reader(Lines(input)) {}
 
   const Header& header() const { return header_; }
-  /// Null at the end. Valid until the next call.
-  const Record* next();
+  /// Null at the end. Valid until the next call. The observer hears of it, and of all that came before it.
+  const Record* next(Observer* observer = nullptr);
+  /// How many records there have been.
+  long decisions() const { return decisions_; }
   /// The last line was incomplete, and has been skipped.
   bool was_cut_short() const { return was_cut_short_; }
 
 private:
-  std::optional<FlatObject> read_line();
+  bool read_line();
+  void read_snapshot();
+  void read_reasons();
+  std::string_view lasting(std::string_view name);
   [[noreturn]] void fail(std::string_view why) const;
 
-  std::istream& input_;
+  Lines lines_;
+  FlatObject line_;
   Header header_;
   Record record_;
+  std::set<std::string, std::less<>> names_;  ///< of rules and operands
+  long decisions_ = 0;
   bool was_cut_short_ = false;
 };
 

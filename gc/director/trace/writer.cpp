@@ -61,7 +61,7 @@ private:
   std::string& out_;
 };
 
-void write_header(std::string& out, const Selection& selection) {
+void write_header(std::string& out, const Selection& selection, std::string_view simulated) {
   Selection::Texts all;
   Selection::Texts given;
   for (const support::FlagBase* flag : support::all_flags()) {
@@ -75,6 +75,7 @@ void write_header(std::string& out, const Selection& selection) {
   header.number("version", kFormatVersion);
   header.text("vm", support::vm_version());
   header.text("jdk", support::jdk_version);
+  if (!simulated.empty()) header.text("simulated", simulated);
   for (const auto& [role, name] : selection.names) header.text(name_of(role), name);
   header.texts("given", given);
   header.texts("arguments", selection.arguments);
@@ -83,7 +84,7 @@ void write_header(std::string& out, const Selection& selection) {
 }
 
 void write_cycle(std::string& out, const Snapshot& s) {
-  const std::string generation = s.event_generation == Generation::young ? "young" : "old";
+  const std::string generation(name_of(s.event_generation));
   const std::string prefix = generation + ".last_cycle.";
   Object cycle(out);
   cycle.text("type", "cycle");
@@ -138,9 +139,9 @@ void write_decision(std::string& out, const Snapshot& s, const std::optional<Sna
 
 }  // namespace
 
-Writer::Writer(const std::string& path, const Selection& selection) try
+Writer::Writer(const std::string& path, const Selection& selection, std::string_view simulated) try
     : file_({.kind = support::LogOutputConfig::Kind::file, .path = path, .file_size = 0_B}) {
-  write_header(unwritten_, selection);
+  write_header(unwritten_, selection, simulated);
   unwritten_ += '\n';
   flush();
 } catch (const std::system_error& error) {
@@ -153,7 +154,7 @@ std::unique_ptr<Writer> Writer::from_flags(const Selection& selection) {
   return path_flag->empty() ? nullptr : std::make_unique<Writer>(*path_flag, selection);
 }
 
-void Writer::record(const Snapshot& snapshot, const Decision& decision) {
+void Writer::decided(const Snapshot& snapshot, const Decision& decision) {
   if (snapshot.event == Event::cycle_end) {
     write_cycle(unwritten_, snapshot);
     unwritten_ += '\n';
@@ -165,6 +166,31 @@ void Writer::record(const Snapshot& snapshot, const Decision& decision) {
   if (snapshot.now - last_flush_ < kFlushInterval) return;
   last_flush_ = snapshot.now;
   flush();
+}
+
+void Writer::phase_ended(const Phase& phase) {
+  {
+    Object line(unwritten_);
+    line.text("type", "phase");
+    line.text("generation", name_of(phase.generation));
+    line.text("name", phase.name);
+    line.number("end_time", phase.end.count());
+    line.number("duration", phase.duration.count());
+  }
+  unwritten_ += '\n';
+}
+
+void Writer::pages_counted(const PageCensus& census) {
+  std::string groups;
+  for (const auto& [age, live_percent, pages] : census.groups)
+    groups += fmt::format("{}[{},{},{}]", groups.empty() ? "" : ",", age, live_percent, pages);
+  {
+    Object line(unwritten_);
+    line.text("type", "pages");
+    line.text("generation", name_of(census.generation));
+    line.key("groups") += '[' + groups + ']';
+  }
+  unwritten_ += '\n';
 }
 
 void Writer::flush() {

@@ -1,6 +1,7 @@
 /// -XX:GCTrace: every snapshot and decision as a line of JSON. docs/trace.md describes the format.
 #pragma once
 
+#include "gc/director/observer.h"
 #include "gc/director/selection.h"
 #include "support/log_output.h"
 
@@ -10,15 +11,18 @@ inline constexpr std::string_view kFormatName = "minivm-gc-trace";
 /// Raised only by a change that an older reader would misread. New keys and kinds of line need none.
 inline constexpr int kFormatVersion = 1;
 
-class Writer {
+class Writer final : public Observer {
 public:
   /// Sets an existing file aside and writes the header. Throws PolicyError if the file cannot be made.
-  Writer(const std::string& path, const Selection& selection);
-  ~Writer();
+  /// `simulated` names the workload, if the run is a model's.
+  Writer(const std::string& path, const Selection& selection, std::string_view simulated = "");
+  ~Writer() override;
   /// Null unless the flags ask for a trace.
   static std::unique_ptr<Writer> from_flags(const Selection& selection);
 
-  void record(const Snapshot& snapshot, const Decision& decision);
+  void decided(const Snapshot& snapshot, const Decision& decision) override;
+  void phase_ended(const Phase& phase) override;
+  void pages_counted(const PageCensus& census) override;
 
 private:
   void flush();

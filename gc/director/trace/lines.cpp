@@ -1,0 +1,31 @@
+#include "gc/director/trace/lines.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace gc::director::trace {
+namespace {
+
+/// A header holds whole scripts.
+constexpr std::streamsize kLongestLine = 16 << 20;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+}  // namespace
+
+Lines::Lines(std::istream& input) : input_(input), buffer_(std::make_unique_for_overwrite<char[]>(kLongestLine)) {}
+
+std::optional<std::string_view> Lines::next() {
+  if (std::exchange(is_put_back_, false)) return line_;
+  while (input_.getline(buffer_.get(), kLongestLine)) {
+    std::string_view line(buffer_.get(), input_.gcount() - (input_.eof() ? 0 : 1));
+    if (++number_ == 1 && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+    if (const std::size_t last = line.find_last_not_of(" \t\r"); last != line.npos)
+      return line_ = line.substr(0, last + 1);
+  }
+  if (input_.bad()) throw FormatError(fmt::format("line {}: it cannot be read", number_ + 1));
+  if (!input_.eof()) throw FormatError(fmt::format("line {}: it is longer than 16 MiB", number_ + 1));
+  return line_ = std::nullopt;
+}
+
+}  // namespace gc::director::trace

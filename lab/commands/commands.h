@@ -1,0 +1,85 @@
+/// The commands, apart from their command lines. Each returns the exit status, or throws.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lab {
+
+using Words = std::vector<std::string>;
+
+/// 1 is an answer: a replay differs, or a run failed.
+inline constexpr int kStatusOfErrors = 2;
+
+struct ReportOptions {
+  Words files;
+  std::string page;
+  std::string perfetto;
+  bool json = false;
+};
+int report(const ReportOptions& options);
+
+struct ReplayOptions {
+  std::string trace;
+  Words flags;
+};
+int replay(const ReplayOptions& options);
+
+struct SimulateOptions {
+  std::string workload;
+  std::string trace;
+  Words flags;
+  std::string duration;
+  int cores = 0;
+  std::uint64_t seed = 1;
+  std::string output;
+  std::string page;
+  std::string saved_workload;
+  bool json = false;
+};
+int simulate(const SimulateOptions& options);
+
+struct SweepOptions {
+  std::string folder;
+  Words arguments;
+  Words variations;
+  Words configurations;
+  Words programs;
+  std::string suite;
+  Words workloads;
+  int runs = 0;
+  double time_limit_s = 600;
+  std::string processors;
+  Words patterns;
+  std::string expected_output;
+  std::vector<double> heap_multiples;
+  bool finds_minimum_heap = false;
+  bool is_simulated = false;
+  bool keeps_traces = false;
+  bool retries_failures = false;
+  bool uses_slurm = false;
+  Words sbatch_options;
+  int slurm_task = -1;
+};
+int sweep(const SweepOptions& options);
+
+struct ReproduceOptions {
+  Words names;
+  Words flags;
+  std::string folder;
+  int runs = 0;
+  bool is_quick = false;
+  bool is_full = false;
+};
+int reproduce(const ReproduceOptions& options);
+
+struct GradeOptions {
+  std::string exercise;
+  Words submissions;
+  std::string csv;
+};
+int grade(const GradeOptions& options);
+
+}  // namespace lab

@@ -1,0 +1,27 @@
+#include "lab/commands/commands.h"
+#include "lab/run/input.h"
+#include "lab/run/output.h"
+
+namespace lab {
+
+int report(const ReportOptions& options) {
+  std::vector<Run> runs;
+  for (const std::string& file : options.files) {
+    for (const std::string& output : {options.page, options.perfetto})
+      if (std::error_code missing; fs::equivalent(file, output, missing)) throw Error("{} is an input", output);
+    runs.push_back(read_run(file));
+  }
+
+  if (options.json) {
+    Json summaries = Json::array();
+    for (const Run& run : runs) summaries.push_back(summary_json(run));
+    fmt::print("{}\n", json_text(runs.size() == 1 ? summaries[0] : summaries));
+  } else if (options.page.empty() && options.perfetto.empty()) {
+    fmt::print("{}", summary_text(runs));
+  }
+  if (!options.perfetto.empty()) write_text(options.perfetto, chrome_trace(runs));
+  if (!options.page.empty()) write_text(options.page, report_page(runs));
+  return 0;
+}
+
+}  // namespace lab

@@ -1,0 +1,143 @@
+#include <sched.h>
+
+#include <charconv>
+
+#include "gc/director/trace/lines.h"
+#include "lab/commands/commands.h"
+#include "lab/common/table.h"
+#include "lab/sweep/comparison.h"
+#include "lab/sweep/slurm.h"
+#include "support/text.h"
+
+namespace lab {
+namespace {
+
+constexpr int kDefaultRuns = 3;
+
+/// `NAME=TEXT`
+std::pair<std::string, std::string> split_named(std::string_view text, std::string_view where) {
+  const std::size_t equals = text.find('=');
+  const std::size_t start = text.find_first_not_of(" \t");
+  if (equals == text.npos || start == equals) throw Error("{}: expected NAME=..., but found '{}'", where, text);
+  const std::size_t end = text.find_last_not_of(" \t", equals - 1) + 1;
+  return {std::string(text.substr(start, end - start)), std::string(text.substr(equals + 1))};
+}
+
+Program program_from(std::string_view text, std::string_view where) {
+  const auto [name, arguments] = split_named(text, where);
+  return {name, split_words(arguments)};
+}
+
+std::vector<Program> programs_in(const SweepOptions& options) {
+  std::vector<Program> programs;
+  if (!options.suite.empty()) {
+    std::ifstream input = open_input(options.suite);
+    gc::director::trace::Lines lines(input);
+    while (const auto line = lines.next())
+      if ((*line)[line->find_first_not_of(" \t")] != '#')
+        programs.push_back(program_from(*line, fmt::format("{}: line {}", options.suite, lines.number())));
+    if (programs.empty()) throw Error("{}: it lists no program", options.suite);
+  }
+  for (const std::string& program : options.programs) programs.push_back(program_from(program, "--program"));
+  for (const std::string& workload : options.workloads) programs.push_back({workload, {"--workload", workload}});
+  if (programs.empty()) programs.push_back({.name = "program"});
+  return programs;
+}
+
+std::vector<Configuration> configurations_in(const SweepOptions& options, const std::string& common_vm) {
+  std::vector<Configuration> configurations;
+  for (const std::string& text : options.configurations) {
+    auto [name, arguments] = program_from(text, "--config");
+    const std::string vm = common_vm.empty() ? "" : take_vm(arguments).value_or(common_vm);
+    configurations.push_back({name, vm, arguments});
+  }
+  const bool varies = !options.variations.empty() || !options.heap_multiples.empty();
+  if (configurations.empty()) configurations.push_back({varies ? "" : "default", common_vm});
+  for (const std::string& variation : options.variations) configurations = vary(configurations, variation);
+  if (options.heap_multiples.empty()) return configurations;
+
+  std::vector<Configuration> sized;
+  for (const Configuration& configuration : configurations) {
+    for (const double multiple : options.heap_multiples) {
+      Configuration& one = sized.emplace_back(configuration);
+      one.name += fmt::format("{}heap={:g}x", one.name.empty() ? "" : " ", multiple);
+      one.heap_multiple = multiple;
+    }
+  }
+  return sized;
+}
+
+/// `0,2-3`
+std::vector<int> processors_in(const std::string& list) {
+  const auto number = [&](std::string_view text) {
+    int value = -1;
+    if (std::from_chars(text.begin(), text.end(), value).ptr != text.end() || value < 0 || value >= CPU_SETSIZE)
+      throw Error("--cpus {}: expected a list such as 0,2-3", list);
+    return value;
+  };
+  std::vector<int> processors;
+  if (list.empty()) return processors;
+  for (const std::string_view range : support::split(list, ',')) {
+    const int last = number(range.substr(range.find('-') + 1));
+    const int first = number(range.substr(0, range.find('-')));
+    for (int processor = std::min(first, last); processor <= std::max(first, last); ++processor)
+      processors.push_back(processor);
+  }
+  return processors;
+}
+
+Plan plan_from(const SweepOptions& options) {
+  Method method{.programs = programs_in(options),
+                .common_arguments = options.arguments,
+                .is_simulated = options.is_simulated || !options.workloads.empty(),
+                .keeps_traces = options.keeps_traces,
+                .processors = processors_in(options.processors),
+                .expected_output = options.expected_output};
+  const std::string vm = method.is_simulated ? "" : take_vm(method.common_arguments).value_or(default_vm());
+  method.configurations = configurations_in(options, vm);
+  for (const std::string& text : options.patterns) {
+    const auto [name, pattern] = split_named(text, "--metric");
+    check_pattern(method.patterns[name] = pattern);
+  }
+  return {.method = std::move(method),
+          .runs = options.runs > 0 ? options.runs : kDefaultRuns,
+          .time_limit_s = options.time_limit_s};
+}
+
+bool says_what_to_run(const SweepOptions& options) {
+  return !(options.arguments.empty() && options.variations.empty() && options.configurations.empty() &&
+           options.programs.empty() && options.suite.empty() && options.workloads.empty() &&
+           options.heap_multiples.empty());
+}
+
+}  // namespace
+
+int sweep(const SweepOptions& options) {
+  Sweep sweep = says_what_to_run(options) ? Sweep(options.folder, plan_from(options)) : Sweep(options.folder);
+  if (options.slurm_task >= 0) {
+    run_slurm_task(sweep, options.slurm_task);
+    return 0;
+  }
+  sweep.extend_to(options.runs);
+  if (options.retries_failures) sweep.forget_failures();
+
+  const bool has_multiples = sweep.plan().method.configurations.front().heap_multiple > 0;
+  if (options.finds_minimum_heap || has_multiples) sweep.find_minimum_heaps();
+  for (const auto& [program, mb] : sweep.plan().minimum_heaps_mb)
+    fmt::print("Minimum heap of {}: {} MB\n", printable(program), mb);
+  if (options.finds_minimum_heap && !has_multiples) return 0;
+
+  if (options.uses_slurm) {
+    run_on_slurm(sweep, options.sbatch_options);
+  } else {
+    sweep.run(sweep.pending());
+  }
+  const Comparison comparison(sweep);
+  write_results(sweep, comparison);
+  const std::string failures = failures_text(sweep, comparison);
+  fmt::print("{}\n{}The page is {}, beside the CSV files.\n", results_text(sweep, comparison), failures,
+             (sweep.folder() / "report.html").string());
+  return failures.empty() ? 0 : 1;
+}
+
+}  // namespace lab

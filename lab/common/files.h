@@ -1,0 +1,27 @@
+/// Whole files, and where the lab's own are. Everything here throws Error.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+namespace lab {
+
+namespace fs = std::filesystem;
+
+std::ifstream open_input(const fs::path& path);
+std::string read_text(const fs::path& path);
+/// A reader sees the old text or the new, never a part.
+void write_text(const fs::path& path, std::string_view text);
+
+/// This program.
+fs::path own_executable();
+/// Under share/minivm, in a build folder and an installed tree alike.
+fs::path data_path(const fs::path& name);
+/// The names of the JSON files in a folder of that, without their ending, sorted.
+std::vector<std::string> shipped_names(std::string_view folder);
+/// `name` is one of shipped_names(folder), or the path of the user's own file.
+fs::path shipped_or_own(std::string_view folder, const std::string& name);
+
+}  // namespace lab

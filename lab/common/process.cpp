@@ -1,0 +1,134 @@
+#include "lab/common/process.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+#include "lab/common/error.h"
+#include "support/os_cpu.h"
+
+namespace lab {
+namespace {
+
+using support::Seconds;
+
+[[noreturn]] void give_up(std::string_view what) {
+  fmt::print(stderr, "{}: {}\n", what, std::strerror(errno));
+  _exit(127);
+}
+
+[[noreturn]] void become(const Process& process, const sigset_t& usual_signals) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigprocmask(SIG_SETMASK, &usual_signals, nullptr);
+  const int output = open(process.output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (output < 0) give_up(process.output.string());
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(output, STDOUT_FILENO);
+  dup2(output, STDERR_FILENO);
+  if (!process.directory.empty() && chdir(process.directory.c_str()) != 0) give_up(process.directory.string());
+
+  cpu_set_t allowed;
+  CPU_ZERO(&allowed);
+  for (const int processor : process.processors) CPU_SET(processor, &allowed);
+  if (!process.processors.empty() && sched_setaffinity(0, sizeof allowed, &allowed) != 0) give_up("--cpus");
+
+  std::vector<char*> arguments;
+  for (const std::string& word : process.command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  execvp(arguments[0], arguments.data());
+  give_up(process.command[0]);
+}
+
+Seconds in_seconds(timeval time) { return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec); }
+
+std::string describe_status(int status) {
+  if (WIFSIGNALED(status)) return fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+  return WEXITSTATUS(status) == 0 ? "" : fmt::format("exit status {}", WEXITSTATUS(status));
+}
+
+}  // namespace
+
+Words split_words(std::string_view text) {
+  Words words;
+  bool is_in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool is_blank = !quote && std::isspace(static_cast<unsigned char>(c));
+    if (!is_blank && !is_in_word) words.emplace_back();
+    is_in_word = !is_blank;
+    if (quote ? c == quote : c == '"' || c == '\'') {
+      quote = quote ? '\0' : c;
+    } else if (!is_blank) {
+      words.back() += c == '\\' && !quote && i + 1 < text.size() ? text[++i] : c;
+    }
+  }
+  if (quote) throw Error("a quote is not closed in: {}", text);
+  return words;
+}
+
+std::string shell_text(const Words& words) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || std::strchr("%+,-./:=@_", c); };
+  std::string text;
+  for (const std::string& word : words) {
+    if (!text.empty()) text += ' ';
+    const char* quote = !word.empty() && std::all_of(word.begin(), word.end(), is_plain) ? "" : "'";
+    text += quote;
+    for (const char c : word) c == '\'' ? text += "'\\''" : text += c;
+    text += quote;
+  }
+  return text;
+}
+
+Exit run_process(const Process& process) {
+  // Blocked, so that the signal waits for sigtimedwait.
+  sigset_t child_ended;
+  sigset_t usual_signals;
+  sigemptyset(&child_ended);
+  sigaddset(&child_ended, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &child_ended, &usual_signals);
+
+  std::fflush(nullptr);
+  const Seconds start = support::uptime();
+  const pid_t child = fork();
+  if (child < 0) throw Error("cannot start {}: {}", process.command[0], std::strerror(errno));
+  if (child == 0) become(process, usual_signals);
+
+  int status = 0;
+  rusage usage{};
+  bool is_late = false;
+  while (wait4(child, &status, WNOHANG, &usage) == 0) {
+    if (process.time_limit && support::uptime() - start >= *process.time_limit) {
+      is_late = true;
+      kill(-child, SIGKILL);
+    }
+    const timespec pause{.tv_nsec = 100'000'000};
+    sigtimedwait(&child_ended, nullptr, &pause);
+  }
+  sigprocmask(SIG_SETMASK, &usual_signals, nullptr);
+  return {.failure = is_late ? fmt::format("over the time limit of {:g} s", process.time_limit->count())
+                             : describe_status(status),
+          .wall = support::uptime() - start,
+          .cpu = in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime),
+          .peak_resident = support::Bytes{static_cast<std::size_t>(usage.ru_maxrss) << 10}};
+}
+
+Captured capture(Words command, std::optional<Seconds> time_limit) {
+  const int file = memfd_create("output", MFD_CLOEXEC);
+  const fs::path path = fmt::format("/proc/self/fd/{}", file);
+  Captured captured{run_process({.command = std::move(command), .output = path, .time_limit = time_limit})};
+  captured.output = read_text(path);
+  close(file);
+  return captured;
+}
+
+}  // namespace lab

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gc/director/trace/reader.h"
+#include "lab/common/files.h"
+#include "lab/run/run.h"
+#include "support/function_ref.h"
+
+namespace lab {
+
+/// A trace or a log, whichever it is. Throws Error with the file's name.
+Run read_run(const fs::path& path);
+
+/// Opens a trace for `use`. Throws Error with the file's name.
+void with_trace(const fs::path& path, support::FunctionRef<void(gc::director::trace::Reader&)> use);
+
+}  // namespace lab

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gc/director/selection.h"
+#include "lab/run/run.h"
+
+namespace lab {
+
+/// Turns a director's reports, from a trace or a simulation, into a Run.
+class Recorder final : public gc::director::Observer {
+public:
+  /// Without `keeps_details`, only the totals are worked out.
+  Recorder(Run& run, bool keeps_details) : run_(run), keeps_details_(keeps_details) {}
+
+  void decided(const gc::director::Snapshot& snapshot, const gc::director::Decision& decision) override;
+  void phase_ended(const gc::director::Phase& phase) override;
+  void pages_counted(const gc::director::PageCensus& census) override;
+  /// After the last report.
+  void finish();
+
+private:
+  /// The totals that rates are worked out from.
+  struct Counters {
+    double time = 0;
+    double allocated = 0;
+    double gc_cpu = 0;
+    double process_cpu = 0;
+    double stall_time = 0;
+    double pause_time = 0;
+  };
+
+  void add_series(const gc::director::Snapshot& snapshot, const gc::director::Decision& decision);
+  void add_cycle(const gc::director::Snapshot& snapshot);
+  void end_stall();
+  CycleRecord& running(gc::director::Generation generation) { return running_[static_cast<int>(generation)]; }
+
+  Run& run_;
+  bool keeps_details_;
+  std::array<CycleRecord, 2> running_;
+  /// The last decision to start a minor, and a major.
+  std::array<std::pair<std::string, std::vector<std::string>>, 2> cause_and_why_;
+  Counters latest_;
+  Counters at_last_rates_;
+  double stalled_ = 0;  ///< in the stall that is under way
+  std::size_t script_series_ = 0;
+};
+
+/// `policy oppzgc, sizing g1`
+std::string describe(const gc::director::Selection& selection);
+
+}  // namespace lab

@@ -1,0 +1,70 @@
+#include "lab/common/page.h"
+#include "lab/run/output.h"
+
+namespace lab {
+namespace {
+
+/// Leaves room for the chart library.
+constexpr std::size_t kLargestPage = 9'000'000;
+constexpr std::size_t kFewestDetails = 8;
+
+/// Microseconds, or about a byte.
+double shortened(double value) { return std::round(value * 1e6) / 1e6; }
+
+Json series_json(Series& series, std::size_t most) {
+  series.points.thin(most);
+  Json points = Json::array();
+  for (const Point& point : series.points.items()) points.push_back({shortened(point.time), shortened(point.value)});
+  return points;
+}
+
+Json delays_json(Delays& delays, std::size_t most) {
+  delays.details.thin(most);
+  Json list = Json::array();
+  for (const Delay& delay : delays.details.items())
+    list.push_back({shortened(delay.time), shortened(1e3 * delay.duration), delay.name});
+  return list;
+}
+
+Json cycle_json(const CycleRecord& cycle) {
+  Json json{
+      {"start", shortened(cycle.time)},
+      {"end", shortened(cycle.end)},
+      {"generation", cycle.generation},
+      {"collection", cycle.collection},
+      {"cause", cycle.cause},
+      {"why", cycle.why},
+      {"facts", {{"used_before_mb", shortened(cycle.used_before)}, {"used_after_mb", shortened(cycle.used_after)}}},
+      {"phases", Json::object()},
+      {"pages", Json::array()}};
+  for (const auto& [name, value] : cycle.facts) json["facts"][name] = shortened(value);
+  for (const auto& [name, duration] : cycle.phases) json["phases"][name] = shortened(1e3 * duration);
+  for (const auto& [age, live_percent, pages] : cycle.pages) json["pages"].push_back({age, live_percent, pages});
+  return json;
+}
+
+Json run_json(Run& run, std::size_t most) {
+  Json json{{"summary", summary_json(run)},
+            {"series", {{"used", series_json(run.used, most)}, {"committed", series_json(run.committed, most)}}},
+            {"pauses", delays_json(run.pauses, most)},
+            {"stalls", delays_json(run.stalls, most)},
+            {"cycles", Json::array()}};
+  for (auto& [name, series] : run.other_series) json["series"][name] = series_json(series, most);
+  run.cycles.thin(most);
+  for (const CycleRecord& cycle : run.cycles.items()) json["cycles"].push_back(cycle_json(cycle));
+  json["thinned"] = run.cycles.has_lost_some() || run.pauses.details.has_lost_some();
+  return json;
+}
+
+}  // namespace
+
+std::string report_page(std::span<Run> runs) {
+  for (std::size_t most = Thinned<Point>::kMost;; most /= 2) {
+    Json data = Json::array();
+    for (Run& run : runs) data.push_back(run_json(run, most));
+    std::string page = make_page("report.js", data);
+    if (page.size() <= kLargestPage || most <= kFewestDetails) return page;
+  }
+}
+
+}  // namespace lab

@@ -1,0 +1,65 @@
+#include "lab/run/run.h"
+
+#include <cmath>
+
+namespace lab {
+namespace {
+
+// A script may invent names without end.
+constexpr std::size_t kMostCauses = 100;
+constexpr std::size_t kMostSeries = 20;
+constexpr std::size_t kMostPhases = 24;
+constexpr std::size_t kLongestName = 240;
+
+}  // namespace
+
+void Series::add(double time, double value) {
+  if (!std::isfinite(time) || !std::isfinite(value)) return;
+  peak_ = std::max(peak_, value);
+  if (last_ && time > last_->time) {
+    area_ += (time - last_->time) * (value + last_->value) / 2;
+    span_ += time - last_->time;
+  }
+  // A level stretch needs only its ends, and a point now and then in case the run ends on it.
+  constexpr double kLongestGap = 0.25;
+  const bool is_level = last_ && value == last_->value && time - points.items().back().time < kLongestGap;
+  if (!is_level && !is_last_kept_) points.add(*last_);
+  last_ = {time, value};
+  is_last_kept_ = !is_level;
+  if (is_last_kept_) points.add(*last_);
+}
+
+void Delays::add(double end, double duration, std::string_view name) {
+  if (!std::isfinite(end + duration)) return;
+  ++count;
+  total += duration;
+  longest = std::max(longest, duration);
+  details.add({end, duration, clipped(name)});
+}
+
+void Run::count_collection(bool is_major, std::string_view cause) {
+  ++(is_major ? major_cycles : minor_cycles);
+  const std::string kind = is_major ? "major." : "minor.";
+  const std::string key = kind + clipped(cause);
+  ++causes[causes.size() < kMostCauses || causes.contains(key) ? key : kind + "(others)"];
+}
+
+void Run::add_phase(CycleRecord& cycle, std::string_view phase, double end, double length) {
+  if (cycle.phases.size() < kMostPhases) cycle.phases[clipped(phase)] += length;
+  if (phase.starts_with("Pause")) pauses.add(end, length, phase);
+  if (phase == "Concurrent Process Non-Strong") totals["non_strong_ms"] += 1000 * length;
+}
+
+void Run::add_point(std::string_view series, double time, double value) {
+  series = series.substr(0, kLongestName);
+  auto found = other_series.find(series);
+  if (found == other_series.end()) {
+    if (other_series.size() == kMostSeries) return;
+    found = other_series.emplace(series, Series{}).first;
+  }
+  found->second.add(time, value);
+}
+
+std::string clipped(std::string_view name) { return std::string(name.substr(0, kLongestName)); }
+
+}  // namespace lab

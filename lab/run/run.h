@@ -1,0 +1,101 @@
+/// What a trace, a log or a simulation says about one run. The totals are exact, and the details are thinned, so a
+/// run of any length fits in a few megabytes. Times are seconds, sizes MiB.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "gc/director/observer.h"
+#include "lab/run/thinned.h"
+
+namespace lab {
+
+struct Point {
+  double time;
+  double value;
+
+  std::array<double, 2> prominence() const { return {value, -value}; }
+};
+
+/// A pause or a stall.
+struct Delay {
+  double time;  ///< of its end
+  double duration;
+  std::string name;  ///< of the phase, or of the thread
+
+  std::array<double, 2> prominence() const { return {duration, duration}; }
+};
+
+struct CycleRecord {
+  double time = 0;  ///< of its start
+  double end = 0;
+  std::string generation;  ///< young or old; `both` for a major whose cycles the log does not show
+  std::string collection;  ///< minor or major
+  std::string cause;
+  double used_before = 0;
+  double used_after = 0;
+  std::vector<std::string> why;  ///< the rules that fired with their operands, and a script's values
+  std::map<std::string, double> phases;
+  std::map<std::string, double> facts;  ///< whatever else is known, each named with its unit
+  std::vector<gc::director::PageCensus::Group> pages;
+
+  std::array<double, 2> prominence() const { return {end - time, used_before}; }
+};
+
+/// A quantity over time, with its exact peak and mean.
+class Series {
+public:
+  void add(double time, double value);
+  double peak() const { return peak_; }
+  double mean() const { return span_ > 0 ? area_ / span_ : peak_; }
+
+  Thinned<Point> points;
+
+private:
+  std::optional<Point> last_;
+  bool is_last_kept_ = true;
+  double peak_ = 0;
+  double area_ = 0;
+  double span_ = 0;
+};
+
+struct Delays {
+  void add(double end, double duration, std::string_view name);
+
+  long count = 0;
+  double total = 0;
+  double longest = 0;
+  Thinned<Delay> details;
+};
+
+struct Run {
+  std::string name;
+  std::string source;     ///< trace or log
+  std::string simulated;  ///< the workload, unless the run was real
+  std::string settings;   ///< the VM, the policy and the flags, as far as known
+  std::vector<std::string> notes;
+
+  double duration = 0;
+  long minor_cycles = 0;
+  long major_cycles = 0;
+  std::map<std::string, long> causes;    ///< by `minor.CAUSE` and `major.CAUSE`
+  std::map<std::string, double> totals;  ///< those that only some sources have, each named with its unit
+
+  Series used;
+  Series committed;
+  std::map<std::string, Series, std::less<>> other_series;
+  Delays pauses;
+  Delays stalls;
+  Thinned<CycleRecord> cycles;
+
+  void count_collection(bool is_major, std::string_view cause);
+  void add_phase(CycleRecord& cycle, std::string_view phase, double end, double length);
+  void add_point(std::string_view series, double time, double value);
+};
+
+/// The start of a name that may be of any length.
+std::string clipped(std::string_view name);
+
+}  // namespace lab

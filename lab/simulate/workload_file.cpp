@@ -1,0 +1,121 @@
+#include "lab/common/json.h"
+#include "lab/simulate/workload.h"
+
+namespace lab {
+namespace {
+
+using namespace support::literals;
+
+constexpr Format kWorkloadFormat{"minivm-workload", 1};
+constexpr double kMostMb = 4 << 20;
+constexpr double kMostCores = 4096;
+constexpr double kMostSeconds = 1e6;
+
+constexpr std::pair<const char*, Seconds model::Costs::*> kCostKeys[] = {
+    {"fixed_ms", &model::Costs::fixed},
+    {"young_ms_per_live_mb", &model::Costs::young_per_live_mib},
+    {"young_ms_per_used_mb", &model::Costs::young_per_used_mib},
+    {"old_ms_per_live_mb", &model::Costs::old_per_live_mib},
+    {"waiting_ms", &model::Costs::waiting},
+    {"pauses_ms", &model::Costs::pauses},
+    {"commit_cpu_ms_per_mb", &model::Costs::commit_cpu_per_mib},
+    {"commit_delay_ms_per_mb", &model::Costs::commit_delay_per_mib},
+};
+
+/// An object of numbers with ranges and defaults.
+class Numbers {
+public:
+  explicit Numbers(const Json& object, std::vector<std::string_view> other_keys = {})
+      : object_(object), keys_(std::move(other_keys)) {}
+
+  double get(const char* key, double fallback, double most, double least = 0) {
+    keys_.emplace_back(key);
+    if (object_.contains(key) && !object_[key].is_number()) throw Error("{} must be a number", key);
+    const double value = object_.value(key, fallback);
+    if (value < least || value > most) throw Error("{} must be from {:g} to {:.0f}", key, least, most);
+    return value;
+  }
+  Bytes size(const char* key, Bytes fallback) { return (1_MiB).scaled(get(key, fallback.in_mib(), kMostMb)); }
+
+  /// After the last get.
+  void require_no_others() const { require_known_keys(object_, keys_); }
+
+private:
+  const Json& object_;
+  std::vector<std::string_view> keys_;
+};
+
+model::Costs costs_in(const Json& object) {
+  Numbers numbers(object);
+  model::Costs costs;
+  for (const auto& [key, member] : kCostKeys)
+    costs.*member = 1ms * numbers.get(key, support::in_milliseconds(costs.*member), 1e5);
+  costs.serial_share = numbers.get("serial_share", costs.serial_share, 1);
+  numbers.require_no_others();
+  return costs;
+}
+
+/// What a phase leaves out stays as it was in the one before.
+Workload::Phase phase_in(const Json& object, const Workload::Phase& before) {
+  Numbers numbers(object);
+  const model::Load& load = before.load;
+  const Workload::Phase phase{Seconds(numbers.get("seconds", before.duration.count(), kMostSeconds, 1e-4)),
+                              {.allocation_per_second = numbers.size("allocation_mb_s", load.allocation_per_second),
+                               .window = numbers.size("window_mb", load.window),
+                               .long_lived = numbers.size("long_lived_mb", load.long_lived),
+                               .turnover = numbers.get("turnover", load.turnover, 1e6),
+                               .busy_cores = numbers.get("busy_cores", load.busy_cores, kMostCores),
+                               .neighbour_cores = numbers.get("neighbour_cores", load.neighbour_cores, kMostCores),
+                               .growth_share = numbers.get("growth_share", load.growth_share, 1)}};
+  numbers.require_no_others();
+  return phase;
+}
+
+Json phase_json(const Workload::Phase& phase) {
+  const model::Load& load = phase.load;
+  return {{"seconds", phase.duration.count()},
+          {"allocation_mb_s", load.allocation_per_second.in_mib()},
+          {"window_mb", load.window.in_mib()},
+          {"long_lived_mb", load.long_lived.in_mib()},
+          {"turnover", load.turnover},
+          {"busy_cores", load.busy_cores},
+          {"neighbour_cores", load.neighbour_cores},
+          {"growth_share", load.growth_share}};
+}
+
+}  // namespace
+
+Workload read_workload(const fs::path& path) {
+  Workload workload{.name = path.stem()};
+  kWorkloadFormat.read(path, [&](const Json& json) {
+    Workload::Phase phase{1s};
+    Seconds once{};
+    for (const Json& object : json.at("phases"))
+      once += workload.phases.emplace_back(phase = phase_in(object, phase)).duration;
+    if (workload.phases.empty()) throw Error("it has no phases");
+    workload.costs = costs_in(json.value("costs", Json::object()));
+
+    Numbers numbers(json, {"format", "version", "description", "costs", "phases"});
+    workload.cores = static_cast<int>(numbers.get("cores", workload.cores, kMostCores, 1));
+    workload.heap = numbers.size("heap_mb", 2_GiB);
+    workload.duration = Seconds(numbers.get("seconds", once.count(), kMostSeconds));
+    workload.noise = numbers.get("noise", 0, 1);
+    numbers.require_no_others();
+  });
+  return workload;
+}
+
+void write_workload(const fs::path& path, const Workload& workload) {
+  Json json = kWorkloadFormat.start();
+  json.update({{"description", workload.name},
+               {"cores", workload.cores},
+               {"heap_mb", workload.heap.in_mib()},
+               {"seconds", workload.duration.count()},
+               {"noise", workload.noise}});
+  for (const auto& [key, member] : kCostKeys) json["costs"][key] = support::in_milliseconds(workload.costs.*member);
+  json["costs"]["serial_share"] = workload.costs.serial_share;
+  for (const Workload::Phase& phase : workload.phases) json["phases"].push_back(phase_json(phase));
+  write_text(path, json_text(json, 1) + '\n');
+}
+
+}  // namespace lab

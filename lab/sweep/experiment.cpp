@@ -1,0 +1,118 @@
+#include "lab/sweep/experiment.h"
+
+#include "lab/common/table.h"
+
+namespace lab {
+namespace {
+
+constexpr Format kExperimentFormat{"minivm-experiment", 1};
+constexpr double kExperimentTimeLimit = 3600;
+
+/// Puts each of the scale's values in the place of its `{name}`.
+std::string filled_in(std::string text, const Json& values) {
+  for (const auto& [name, value] : values.items())
+    for (std::size_t at; (at = text.find('{' + name + '}')) != text.npos;)
+      text.replace(at, name.size() + 2, std::to_string(value.get<long>()));
+  return text;
+}
+
+/// `184 (180-191), -81%`
+std::string figure_with_spread(const Estimate& ours, double baseline) {
+  const std::string least = figure_text(ours.least);
+  const std::string most = figure_text(ours.most);
+  std::string text = figure_text(ours.median);
+  if (least != most) text += fmt::format(" ({}-{})", least, most);
+  if (baseline > 0 && ours.count > 0) text += fmt::format(", {:+}%", std::lround(100 * (ours.median / baseline - 1)));
+  return text;
+}
+
+}  // namespace
+
+Experiment::Experiment(const fs::path& path, const std::string& scale, const Words& extra_flags) {
+  plan_.method.programs = {{.name = path.stem()}};
+  plan_.method.common_arguments = {"-cp", data_path("benchmarks.jar")};
+  plan_.time_limit_s = kExperimentTimeLimit;
+  plan_.method.common_arguments.insert(plan_.method.common_arguments.end(), extra_flags.begin(), extra_flags.end());
+  kExperimentFormat.read(path, [&](const Json& json) { read(json, scale); });
+}
+
+void Experiment::read(const Json& json, const std::string& scale) {
+  require_known_keys(json,
+                     {"format", "version", "title", "published", "scales", "expect", "arguments", "columns", "tables"});
+  const Json& values = json.at("scales").at(scale);
+  title_ = json.at("title");
+  published_ = json.value("published", "");
+  plan_.runs = values.at("runs");
+  plan_.method.expected_output = json.value("expect", "");
+
+  for (const Json& source : json.at("tables")) {
+    require_known_keys(source, {"title", "program", "columns", "rows"});
+    ResultTable& table = tables_.emplace_back(filled_in(source.at("title"), values));
+    for (const Json& column : source.contains("columns") ? source.at("columns") : json.at("columns")) {
+      require_known_keys(column, {"metric", "heading", "change"});
+      table.columns.push_back({column.at("metric"), column.at("heading"), column.value("change", false)});
+    }
+    for (const Json& row : source.at("rows")) {
+      require_known_keys(row, {"label", "vm", "arguments", "baseline", "published"});
+      const std::string particular =
+          filled_in(row.value("arguments", "") + ' ' + source.at("program").get<std::string>(), values);
+      const std::string vm = row.value("vm", "minivm");
+      const Words arguments =
+          split_words(fmt::format("{} {} {}", vm, filled_in(json.value("arguments", ""), values), particular));
+      table.rows.push_back({row.at("label"), configuration_for(vm + ' ' + particular, arguments),
+                            table.rows.empty() || row.value("baseline", false),
+                            row.value("published", Json::object())});
+    }
+  }
+  if (plan_.runs < 1 || plan_.method.configurations.empty()) throw Error("it has nothing to run");
+}
+
+std::size_t Experiment::configuration_for(const std::string& name, Words arguments) {
+  const std::optional<std::string> vm = take_vm(arguments);
+  if (!vm) throw Error("'{}' is not a VM", arguments.front());
+  std::vector<Configuration>& all = plan_.method.configurations;
+  const auto same =
+      std::ranges::find_if(all, [&](const auto& one) { return one.vm == vm && one.arguments == arguments; });
+  if (same != all.end()) return same - all.begin();
+  all.push_back({name, *vm, std::move(arguments)});
+  return all.size() - 1;
+}
+
+std::string Experiment::markdown(const ResultTable& source, const Comparison& comparison) {
+  const auto is_published = [&](const Column& column) {
+    return std::ranges::any_of(source.rows, [&](const Row& row) { return row.published.contains(column.metric); });
+  };
+  std::vector<std::string> headings{""};
+  for (const Column& column : source.columns) {
+    headings.push_back(column.heading);
+    if (is_published(column)) headings.emplace_back("Published");
+  }
+
+  Table table(headings);
+  std::size_t baseline = 0;
+  for (const Row& row : source.rows) {
+    if (row.is_baseline) baseline = row.configuration;
+    const std::size_t failed = comparison.failures(row.configuration, 0);
+    Table::Row cells{row.label + (failed > 0 ? fmt::format(" ({} FAILED)", failed) : "")};
+    for (const Column& column : source.columns) {
+      const double base =
+          column.shows_change && !row.is_baseline ? comparison.estimate(baseline, 0, column.metric).median : 0;
+      cells.emplace_back(figure_with_spread(comparison.estimate(row.configuration, 0, column.metric), base));
+      if (is_published(column))
+        cells.emplace_back(row.published.contains(column.metric) ? row.published.at(column.metric) : "");
+    }
+    table.add(std::move(cells));
+  }
+  return table.markdown();
+}
+
+std::string Experiment::tables(const Sweep& sweep, const Comparison& comparison) const {
+  const Plan& plan = sweep.plan();
+  const std::string spread = plan.runs == 1 ? "one run" : fmt::format("median (range) of {} runs", plan.runs);
+  std::string text = fmt::format("### {}\n\n{}\n\nOurs: {}, {} cores; {}.\n", title_, published_,
+                                 plan.record.value("processor", ""), plan.record.value("cores", 0), spread);
+  for (const ResultTable& table : tables_) text += fmt::format("\n{}\n\n{}", table.title, markdown(table, comparison));
+  return text;
+}
+
+}  // namespace lab

@@ -1,0 +1,47 @@
+/// A published experiment, read from a file of lab/experiments: tables whose rows are configurations of a sweep, with
+/// the source's figures.
+#pragma once
+
+#include "lab/sweep/comparison.h"
+
+namespace lab {
+
+class Experiment {
+public:
+  /// `scale` is quick, default or full.
+  Experiment(const fs::path& path, const std::string& scale, const Words& extra_flags);
+
+  /// Rows with the same arguments share their runs.
+  const Plan& plan() const { return plan_; }
+  /// Markdown.
+  std::string tables(const Sweep& sweep, const Comparison& comparison) const;
+
+private:
+  struct Column {
+    std::string metric;
+    std::string heading;
+    bool shows_change;
+  };
+  struct Row {
+    std::string label;
+    std::size_t configuration;
+    bool is_baseline;                              ///< of the rows below it
+    std::map<std::string, std::string> published;  ///< by metric
+  };
+  struct ResultTable {
+    std::string title;
+    std::vector<Column> columns;
+    std::vector<Row> rows;
+  };
+
+  void read(const Json& json, const std::string& scale);
+  std::size_t configuration_for(const std::string& name, Words arguments);
+  static std::string markdown(const ResultTable& table, const Comparison& comparison);
+
+  std::string title_;
+  std::string published_;
+  std::vector<ResultTable> tables_;
+  Plan plan_;
+};
+
+}  // namespace lab

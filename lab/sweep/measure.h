@@ -1,0 +1,26 @@
+/// One run of a sweep, and the figures taken from it.
+#pragma once
+
+#include "lab/sweep/plan.h"
+
+namespace lab {
+
+using Metrics = std::map<std::string, double>;
+
+struct Result {
+  std::string failure;  ///< empty if it succeeded
+  std::string host;
+  Words command;
+  Metrics metrics;  ///< none if it failed
+
+  Json to_json() const;
+  static Result read(const fs::path& path);
+};
+
+/// Leaves the run's output, log and trace in `folder`. `heap_mb` is its -Xmx, unless 0.
+Result measure(const Plan& plan, const Job& job, const fs::path& folder, std::size_t heap_mb);
+
+/// Throws Error unless this is a regular expression with a group.
+void check_pattern(const std::string& pattern);
+
+}  // namespace lab

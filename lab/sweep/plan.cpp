@@ -1,0 +1,154 @@
+#include "lab/sweep/plan.h"
+
+#include <unistd.h>
+
+#include "support/text.h"
+
+namespace lab {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Configuration, name, vm, arguments, heap_multiple)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, name, arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Method, configurations, programs, common_arguments, is_simulated, keeps_traces,
+                                   processors, patterns, expected_output)
+
+namespace {
+
+constexpr Format kPlanFormat{"minivm-sweep", 1};
+
+/// The launcher's options whose value is the next word.
+constexpr std::string_view kOptionsWithValue[] = {"-cp",
+                                                  "-classpath",
+                                                  "--class-path",
+                                                  "-p",
+                                                  "--module-path",
+                                                  "--upgrade-module-path",
+                                                  "--add-modules",
+                                                  "--limit-modules",
+                                                  "--add-opens",
+                                                  "--add-exports",
+                                                  "--add-reads",
+                                                  "--patch-module",
+                                                  "--enable-native-access",
+                                                  "--source"};
+
+/// Where the VM's options end and the program starts.
+Words::const_iterator program_in(const Words& arguments) {
+  auto word = arguments.begin();
+  for (; word != arguments.end(); ++word) {
+    const bool names_program =
+        *word == "-jar" || *word == "-m" || *word == "--module" || word->starts_with("--module=");
+    if (names_program || !(word->starts_with('-') || word->starts_with('@'))) break;
+    if (std::ranges::count(kOptionsWithValue, *word) != 0 && word + 1 != arguments.end()) ++word;
+  }
+  return word;
+}
+
+std::string flag_with_value(std::string_view flag, std::string_view value) {
+  if (flag.starts_with("-D") || flag.starts_with("--")) return fmt::format("{}={}", flag, value);
+  if (flag.starts_with('-')) flag.remove_prefix(1);
+  if (flag == "Xmx" || flag == "Xms" || flag == "Xss") return fmt::format("-{}{}", flag, value);
+  if (flag.starts_with("XX:")) flag.remove_prefix(3);
+  if (flag.find('=') == flag.npos) {
+    if (value == "true" || value == "+") return fmt::format("-XX:+{}", flag);
+    if (value == "false" || value == "-") return fmt::format("-XX:-{}", flag);
+  }
+  return fmt::format("-XX:{}={}", flag, value);
+}
+
+}  // namespace
+
+Job Plan::job(std::size_t number) const {
+  const std::size_t count = method.configurations.size();
+  const std::size_t pairs = count * method.programs.size();
+  const std::size_t round = number / pairs;
+  const std::size_t pair = (number + round) % pairs;
+  return {number, pair % count, pair / count, static_cast<int>(round) + 1};
+}
+
+Words Plan::command(const Job& job, const Words& own_flags, std::size_t heap_mb) const {
+  const Configuration& configuration = method.configurations[job.configuration];
+  Words words{configuration.vm};
+  if (method.is_simulated) words = {own_executable(), "simulate", "--json", "--seed", std::to_string(job.run)};
+  words.insert(words.end(), own_flags.begin(), own_flags.end());
+
+  // The more particular part comes later, so that its values win.
+  Words program;
+  for (const Words* part :
+       {&method.common_arguments, &method.programs[job.program].arguments, &configuration.arguments}) {
+    const auto start = method.is_simulated ? part->end() : program_in(*part);
+    words.insert(words.end(), part->begin(), start);
+    if (start != part->end()) program.assign(start, part->end());
+  }
+  if (heap_mb > 0) words.push_back(fmt::format("-Xmx{}m", heap_mb));
+  words.insert(words.end(), program.begin(), program.end());
+  return words;
+}
+
+Json Plan::to_json() const {
+  Json json = kPlanFormat.start();
+  json.update({{"method", nlohmann::json(method)},
+               {"runs", runs},
+               {"time_limit_s", time_limit_s},
+               {"working_directory", working_directory.string()},
+               {"minimum_heaps_mb", minimum_heaps_mb},
+               {"record", record}});
+  return json;
+}
+
+Plan Plan::read(const fs::path& path) {
+  Plan plan;
+  kPlanFormat.read(path, [&](const Json& json) {
+    plan = {.method = nlohmann::json(json.at("method")),
+            .runs = json.at("runs"),
+            .time_limit_s = json.at("time_limit_s"),
+            .working_directory = json.at("working_directory").get<std::string>(),
+            .minimum_heaps_mb = json.at("minimum_heaps_mb"),
+            .record = json.at("record")};
+    if (plan.job_count() == 0 || plan.job_count() > kMostJobs) throw Error("it must have 1 to {} runs", kMostJobs);
+  });
+  return plan;
+}
+
+std::string default_vm() { return own_executable().parent_path() / "minivm"; }
+
+std::optional<std::string> take_vm(Words& arguments) {
+  if (arguments.empty()) return std::nullopt;
+  std::string vm = arguments.front();
+  if (vm == "minivm") {
+    vm = default_vm();
+  } else if (vm == "hotspot") {
+    const char* chosen = std::getenv("MINIVM_JDK");
+    vm = fs::path(chosen && *chosen ? chosen : MINIVM_JDK) / "bin/java";
+  } else if (vm != "java") {
+    const bool is_path =
+        vm.find('/') != vm.npos && !vm.starts_with('-') && !vm.starts_with('@') && !vm.ends_with(".java");
+    const bool is_meant = vm.ends_with("/java") || vm.ends_with("/minivm");
+    if (!is_path || (!is_meant && access(vm.c_str(), X_OK) != 0)) return std::nullopt;
+    vm = fs::absolute(vm);
+  }
+  arguments.erase(arguments.begin());
+  return vm;
+}
+
+std::vector<Configuration> vary(const std::vector<Configuration>& configurations, std::string_view variation) {
+  const std::size_t equals = variation.rfind('=', variation.find(','));
+  if (equals == variation.npos || equals == 0) throw Error("--vary {}: expected FLAG=A,B", variation);
+  const std::string_view flag = variation.substr(0, equals);
+  const std::vector<std::string_view> values = support::split(variation.substr(equals + 1), ',');
+  if (configurations.size() * values.size() > Plan::kMostJobs) throw Error("a sweep may have {} runs", Plan::kMostJobs);
+
+  std::string_view label = flag.substr(flag.rfind('=') + 1);
+  label.remove_prefix(label.starts_with("-XX:") ? 4 : std::min(label.find_first_not_of('-'), label.size()));
+  std::vector<Configuration> varied;
+  for (const Configuration& configuration : configurations) {
+    for (const std::string_view value : values) {
+      Configuration& one = varied.emplace_back(configuration);
+      one.name += fmt::format("{}{}={}", one.name.empty() ? "" : " ", label, value);
+      const auto place = one.vm.empty() ? one.arguments.cend() : program_in(one.arguments);
+      one.arguments.insert(place, flag_with_value(flag, value));
+    }
+  }
+  return varied;
+}
+
+}  // namespace lab

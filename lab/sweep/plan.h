@@ -1,0 +1,77 @@
+/// What a sweep runs: every program under every configuration, several times.
+#pragma once
+
+#include "lab/common/json.h"
+#include "lab/common/process.h"
+
+namespace lab {
+
+struct Configuration {
+  std::string name;
+  std::string vm;  ///< empty in the simulator
+  Words arguments;
+  double heap_multiple = 0;  ///< of the program's minimum heap, or 0
+
+  friend bool operator==(const Configuration&, const Configuration&) = default;
+};
+
+struct Program {
+  std::string name;
+  Words arguments;
+
+  friend bool operator==(const Program&, const Program&) = default;
+};
+
+/// One run. Its number stays the same when a sweep is given more runs.
+struct Job {
+  std::size_t number;
+  std::size_t configuration;
+  std::size_t program;
+  int run;  ///< from 1
+};
+
+/// What must stay the same for runs to be comparable, and so for a sweep to be resumed.
+struct Method {
+  std::vector<Configuration> configurations;  ///< the first is the baseline
+  std::vector<Program> programs;
+  Words common_arguments;
+  bool is_simulated = false;
+  bool keeps_traces = false;
+  std::vector<int> processors;
+  std::map<std::string, std::string> patterns;  ///< by the metric's name
+  std::string expected_output;
+
+  friend bool operator==(const Method&, const Method&) = default;
+};
+
+struct Plan {
+  static constexpr std::size_t kMostJobs = 100'000;
+
+  Method method;
+  int runs = 1;
+  double time_limit_s = 0;
+  fs::path working_directory;
+  std::map<std::string, std::size_t> minimum_heaps_mb;  ///< by program
+  Json record;                                          ///< versions and machine
+
+  std::size_t job_count() const { return method.configurations.size() * method.programs.size() * runs; }
+  /// Every pair has its first run before any has its second, and each round starts one pair further on, so that
+  /// neither a noisy minute nor a place in the order favours one.
+  Job job(std::size_t number) const;
+  /// `own_flags` come before all of the user's, and `heap_mb`, unless 0, after them.
+  Words command(const Job& job, const Words& own_flags, std::size_t heap_mb) const;
+
+  Json to_json() const;
+  static Plan read(const fs::path& path);
+};
+
+/// Takes the VM, if there is one, from the front of `arguments`: `minivm`, `hotspot`, `java` or a program's path.
+std::optional<std::string> take_vm(Words& arguments);
+/// The minivm beside this program.
+std::string default_vm();
+/// Each configuration with each value of `variation`, which is `FLAG=A,B`.
+std::vector<Configuration> vary(const std::vector<Configuration>& configurations, std::string_view variation);
+/// Versions, processor, memory and date. Throws Error if a VM does not run.
+Json describe_environment(const Method& method);
+
+}  // namespace lab

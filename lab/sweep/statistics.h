@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace lab {
+
+/// A median, with a confidence interval that assumes nothing about the distribution: a pair of the samples themselves.
+struct Estimate {
+  std::size_t count;
+  double median;
+  double low;
+  double high;
+  /// The narrowest interval with at least 0.95. Under six samples there is none, and this is that of their range.
+  double confidence;
+  double least;
+  double most;
+};
+
+/// NaN throughout for no samples.
+Estimate estimate_median(std::vector<double> samples);
+/// By nearest rank.
+double percentile(std::span<const double> sorted, double percent);
+/// NaN unless all are positive.
+double geometric_mean(std::span<const double> values);
+
+}  // namespace lab
