@@ -7,6 +7,10 @@
 
 namespace classfile {
 
+struct Truncated : Error {
+  Truncated() : Error(Kind::class_format, "Truncated class file") {}
+};
+
 /// Reads big-endian numbers from the front of some bytes. Reading past their end is a format error.
 class ByteReader {
 public:
@@ -37,7 +41,7 @@ public:
 
 private:
   [[noreturn, gnu::cold, gnu::noinline]] static void truncated() {
-    throw Error(Error::Kind::class_format, "Truncated class file");
+    throw Truncated();
   }
 
   ByteView rest_;

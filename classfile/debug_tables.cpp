@@ -1,25 +1,8 @@
 /// Line numbers and the names of locals. Few methods are ever asked for them, so they stay as the class file has them.
-#include "classfile/byte_reader.h"
 #include "classfile/class_file.h"
-#include "support/function_ref.h"
+#include "classfile/code_attributes.h"
 
 namespace classfile {
-namespace {
-
-/// A method may split a table over several attributes. `read_row` must consume one row.
-void for_each_row(const Code& code, const ConstantPool& pool, std::string_view table_name,
-                  support::FunctionRef<void(ByteReader&)> read_row) {
-  if (code.attributes.empty()) return;
-  ByteReader attributes(code.attributes);
-  for (unsigned count = attributes.u2(); count > 0; --count) {
-    const std::string_view name = pool.utf8(attributes.u2());
-    ByteReader table(attributes.take(attributes.u4()));
-    if (name != table_name) continue;
-    for (unsigned rows = table.u2(); rows > 0; --rows) read_row(table);
-  }
-}
-
-}  // namespace
 
 int Code::line_at(const ConstantPool& pool, std::uint16_t bci) const {
   int best_start = -1;

@@ -40,6 +40,8 @@ bool VmOptions::consume(std::string_view argument) {
     assign(argument, "NewSize", after("-Xmn"));
   } else if (argument.starts_with("-Xss")) {
     consume_stack_size(argument);
+  } else if (argument == "-noverify" || argument == "-Xverify" || argument.starts_with("-Xverify:")) {
+    consume_verification(argument);
   } else if (argument == "-Xlog:help") {
     wants_log_help_ = true;
   } else if (argument == "-Xlog") {
@@ -87,6 +89,14 @@ void VmOptions::consume_stack_size(std::string_view argument) {
   const auto size = parse_size(argument.substr(std::string_view("-Xss").size()));
   if (!size) return reject(argument, "expected a size such as 512k or 8m");
   assign(argument, "ThreadStackSize", std::to_string(size->count() / 1024 + (size->count() % 1024 != 0)));
+}
+
+void VmOptions::consume_verification(std::string_view argument) {
+  const bool all = argument == "-Xverify" || argument == "-Xverify:all";
+  const bool none = argument == "-noverify" || argument == "-Xverify:none";
+  if (!all && !none && argument != "-Xverify:remote") return reject(argument, "expected none, remote or all");
+  assign(argument, "BytecodeVerificationRemote", none ? "false" : "true");
+  assign(argument, "BytecodeVerificationLocal", all ? "true" : "false");
 }
 
 void VmOptions::assign(std::string_view argument, std::string_view name, std::string_view value) {

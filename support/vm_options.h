@@ -18,7 +18,7 @@ namespace support {
 
 class VmOptions {
 public:
-  /// Takes -XX:*, -Xlog*, -verbose:gc, -verbose:class, -Xmx, -Xms, -Xss and HotSpot's inert options, valid or not.
+  /// Takes -XX:*, -Xlog*, -verbose:gc, -verbose:class, -Xmx, -Xms, -Xss, -Xverify and HotSpot's inert options, valid or not.
   /// False if the argument is someone else's business.
   bool consume(std::string_view argument);
 
@@ -36,6 +36,7 @@ private:
   void consume_flag(std::string_view argument);
   void consume_log(std::string_view argument, std::string_view specification);
   void consume_stack_size(std::string_view argument);
+  void consume_verification(std::string_view argument);
   void assign(std::string_view argument, std::string_view name, std::string_view value);
 
   Problems problems_;

@@ -10,6 +10,7 @@
 #include "classfile/lowering/operations.h"
 #include "classfile/lowering/outline.h"
 #include "classfile/lowering/subroutines.h"
+#include "classfile/operands.h"
 #include "classfile/parser/format_checker.h"
 #include "classfile/register_code.h"
 
@@ -22,6 +23,8 @@ using Kind = Block::Kind;
 /// Bounds the bytes of code lowered, the stack entries carried between blocks and the exception edges. The longest
 /// method has 65,535 bytes, so in practice only nested subroutines, whose copies multiply, come near.
 constexpr std::size_t kMaxWork = 2'000'000;
+/// Each block also searches the table of handlers, which is much cheaper.
+constexpr std::size_t kRowsPerWork = 64;
 
 class Lowering {
 public:
@@ -72,19 +75,20 @@ private:
     return id;
   }
 
-  /// The block for arriving at `bci` with `stack`, which must match that of every other arrival.
+  /// The block for arriving at `bci` with `stack`. A stack map may call a stack slot unusable, and so let values of
+  /// different types meet there; then the block is copied for each.
   BlockId find_block(Kind kind, std::uint32_t bci, std::span<const OperandStack::Value> stack) {
     if (bci == code_.bytes.size()) reject_code("Control flow falls through code end");
     const std::uint32_t context = subroutines_.context_at(bci, stack);
+    const auto type_of_value = [](const OperandStack::Value& value) { return widened(value.type); };
     charge(1 + stack.size());
     for (BlockId id = block_at_[bci]; id != kNoBlock; id = blocks_[id].other_copy) {
       const Block& block = blocks_[id];
       charge(1);
       if (block.kind != kind || block.context != context) continue;
-      if (block.depth != stack.size()) reject_code("Inconsistent stack height");
-      for (std::size_t depth = 0; depth < stack.size(); ++depth)
-        if (entry_types_[block.first_type + depth] != widened(stack[depth].type)) reject_code("Mismatched stack types");
-      return id;
+      charge(stack.size());
+      const auto types = std::span(entry_types_).subspan(block.first_type, block.depth);
+      if (std::ranges::equal(types, stack, {}, {}, type_of_value)) return id;
     }
     block_at_[bci] = add_block({.kind = kind,
                                 .bci = bci,
@@ -92,7 +96,7 @@ private:
                                 .first_type = std::uint32_t(entry_types_.size()),
                                 .depth = std::uint32_t(stack.size()),
                                 .other_copy = block_at_[bci]});
-    for (const OperandStack::Value& value : stack) entry_types_.push_back(widened(value.type));
+    for (const OperandStack::Value& value : stack) entry_types_.push_back(type_of_value(value));
     return block_at_[bci];
   }
 
@@ -104,6 +108,7 @@ private:
   void lower_block(BlockId id) {
     current_ = id;
     const Block block = current();
+    charge(code_.handlers.size() / kRowsPerWork);
     current().begin = result_.instructions.size();
     subroutines_.enter(block.context);
     stack_.start_block();
@@ -149,6 +154,7 @@ private:
                                           [&](const ExceptionHandler& handler) { return covers(handler, bci); });
     do {
       const Bytecode code = Bytecode::decode(code_.bytes, bci);
+      check_operands(file_, code_, code);
       charge(code.next - bci);
       move_to(bci);
       if (code.jumps() || !code.falls_through()) return lower_exit(code);
@@ -232,10 +238,7 @@ private:
                  .a = stack_.pop(Type::int_),
                  .index = std::uint32_t(result_.switches.size())});
     Switch table{.otherwise = target(code.operand)};
-    code.for_each_case(code_.bytes, [&](std::int32_t key, std::int32_t bci) {
-      if (!table.cases.empty() && table.cases.back().key >= key) reject_code("Bad lookupswitch instruction");
-      table.cases.push_back({key, target(bci)});
-    });
+    code.for_each_case(code_.bytes, [&](std::int32_t key, std::int32_t bci) { table.cases.push_back({key, target(bci)}); });
     result_.switches.push_back(std::move(table));
   }
 

@@ -2,24 +2,22 @@
 
 #include <bit>
 
-#include "classfile/parser/format_checker.h"
+#include "classfile/operands.h"
 
 namespace classfile {
 namespace {
 
 using enum Opcode;
 
-constexpr std::size_t kMaxDimensions = 255;
-
 /// The operation that stands `offset` places after `first`. Both instruction sets list their families in one order.
 Op op_after(Op first, unsigned offset) { return Op(unsigned(first) + offset); }
+
+PoolIndex entry(const Bytecode& code) { return code.operand; }
 
 Type numeric_type(unsigned ordinal) {
   constexpr Type kOrder[] = {Type::int_, Type::long_, Type::float_, Type::double_};
   return kOrder[ordinal];
 }
-
-std::size_t dimensions_of(std::string_view class_name) { return class_name.find_first_not_of('['); }
 
 }  // namespace
 
@@ -73,26 +71,20 @@ void Operations::lower_single(const Bytecode& code, bool has_handlers) {
     case dcmpl: return compare(Type::double_, -1);
     case dcmpg: return compare(Type::double_, 1);
     case new_:
-      if (file_.pool.text(entry(code, Tag::class_)).starts_with('[')) reject_code("Illegal use of new on an array");
-      return stack_.emit({.op = Op::new_object, .type = kReference, .index = entry(code, Tag::class_)});
+      return stack_.emit({.op = Op::new_object, .type = kReference, .index = entry(code)});
     case newarray:
     case anewarray: return new_array(code);
     case multianewarray: return new_multi_array(code);
     case arraylength: return unary({.op = Op::array_length, .type = Type::int_}, kReference);
-    case checkcast: return stack_.check_cast(entry(code, Tag::class_), has_handlers);
+    case checkcast: return stack_.check_cast(entry(code), has_handlers);
     case instanceof:
       return stack_.emit(
-          {.op = Op::instance_of, .type = kReference, .a = stack_.pop(kReference), .index = entry(code, Tag::class_)},
+          {.op = Op::instance_of, .type = kReference, .a = stack_.pop(kReference), .index = entry(code)},
           Type::boolean);
     case monitorenter: return unary({.op = Op::monitor_enter, .type = kReference}, kReference);
     case monitorexit: return unary({.op = Op::monitor_exit, .type = kReference}, kReference);
     default: return;  // nop
   }
-}
-
-PoolIndex Operations::entry(const Bytecode& code, Tag tag) const {
-  if (file_.pool.tag(code.operand) != tag) reject_code("Illegal type at constant pool entry");
-  return code.operand;
 }
 
 void Operations::unary(Instruction instruction, Type operand) {
@@ -123,22 +115,11 @@ void Operations::narrow(Type type) {
 void Operations::load_constant(const Bytecode& code) {
   const ConstantPool& pool = file_.pool;
   const PoolIndex index = code.operand;
-  const auto resolve = [&](Type type) {
-    stack_.emit({.op = Op::load_constant, .type = widened(type), .index = index});
-  };
-  switch (pool.tag(index)) {
-    case Tag::integer: stack_.push_constant(Type::int_, std::int32_t(pool.bits(index))); break;
-    case Tag::float_: stack_.push_constant(Type::float_, std::int64_t(pool.bits(index))); break;
-    case Tag::long_: stack_.push_constant(Type::long_, std::int64_t(pool.bits(index))); break;
-    case Tag::double_: stack_.push_constant(Type::double_, std::int64_t(pool.bits(index))); break;
-    case Tag::string:
-    case Tag::class_:
-    case Tag::method_type:
-    case Tag::method_handle: resolve(Type::reference); break;
-    case Tag::dynamic: resolve(type_of(pool.dynamic(index).descriptor)); break;
-    default: reject_code("Illegal type at constant pool entry");
-  }
-  if (slot_count(stack_.peek().type) != (code.opcode == ldc ? 1 : 2)) reject_code("Constant of the wrong size in ldc");
+  const Type type = constant_type(pool, index);
+  if (type == Type::reference || pool.tag(index) == Tag::dynamic)
+    stack_.emit({.op = Op::load_constant, .type = type, .index = index});
+  else
+    stack_.push_constant(type, type == Type::int_ ? std::int32_t(pool.bits(index)) : std::int64_t(pool.bits(index)));
 }
 
 void Operations::arithmetic(const Bytecode& code) {
@@ -168,7 +149,7 @@ void Operations::array_store(Type element) {
 }
 
 void Operations::field(const Bytecode& code) {
-  const PoolIndex index = entry(code, Tag::field);
+  const PoolIndex index = entry(code);
   const Type type = type_of(file_.pool.member(index).descriptor);
   switch (code.opcode) {
     case getstatic: return stack_.emit({.op = Op::get_static, .type = type, .index = index}, type);
@@ -187,54 +168,28 @@ void Operations::pop_arguments(Instruction& call, std::size_t first) {
 }
 
 void Operations::invoke(const Bytecode& code) {
-  const bool may_be_interface = code.in(invokespecial, invokestatic) && file_.major_version >= kJava8;
-  Tag tag = code.opcode == invokedynamic ? Tag::invoke_dynamic : Tag::method;
-  if (code.opcode == invokeinterface || (may_be_interface && file_.pool.tag(code.operand) == Tag::interface_method))
-    tag = Tag::interface_method;
-  const PoolIndex index = entry(code, tag);
-  const NameAndType callee =
-      tag == Tag::invoke_dynamic ? NameAndType(file_.pool.dynamic(index)) : NameAndType(file_.pool.member(index));
-  if (callee.name.starts_with('<') && (code.opcode != invokespecial || callee.name != "<init>"))
-    reject_code("Illegal call to internal method");
-
   const std::size_t first = operands_.size();
-  unsigned slots = 0;
-  const auto expect = [&](Type type) {
-    operands_.push_back({.type = widened(type)});
-    slots += slot_count(type);
-  };
+  const auto expect = [&](Type type) { operands_.push_back({.type = widened(type)}); };
   if (code.opcode != invokestatic && code.opcode != invokedynamic) expect(Type::reference);
-  std::string_view rest = callee.descriptor.substr(1);
+  std::string_view rest = callee_of(file_.pool, code).descriptor.substr(1);
   while (rest.front() != ')') expect(type_of(take_field_descriptor(rest)));
-  if (unsigned(code.extra) != (code.opcode == invokeinterface ? slots << 8 : 0))
-    reject_code("Bad operand bytes in invokeinterface or invokedynamic");
 
   const Type result = type_of(rest.substr(1));
   Instruction call{
-      .op = op_after(Op::invoke_virtual, code.offset_from(invokevirtual)), .type = widened(result), .index = index};
+      .op = op_after(Op::invoke_virtual, code.offset_from(invokevirtual)), .type = widened(result), .index = entry(code)};
   pop_arguments(call, first);
   stack_.emit(call, result);
 }
 
 void Operations::new_array(const Bytecode& code) {
-  if (code.opcode == newarray) {
-    const Type element = Type(code.operand);
-    if (element < Type::boolean || element > Type::long_) reject_code("Illegal primitive array type");
-    return unary({.op = Op::new_array, .type = element}, Type::int_);
-  }
-  const PoolIndex element = entry(code, Tag::class_);
-  if (dimensions_of(file_.pool.text(element)) >= kMaxDimensions) reject_code("Array with too many dimensions");
-  unary({.op = Op::new_array, .type = Type::reference, .index = element}, Type::int_);
+  if (code.opcode == newarray) return unary({.op = Op::new_array, .type = Type(code.operand)}, Type::int_);
+  unary({.op = Op::new_array, .type = Type::reference, .index = entry(code)}, Type::int_);
 }
 
 void Operations::new_multi_array(const Bytecode& code) {
-  const PoolIndex array = entry(code, Tag::class_);
-  const std::size_t lengths = code.extra;
-  if (lengths == 0 || lengths > dimensions_of(file_.pool.text(array)))
-    reject_code("Illegal dimension in multianewarray instruction");
   const std::size_t first = operands_.size();
-  operands_.resize(first + lengths, {.type = Type::int_});
-  Instruction instruction{.op = Op::new_multi_array, .type = Type::reference, .index = array};
+  operands_.resize(first + code.extra, {.type = Type::int_});
+  Instruction instruction{.op = Op::new_multi_array, .type = Type::reference, .index = entry(code)};
   pop_arguments(instruction, first);
   stack_.emit(instruction);
 }

@@ -7,7 +7,7 @@
 
 namespace classfile {
 
-/// Lowers the bytecodes that do not end a block.
+/// Lowers the bytecodes that do not end a block. Their operands must have been checked.
 class Operations {
 public:
   /// The arguments of calls go to the end of `operands`.
@@ -20,7 +20,6 @@ public:
   void narrow(Type type);
 
 private:
-  PoolIndex entry(const Bytecode& code, Tag tag) const;
   void lower_single(const Bytecode& code, bool has_handlers);
   void load_constant(const Bytecode& code);
   void arithmetic(const Bytecode& code);

@@ -6,6 +6,8 @@ namespace classfile {
 namespace {
 
 constexpr std::size_t kMaxReturnLocals = 64;
+/// Instructions visited in the search for live return addresses: a fifth of a second.
+constexpr std::size_t kMaxVisits = 50'000'000;
 
 }  // namespace
 
@@ -53,9 +55,12 @@ void Outline::find_live_returns(const Code& code) {
   }
 
   live_returns_.resize(flags_.size());
+  std::size_t visits = 0;
   for (bool changed = true; changed;) {
     changed = false;
+    visits += code.handlers.size() + code.bytes.size();
     const auto add = [&](std::uint32_t bci, std::uint64_t live) {
+      if (++visits > kMaxVisits) reject_code("Method is too complex: too many subroutines and handlers");
       changed |= (live & ~live_returns_[bci]) != 0;
       live_returns_[bci] |= live;
     };

@@ -12,6 +12,8 @@ namespace classfile {
 namespace {
 
 constexpr std::uint32_t kMagic = 0xCAFEBABE;
+/// A hundred times the largest in the JDK.
+constexpr std::size_t kMaxFileSize = std::size_t{64} << 20;
 constexpr unsigned kMaxParameterSlots = 255;
 constexpr std::string_view kObject = "java/lang/Object";
 
@@ -32,6 +34,7 @@ public:
       : file_(file), options_(options), in_(file.bytes), check_(file, options) {}
 
   void parse() {
+    if (file_.bytes.size() > kMaxFileSize) check_.fail("More than {} MiB", kMaxFileSize >> 20);
     read_version();
     PoolParser pool(file_.pool, check_);
     pool.read(in_);

@@ -9,6 +9,8 @@ namespace classfile {
 namespace {
 
 constexpr std::uint16_t kPreviewMinorVersion = 0xFFFF;
+/// A name is checked at each use, so a small file could ask for gigabytes of this.
+constexpr std::size_t kMaxTextChecked = std::size_t{128} << 20;
 
 constexpr unsigned kVisibility = kPublic | kPrivate | kProtected;
 constexpr unsigned kClassFlags = kPublic | kFinal | kSuper | kInterface | kAbstract | kSynthetic | kAnnotation | kEnum;
@@ -34,18 +36,33 @@ void FormatChecker::illegal_descriptor(std::string_view kind, NameAndType member
   reject("{} \"{}\" in class {} has illegal signature \"{}\"", kind, member.name, class_name_, member.descriptor);
 }
 
+void FormatChecker::count_text(std::size_t bytes) const {
+  text_checked_ += bytes;
+  if (text_checked_ > kMaxTextChecked) fail("More than {} MiB of names and descriptors in use", kMaxTextChecked >> 20);
+}
+
 void FormatChecker::class_reference(std::string_view name) const {
-  if (!trusted_ && !is_class_name(name)) fail("Illegal class name \"{}\"", name);
+  if (trusted_) return;
+  count_text(name.size());
+  if (!is_class_name(name)) fail("Illegal class name \"{}\"", name);
+}
+
+void FormatChecker::method_type(std::string_view descriptor) const {
+  if (trusted_) return;
+  count_text(descriptor.size());
+  if (!parameter_slots(descriptor)) illegal_descriptor("Method", {"", descriptor});
 }
 
 void FormatChecker::field(NameAndType field) const {
   if (trusted_) return;
+  count_text(field.name.size() + field.descriptor.size());
   if (!is_field_name(field.name)) illegal_name("field", field.name);
   if (!is_field_descriptor(field.descriptor)) illegal_descriptor("Field", field);
 }
 
 unsigned FormatChecker::method(NameAndType method) const {
   if (trusted_) return 0;
+  count_text(method.name.size() + method.descriptor.size());
   if (!is_method_name(method.name)) illegal_name("method", method.name);
   const std::optional<unsigned> slots = parameter_slots(method.descriptor);
   if (!slots || (method.name.starts_with('<') && !method.descriptor.ends_with('V')) ||

@@ -59,9 +59,10 @@ public:
     return file_.pool.utf8(entry(index, Tag::utf8, complaint));
   }
 
-  // These three pass anything in a trusted class.
+  // These four pass anything in a trusted class.
   void class_reference(std::string_view name) const;
   void field(NameAndType field) const;
+  void method_type(std::string_view descriptor) const;
   /// Returns the slots that the parameters take, or 0 in a trusted class.
   unsigned method(NameAndType method) const;
 
@@ -75,11 +76,13 @@ private:
   [[noreturn]] static void throw_format_error(fmt::string_view format, fmt::format_args args);
   [[noreturn]] void illegal_name(std::string_view kind, std::string_view name) const;
   [[noreturn]] void illegal_descriptor(std::string_view kind, NameAndType member) const;
+  void count_text(std::size_t bytes) const;
   bool is_legal_method_access(std::uint16_t access, bool is_constructor) const;
 
   const ClassFile& file_;
   std::string_view class_name_;
   bool trusted_;
+  mutable std::size_t text_checked_ = 0;
 };
 
 }  // namespace classfile

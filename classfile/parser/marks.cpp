@@ -6,7 +6,9 @@ namespace classfile {
 namespace {
 
 /// Far beyond what source code has, and shallow enough for any thread's stack.
-constexpr int kMaxNesting = 64;
+constexpr int kMaxNesting = 256;
+
+struct NestedTooDeeply {};
 
 constexpr struct {
   std::string_view descriptor;
@@ -35,7 +37,7 @@ void skip_elements(ByteReader& in, int depth) {
 }
 
 void skip_value(ByteReader& in, int depth) {
-  if (depth > kMaxNesting) throw Error(Error::Kind::class_format, "Annotations nest too deeply");
+  if (depth > kMaxNesting) throw NestedTooDeeply();
   switch (in.u1()) {
     case '@':
       in.u2();  // the annotation's type
@@ -51,7 +53,8 @@ void skip_value(ByteReader& in, int depth) {
 
 }  // namespace
 
-std::uint16_t find_marks(ByteView annotations, const ConstantPool& pool) {
+std::uint16_t find_marks(ByteView annotations, const ConstantPool& pool, const FormatChecker& check) {
+  if (annotations.empty()) return 0;
   std::uint16_t marks = 0;
   try {
     ByteReader in(annotations);
@@ -65,6 +68,8 @@ std::uint16_t find_marks(ByteView annotations, const ConstantPool& pool) {
     }
   } catch (const Error&) {
     // Reflection reports it, if anyone asks.
+  } catch (NestedTooDeeply) {
+    check.fail("Annotations nested more than {} deep", kMaxNesting);
   }
   return marks;
 }

@@ -26,7 +26,7 @@ void AttributeParser::read_for_field(ByteReader& in, FieldInfo& field) {
     field.constant_value = read_constant_value(body, field);
     return true;
   });
-  if (!field.annotations.empty()) field.marks = find_marks(field.annotations, file_.pool);
+  field.marks = find_marks(field.annotations, file_.pool, check_);
 }
 
 PoolIndex AttributeParser::read_constant_value(ByteReader& in, const FieldInfo& field) const {
@@ -57,7 +57,7 @@ void AttributeParser::read_for_method(ByteReader& in, MethodInfo& method) {
     }
   });
   if (needs_code && !method.code) check_.fail("Absent Code attribute in method that is not native or abstract");
-  if (!method.annotations.empty()) method.marks = find_marks(method.annotations, file_.pool);
+  method.marks = find_marks(method.annotations, file_.pool, check_);
 }
 
 std::vector<MethodParameter> AttributeParser::read_parameters(ByteReader& in) const {
@@ -90,7 +90,7 @@ Code AttributeParser::read_code(ByteReader& in) {
       case Kind::line_numbers: check_line_numbers(body, code); return true;
       case Kind::local_variables: check_local_variables(body, code, true); return true;
       case Kind::local_variable_types: check_local_variables(body, code, false); return true;
-      case Kind::stack_map: body.take_rest(); return true;
+      case Kind::stack_map: body.take_rest(); return true;  // the verifier's to check
       default: return false;
     }
   });

@@ -8,8 +8,6 @@
 namespace classfile {
 namespace {
 
-constexpr std::size_t kMaxDimensions = 255;
-
 bool is_separator(char c) { return c == '.' || c == ';' || c == '[' || c == '/'; }
 
 /// Unqualified names with slashes between them.

@@ -6,6 +6,8 @@
 
 namespace classfile {
 
+constexpr std::size_t kMaxDimensions = 255;
+
 /// Class files before version 48 may spell a character with more bytes than it needs.
 bool is_modified_utf8(std::string_view text, bool allow_overlong);
 

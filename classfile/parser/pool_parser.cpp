@@ -128,10 +128,7 @@ void PoolParser::check_text(PoolIndex index) const {
       break;
     case Tag::dynamic:
     case Tag::invoke_dynamic: check_descriptor_kind(pool_.dynamic(index), tag == Tag::invoke_dynamic); break;
-    case Tag::method_type:
-      if (!parameter_slots(pool_.text(index)))
-        check_.reject("Method \"\" in class {} has illegal signature \"{}\"", check_.class_name(), pool_.text(index));
-      break;
+    case Tag::method_type: check_.method_type(pool_.text(index)); break;
     case Tag::method_handle: check_method_handle(index); break;
     default: break;
   }

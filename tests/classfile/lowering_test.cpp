@@ -169,8 +169,8 @@ TEST_CASE_METHOD(Fixture, "malformed code is rejected") {
       {"Bad type", {jsr, u2(3), athrow}},
       {"split long", {lconst_0, dup, return_}},
       {"split long", {lconst_0, iconst_0, swap, return_}},
-      {"stack height", {iconst_0, ifeq, u2(4), iconst_0, return_}},
-      {"Mismatched", {iconst_0, dup, ifeq, u2(4), i2f, return_}},
+      {"overflow", {iconst_0, goto_, u2(-1)}},
+      {"Bad type", {iconst_0, dup, ifeq, u2(4), i2f, ineg, return_}},
       {"local variable", {lload, 7, return_}},
       {"constant pool", {getstatic, u2(kThisClass), return_}},
       {"constant pool", {ldc_w, u2(9999), return_}},
@@ -184,6 +184,10 @@ TEST_CASE_METHOD(Fixture, "malformed code is rejected") {
       {"no return address", {ret, 0}},
   };
   for (const auto& [expected, code] : cases) CHECK_THAT(rejection({"()V", code}), Contains(expected));
+}
+
+TEST_CASE_METHOD(Fixture, "values of different types may meet on the stack if nothing uses them") {
+  CHECK(rejection({"()V", {iconst_0, dup, ifeq, u2(4), i2f, nop, return_}}) == "no error");
 }
 
 std::string live(const RegisterCode& code, std::uint32_t index, bool across = false) {

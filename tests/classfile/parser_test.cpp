@@ -121,8 +121,9 @@ TEST_CASE("marks are found among other annotations") {
   CHECK(marks({nested(3), plain("Lminivm/weak;")}) == kWeak);
   CHECK(marks({plain("Ljava/lang/ref/weak;"), plain("Ljdk/internal/vm/annotation/Stable;")}) == (kWeak | kStable));
   CHECK(marks({plain("Lother/weak;")}) == 0);
-  CHECK(marks({plain("Lminivm/weak;"), nested(200'000)}) == kWeak);
+  CHECK(marks({nested(255), plain("Lminivm/weak;")}) == kWeak);
   CHECK(marks({plain("Lminivm/weak;"), 0}) == kWeak);
+  CHECK_THAT(error_from(Error::Kind::class_format, [&] { marks({nested(200'000)}); }), Catch::Contains("256 deep"));
 }
 
 TEST_CASE("null-pointer messages") {

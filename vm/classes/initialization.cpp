@@ -6,8 +6,10 @@
 
 #include "support/log.h"
 #include "vm/classes/constants.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/loading.h"
 #include "vm/classes/unloading.h"
+#include "vm/classes/verification.h"
 #include "vm/execution/backtrace.h"
 #include "vm/execution/calls.h"
 #include "vm/objects/boxes.h"
@@ -95,6 +97,8 @@ void link_class(Thread& thread, Class& klass) {
   if (klass.state != ClassState::loaded) return;
   if (klass.super) link_class(thread, *klass.super);
   for (Class* interface : klass.interfaces) link_class(thread, *interface);
+  verify_class(thread, klass);
+  constrain_overrides(thread, klass);
 
   // Finding a handler must not run a class loader, which allocates. The boot loader needs no such care: it has loaded
   // the class of any exception that its handlers can catch.

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "vm/classes/access.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/loading.h"
 #include "vm/classes/selection.h"
 #include "vm/classes/unloading.h"
@@ -76,6 +77,7 @@ Field& resolve_field(Thread& thread, Class* accessor, Class& named, NameAndType 
     throw_formatted(thread, "java/lang/NoSuchFieldError", "Class {} does not have member field '{} {}'",
                     named.java_name(), source_name(member.descriptor), member.name);
   if (accessor) check_access(thread, *accessor, named, *field);
+  if (accessor) constrain_use(thread, *accessor, *field);
   return *field;
 }
 
@@ -88,6 +90,7 @@ Method& resolve_method(Thread& thread, Class* accessor, Class& named, NameAndTyp
     throw_formatted(thread, "java/lang/NoSuchMethodError", "'{}'",
                     source_signature(named, member.name, member.descriptor));
   if (accessor) check_access(thread, *accessor, named, *method);
+  if (accessor) constrain_use(thread, *accessor, *method);
   return *method;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "vm/classes/constraints.h"
 #include "vm/execution/exceptions.h"
 
 namespace vm {
@@ -193,10 +194,12 @@ Method& select_special(Thread& thread, Class& caller, Class& named, Method& reso
   Class& start = is_super_call ? *caller.super : named;
   Method* found = find_in_superclasses(&start, resolved, true);
   // An interface inherits only Object's public methods.
-  if (found && (!start.is_interface() || found->holder == &start || found->is(kPublic))) return *found;
-  return resolved.is(kAbstract) && default_methods(start, resolved).empty()
-             ? resolved
-             : only_default_method(thread, start, resolved);
+  if (!found || (start.is_interface() && found->holder != &start && !found->is(kPublic)))
+    found = resolved.is(kAbstract) && default_methods(start, resolved).empty()
+                ? &resolved
+                : &only_default_method(thread, start, resolved);
+  constrain_override(thread, *found, resolved);
+  return *found;
 }
 
 }  // namespace vm
