@@ -4,6 +4,7 @@ project(minivm VERSION 0.1.0 LANGUAGES C CXX ASM)
 option(MINIVM_JIT "Build the LLVM compiler" ON)
 option(MINIVM_UNITE_FOLDERS "Compile each folder as one unit" ON)
 option(MINIVM_TESTS "Build the tests" ON)
+option(MINIVM_FUZZ "Link the targets of tests/fuzz with libFuzzer" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Layers.cmake)

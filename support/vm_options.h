@@ -18,8 +18,8 @@ namespace support {
 
 class VmOptions {
 public:
-  /// Takes -XX:*, -Xlog*, -verbose:gc, -verbose:class, -Xmx, -Xms, -Xss, -Xverify and HotSpot's inert options, valid or not.
-  /// False if the argument is someone else's business.
+  /// Takes -XX:*, -Xlog*, -verbose:gc, -verbose:class, -Xmx, -Xms, -Xss, -Xverify and HotSpot's inert options,
+  /// valid or not. False if the argument is someone else's business.
   bool consume(std::string_view argument);
 
   /// The caller's own complaints, so that all are reported together.

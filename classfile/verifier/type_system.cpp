@@ -10,8 +10,8 @@ constexpr std::size_t kLookUpSteps = 64;
 
 }  // namespace
 
-TypeSystem::TypeSystem(const ClassFile& file, Hierarchy& hierarchy, Budget& budget)
-    : file_(file), hierarchy_(hierarchy), budget_(budget), classes_(file.pool.size()), signatures_(file.pool.size()) {
+TypeSystem::TypeSystem(const ClassFile& file, Hierarchy& hierarchy, Budget& budget, bool for_inference)
+    : file_(file), hierarchy_(hierarchy), budget_(budget), for_inference_(for_inference), classes_(file.pool.size()), signatures_(file.pool.size()) {
   numbers_.reserve(file.pool.size() / 8);
   self_ = named(hierarchy.own_name());
   object_ = named("java/lang/Object");
@@ -89,10 +89,11 @@ bool TypeSystem::is_assignable_object(ValueType from, ValueType to) {
 bool TypeSystem::search_hierarchy(ValueType from, ValueType to) {
   if (is_array(to))
     return is_reference_array(from) && is_reference_array(to) && is_assignable(component(from), component(to));
-  // Any object passes for an interface: calls and array stores test that when they run.
-  if (hierarchy_.is_interface(name(to)))
-    return !is_array(from) || name(to) == "java/lang/Cloneable" || name(to) == "java/io/Serializable";
-  return !is_array(from) && hierarchy_.is_subclass(name(from), name(to));
+  if (!hierarchy_.is_interface(name(to))) return !is_array(from) && hierarchy_.is_subclass(name(from), name(to));
+  // Any instance passes for an interface: calls and array stores test that when they run. Stock java lets old class
+  // files do the same with an array of primitives.
+  return !is_array(from) || name(to) == "java/lang/Cloneable" || name(to) == "java/io/Serializable" ||
+         (for_inference_ && !is_reference_array(from));
 }
 
 ValueType TypeSystem::merge(ValueType first, ValueType second) {

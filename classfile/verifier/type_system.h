@@ -18,7 +18,7 @@ namespace classfile::verifier {
 /// is sound because loader constraints make the loaders that exchange a value agree on its name.
 class TypeSystem {
 public:
-  TypeSystem(const ClassFile& file, Hierarchy& hierarchy, Budget& budget);
+  TypeSystem(const ClassFile& file, Hierarchy& hierarchy, Budget& budget, bool for_inference);
 
   ValueType self() const { return self_; }
   ValueType object() const { return object_; }
@@ -65,6 +65,7 @@ private:
   const ClassFile& file_;
   Hierarchy& hierarchy_;
   Budget& budget_;
+  bool for_inference_;
 
   std::pmr::monotonic_buffer_resource arena_;
   std::pmr::unordered_map<std::string_view, std::uint32_t> numbers_{&arena_};

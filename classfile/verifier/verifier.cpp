@@ -26,7 +26,7 @@ std::string located(std::string_view message, const Body& body, bool by_inferenc
 
 void verify_methods(const ClassFile& file, Hierarchy& hierarchy, bool by_inference) {
   Budget budget(hierarchy);
-  TypeSystem types(file, hierarchy, budget);
+  TypeSystem types(file, hierarchy, budget, by_inference);
   Body body(file, types, budget);
   Effects effects(body, hierarchy);
   for (const MethodInfo& method : file.methods) {

@@ -1,0 +1,8 @@
+import java.lang.classfile.ClassFile;
+
+/** For -Xverify:none: a class links although one of its methods would not pass. */
+public final class Unverified {
+  public static void main(String[] args) {
+    System.out.println(Assembler.link(TypeRules.define(ClassFile.JAVA_25_VERSION, "m", "()V", b -> b.ldc("").athrow())));
+  }
+}
