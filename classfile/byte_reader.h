@@ -40,9 +40,7 @@ public:
   }
 
 private:
-  [[noreturn, gnu::cold, gnu::noinline]] static void truncated() {
-    throw Truncated();
-  }
+  [[noreturn, gnu::cold, gnu::noinline]] static void truncated() { throw Truncated(); }
 
   ByteView rest_;
 };

@@ -238,7 +238,8 @@ private:
                  .a = stack_.pop(Type::int_),
                  .index = std::uint32_t(result_.switches.size())});
     Switch table{.otherwise = target(code.operand)};
-    code.for_each_case(code_.bytes, [&](std::int32_t key, std::int32_t bci) { table.cases.push_back({key, target(bci)}); });
+    code.for_each_case(code_.bytes,
+                       [&](std::int32_t key, std::int32_t bci) { table.cases.push_back({key, target(bci)}); });
     result_.switches.push_back(std::move(table));
   }
 

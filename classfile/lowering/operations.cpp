@@ -70,17 +70,15 @@ void Operations::lower_single(const Bytecode& code, bool has_handlers) {
     case fcmpg: return compare(Type::float_, 1);
     case dcmpl: return compare(Type::double_, -1);
     case dcmpg: return compare(Type::double_, 1);
-    case new_:
-      return stack_.emit({.op = Op::new_object, .type = kReference, .index = entry(code)});
+    case new_: return stack_.emit({.op = Op::new_object, .type = kReference, .index = entry(code)});
     case newarray:
     case anewarray: return new_array(code);
     case multianewarray: return new_multi_array(code);
     case arraylength: return unary({.op = Op::array_length, .type = Type::int_}, kReference);
     case checkcast: return stack_.check_cast(entry(code), has_handlers);
     case instanceof:
-      return stack_.emit(
-          {.op = Op::instance_of, .type = kReference, .a = stack_.pop(kReference), .index = entry(code)},
-          Type::boolean);
+      return stack_.emit({.op = Op::instance_of, .type = kReference, .a = stack_.pop(kReference), .index = entry(code)},
+                         Type::boolean);
     case monitorenter: return unary({.op = Op::monitor_enter, .type = kReference}, kReference);
     case monitorexit: return unary({.op = Op::monitor_exit, .type = kReference}, kReference);
     default: return;  // nop
@@ -175,8 +173,9 @@ void Operations::invoke(const Bytecode& code) {
   while (rest.front() != ')') expect(type_of(take_field_descriptor(rest)));
 
   const Type result = type_of(rest.substr(1));
-  Instruction call{
-      .op = op_after(Op::invoke_virtual, code.offset_from(invokevirtual)), .type = widened(result), .index = entry(code)};
+  Instruction call{.op = op_after(Op::invoke_virtual, code.offset_from(invokevirtual)),
+                   .type = widened(result),
+                   .index = entry(code)};
   pop_arguments(call, first);
   stack_.emit(call, result);
 }

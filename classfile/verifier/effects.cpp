@@ -239,7 +239,8 @@ void Effects::leave(const Bytecode& instruction) {
     if (frame_.must_construct) reject_code("Constructor must call super() or this() before return");
     return;
   }
-  const ValueType value = instruction.opcode == areturn ? pop_reference() : pop(primitive(instruction.type_from(ireturn)));
+  const ValueType value =
+      instruction.opcode == areturn ? pop_reference() : pop(primitive(instruction.type_from(ireturn)));
   if (result_ == ValueType::top) reject_code("Method does not expect a return value");
   if (!types_.is_assignable(value, result_)) types_.reject_type("Bad return type", value, types_.describe(result_));
 }

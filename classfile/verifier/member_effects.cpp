@@ -39,7 +39,9 @@ void Effects::access_field(const Bytecode& instruction) {
   // A constructor may set its class's own fields before it calls super(), as those of inner classes do.
   if (instruction.opcode == Opcode::putfield && holder == types_.self() && !frame_.stack.empty() &&
       frame_.stack.back() == ValueType::uninitialized_this) {
-    const auto is_it = [&](const FieldInfo& own) { return own.name == field.name && own.descriptor == field.descriptor; };
+    const auto is_it = [&](const FieldInfo& own) {
+      return own.name == field.name && own.descriptor == field.descriptor;
+    };
     body_.budget.spend(body_.file.fields.size());
     if (std::any_of(body_.file.fields.begin(), body_.file.fields.end(), is_it)) frame_.stack.back() = holder;
   }

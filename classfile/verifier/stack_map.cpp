@@ -16,7 +16,9 @@ enum FrameTag : std::uint8_t {
   kFullFrame = 255,
 };
 
-bool has_uninitialized_this(Types types) { return std::ranges::count(types, ValueType(ValueType::uninitialized_this)) > 0; }
+bool has_uninitialized_this(Types types) {
+  return std::ranges::count(types, ValueType(ValueType::uninitialized_this)) > 0;
+}
 
 }  // namespace
 
@@ -109,7 +111,7 @@ StackMap::Run StackMap::read_types(ByteReader& in, unsigned count, Run prefix, s
 
 ValueType StackMap::read_type(ByteReader& in) {
   using enum ValueType::Kind;
-  static constexpr ValueType::Kind kKinds[] = {top,  int_, float_, double_, long_, null, uninitialized_this,
+  static constexpr ValueType::Kind kKinds[] = {top,    int_,         float_, double_, long_, null, uninitialized_this,
                                                object, uninitialized};
   const unsigned tag = in.u1();
   if (tag >= std::size(kKinds)) throw MalformedStackMap("bad verification type");

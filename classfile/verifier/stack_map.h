@@ -11,7 +11,8 @@ namespace classfile::verifier {
 
 /// A table that cannot even be read. As on stock java, a class of version 50 gets no second chance after this.
 struct MalformedStackMap : Error {
-  explicit MalformedStackMap(const std::string& why) : Error(Kind::class_format, "StackMapTable format error: " + why) {}
+  explicit MalformedStackMap(const std::string& why)
+      : Error(Kind::class_format, "StackMapTable format error: " + why) {}
 };
 
 /// A method's StackMapTable (JVMS 4.7.4), decoded: the frames that the compiler claims hold where control joins.

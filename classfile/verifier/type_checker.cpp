@@ -1,4 +1,5 @@
-/// Verification by type checking (JVMS 4.10.1): one pass, in which every jump must fit the frame claimed for its target.
+/// Verification by type checking (JVMS 4.10.1): one pass, in which every jump must fit the frame claimed for its
+/// target.
 #include <fmt/core.h>
 
 #include "classfile/code_attributes.h"
@@ -86,7 +87,8 @@ private:
 void check_types(Body& body, Effects& effects) {
   for_each_row(body.code(), body.file.pool, "LocalVariableTable", [&](ByteReader& row) {
     const unsigned start = row.u2();
-    if (!body.is_boundary(start) || !body.is_boundary(start + row.u2())) reject_table("Illegal local variable table range");
+    if (!body.is_boundary(start) || !body.is_boundary(start + row.u2()))
+      reject_table("Illegal local variable table range");
     row.take(6);  // the name, the descriptor and the slot
   });
   TypeChecker(body, effects).run();

@@ -1,7 +1,8 @@
 /// Verification by type inference (JVMS 4.10.2): frames are merged where control joins, until none changes.
 ///
 /// A subroutine is analysed once for all its callers. Each state therefore lists the subroutines that it is certainly
-/// inside, with the locals that each has touched: a `ret` takes those from the subroutine, and the rest from the caller.
+/// inside, with the locals that each has touched: a `ret` takes those from the subroutine, and the rest from the
+/// caller.
 #include <algorithm>
 #include <map>
 #include <memory>

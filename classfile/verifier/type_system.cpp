@@ -11,7 +11,12 @@ constexpr std::size_t kLookUpSteps = 64;
 }  // namespace
 
 TypeSystem::TypeSystem(const ClassFile& file, Hierarchy& hierarchy, Budget& budget, bool for_inference)
-    : file_(file), hierarchy_(hierarchy), budget_(budget), for_inference_(for_inference), classes_(file.pool.size()), signatures_(file.pool.size()) {
+    : file_(file),
+      hierarchy_(hierarchy),
+      budget_(budget),
+      for_inference_(for_inference),
+      classes_(file.pool.size()),
+      signatures_(file.pool.size()) {
   numbers_.reserve(file.pool.size() / 8);
   self_ = named(hierarchy.own_name());
   object_ = named("java/lang/Object");
@@ -67,8 +72,8 @@ bool TypeSystem::is_reference_array(ValueType type) const {
 }
 
 ValueType TypeSystem::array_of(ValueType component) {
-  const std::string array = is_array(component) ? fmt::format("[{}", name(component))
-                                                : fmt::format("[L{};", name(component));
+  const std::string array =
+      is_array(component) ? fmt::format("[{}", name(component)) : fmt::format("[L{};", name(component));
   const auto known = numbers_.find(array);
   if (known != numbers_.end()) return named(known->first);
   budget_.spend(4 * array.size());
@@ -98,7 +103,9 @@ bool TypeSystem::search_hierarchy(ValueType from, ValueType to) {
 
 ValueType TypeSystem::merge(ValueType first, ValueType second) {
   if (first == second) return first;
-  const auto is_initialized = [](ValueType type) { return type == ValueType::null || type.kind() == ValueType::object; };
+  const auto is_initialized = [](ValueType type) {
+    return type == ValueType::null || type.kind() == ValueType::object;
+  };
   if (!is_initialized(first) || !is_initialized(second)) return ValueType::top;
   if (first == ValueType::null) return second;
   if (second == ValueType::null) return first;
@@ -111,8 +118,8 @@ ValueType TypeSystem::merge(ValueType first, ValueType second) {
 
 std::string TypeSystem::describe(ValueType type) const {
   static constexpr std::string_view kWords[] = {
-      "top",  "integer", "float", "long", "double", "half of a long or double", "returnAddress",
-      "null", "",        "",      "uninitializedThis"};
+      "top",           "integer", "float", "long", "double",           "half of a long or double",
+      "returnAddress", "null",    "",      "",     "uninitializedThis"};
   if (type.kind() == ValueType::object) return fmt::format("'{}'", name(type));
   if (type.kind() == ValueType::uninitialized) return fmt::format("uninitialized {}", type.detail());
   return std::string(kWords[type.kind()]);

@@ -59,7 +59,8 @@ TEST_CASE("type checking refuses thousands of handlers over thousands of stores"
 TEST_CASE("lowering refuses thousands of handlers over a long method with a subroutine") {
   constexpr int kLength = 60000;
   ClassBuilder builder;
-  builder.add({"()V", {repeated(nop, kLength), ret, 0}, std::vector<ExceptionHandler>(60000, {0, kLength, kLength, 0})});
+  builder.add(
+      {"()V", {repeated(nop, kLength), ret, 0}, std::vector<ExceptionHandler>(60000, {0, kLength, kLength, 0})});
   const auto file = builder.parse();
   CHECK_THAT(error_from(Error::Kind::verify, [&] { RegisterCode::lower(*file, file->methods[0]); }),
              Contains("too complex"));

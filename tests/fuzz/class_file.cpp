@@ -39,7 +39,8 @@ void check_registers(const MethodInfo& method, const RegisterCode& code) {
     const Instruction& instruction = code.instructions[index];
     if (instruction.result_type() == Type::void_) continue;
     liveness.for_each_live_before(index + 1, [&](Operand live) {
-      support::check(live.reg != instruction.dst || live.type == instruction.result_type(), "a register keeps its type");
+      support::check(live.reg != instruction.dst || live.type == instruction.result_type(),
+                     "a register keeps its type");
     });
   }
 }

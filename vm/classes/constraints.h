@@ -6,6 +6,7 @@
 /// Threads: any. Its mutex is taken before a Loader's, and never held across a safepoint.
 #pragma once
 
+#include <mutex>
 #include <string_view>
 
 #include "vm/classes/loader.h"
@@ -23,8 +24,9 @@ void constrain_override(Thread& thread, const Method& selected, const Method& de
 /// For all that a class overrides and implements. Part of linking it.
 void constrain_overrides(Thread& thread, Class& klass);
 
-/// Loader::record, unless a constraint says that the name means another class.
-Class& record_constrained(Thread& thread, Loader& loader, Class& klass);
+/// Throws if a constraint says that `loader` means another class by this one's name. Otherwise the loader must record
+/// the class before it lets go of the lock, so that no constraint arrives in between.
+[[nodiscard]] std::unique_lock<std::mutex> admit_class(Thread& thread, const Loader& loader, const Class& klass);
 
 /// Drops a dead loader, and its classes, from the table. May run on a collector's thread.
 void forget_constraints(const Loader& loader);

@@ -3,7 +3,6 @@
 
 #include "support/log.h"
 #include "vm/classes/access.h"
-#include "vm/classes/constraints.h"
 #include "vm/classes/injected_fields.h"
 #include "vm/classes/layout.h"
 #include "vm/classes/loading.h"
@@ -179,7 +178,7 @@ Class& publish(Thread& thread, Class& klass, const Definition& definition) {
     if (klass.is_tied_to_loader) retain(thread, loader, klass);
     return klass;
   }
-  Class& winner = record_constrained(thread, loader, klass);
+  Class& winner = loader.record(thread, klass);
   if (&winner != &klass && !definition.is_from_image)
     throw_formatted(thread, "java/lang/LinkageError", "loader {} attempted duplicate {} definition for {}. ({})",
                     loader.description(thread), winner.kind_word(), klass.java_name(),

@@ -1,5 +1,6 @@
 #include "vm/classes/loader.h"
 
+#include "vm/classes/constraints.h"
 #include "vm/classes/unloading.h"
 #include "vm/objects/library.h"
 #include "vm/objects/strings.h"
@@ -72,6 +73,7 @@ bool Loader::is_at_or_above(Thread& thread, const Loader& other) const {
 
 Class& Loader::record(Thread& thread, Class& klass) {
   if (!klass.is_permanent() && !find_loaded(klass.name)) retain(thread, *this, klass);
+  const auto admitted = admit_class(thread, *this, klass);
   const std::lock_guard lock(mutex_);
   return *classes_.try_emplace(klass.name, &klass).first->second;
 }

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "vm/classes/constraints.h"
 #include "vm/classes/selection.h"
 #include "vm/classes/unloading.h"
 #include "vm/execution/calls.h"
@@ -47,7 +46,7 @@ Class* ask_loader(Thread& thread, Loader& loader, std::string_view name) {
   const auto mirror =
       call_virtual<Handle>(thread, load_class_method, object, new_string(thread, classfile::dotted(name)));
   if (!mirror || class_of_mirror(mirror).name != name || class_of_mirror(mirror).is_primitive()) return nullptr;
-  return &record_constrained(thread, loader, class_of_mirror(mirror));
+  return &loader.record(thread, class_of_mirror(mirror));
 }
 
 Class* find_array_class(Thread& thread, Loader& loader, std::string_view name) {

@@ -7,6 +7,7 @@
 #include "gc/root_set.h"
 #include "support/flag.h"
 #include "support/log.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/loading.h"
 #include "vm/interpreter/method_code.h"
 #include "vm/objects/allocation.h"
@@ -175,6 +176,7 @@ void unload_dead_classes() {
       unload_log.info("unloading class {}", klass->java_name());
   for (Class* klass : dead_classes) Class::Destroy()(klass);
   if (!dead_loaders.empty()) forget_modules(dead_loaders, live_loaders);
+  for (const Loader* loader : dead_loaders) forget_constraints(*loader);
   for (const Loader* loader : dead_loaders) delete loader;
 }
 

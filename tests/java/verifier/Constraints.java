@@ -7,6 +7,8 @@ import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,15 +90,17 @@ public final class Constraints {
     tryEachOrder("inherited implementation", c -> c.withSuperclass(ClassDesc.of("Base")).withInterfaceSymbols(SERVICE));
     tryEachOrder("no contact", c -> withTake(c.withSuperclass(CD_Object)));
 
-    // Two siblings are tied through a library that never loads the class.
+    // Siblings are tied through a library that never loads the class, until the first of them is unloaded.
     Layer library = library();
-    for (int i = 0; i < 2; i++) {
-      Layer sibling = new Layer(library).with("Value", c -> {}).with("User", reads);
-      System.out.println("sibling: " + load("User", sibling) + " " + load("Value", sibling));
-      SIBLINGS[i] = sibling;
-    }
+    Layer first = new Layer(library).with("Value", c -> {}).with("User", reads);
+    Layer second = new Layer(library).with("Value", c -> {}).with("User", reads);
+    System.out.println("first sibling: " + load("User", first) + " " + load("Value", first));
+    System.out.println("second sibling: " + load("User", second) + " " + load("Value", second));
+    Reference<Layer> watch = new PhantomReference<>(first, null);
+    first = null;
+    for (int i = 0; i < 3; i++) System.gc();
+    System.out.println("first is unloaded: " + watch.refersTo(null));
+    Layer third = new Layer(library).with("Value", c -> {}).with("User", reads);
+    System.out.println("third sibling: " + load("User", third) + " " + load("Value", third));
   }
-
-  /** Keeps them from being unloaded, which would end their constraints. */
-  static final Layer[] SIBLINGS = new Layer[2];
 }
