@@ -34,6 +34,10 @@ AttributeParser::Kind AttributeParser::look_up(std::string_view name) const {
       {"RuntimeVisibleAnnotations", Kind::annotations, kJava5},
       {"RuntimeVisibleTypeAnnotations", Kind::type_annotations, kJava5},
       {"RuntimeVisibleParameterAnnotations", Kind::parameter_annotations, kJava5},
+      {"RuntimeInvisibleAnnotations", Kind::invisible_annotations, kJava5},
+      {"RuntimeInvisibleTypeAnnotations", Kind::invisible_type_annotations, kJava5},
+      {"RuntimeInvisibleParameterAnnotations", Kind::invisible_parameter_annotations, kJava5},
+      {"SourceDebugExtension", Kind::debug_extension, kJava1},
       {"AnnotationDefault", Kind::annotation_default, kJava5},
       {"MethodParameters", Kind::method_parameters, kJava1},
       {"SourceFile", Kind::source_file, kJava1},
@@ -57,6 +61,8 @@ bool AttributeParser::read_common(Kind kind, ByteReader& in, Annotated& owner) c
       return true;
     case Kind::annotations: owner.annotations = in.take_rest(); return true;
     case Kind::type_annotations: owner.type_annotations = in.take_rest(); return true;
+    case Kind::invisible_annotations:
+    case Kind::invisible_type_annotations: in.take_rest(); return true;
     default: return kind == Kind::empty_marker;
   }
 }
@@ -74,6 +80,7 @@ void AttributeParser::read_for_class(ByteReader& in) {
       case Kind::source_file:
         file_.source_file = check_.utf8(body.u2(), "Invalid SourceFile attribute at constant pool index {}");
         return true;
+      case Kind::debug_extension: body.take_rest(); return true;
       case Kind::inner_classes: read_inner_classes(body); return true;
       case Kind::enclosing_method: read_enclosing_method(body); return true;
       case Kind::bootstrap_methods: read_bootstrap_methods(body); return true;

@@ -52,6 +52,7 @@ void AttributeParser::read_for_method(ByteReader& in, MethodInfo& method) {
         return true;
       case Kind::method_parameters: method.parameters = read_parameters(body); return true;
       case Kind::parameter_annotations: method.parameter_annotations = body.take_rest(); return true;
+      case Kind::invisible_parameter_annotations: body.take_rest(); return true;
       case Kind::annotation_default: method.annotation_default = body.take_rest(); return true;
       default: return read_common(kind, body, method);
     }

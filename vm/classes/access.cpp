@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::string_view kIllegalAccess = "java/lang/IllegalAccessError";
 
+LibraryClass virtual_machine_error{"java/lang/VirtualMachineError"};
+
 bool can_access(Thread& thread, Class& accessor, Class& named, const Member& member) {
   Class& holder = *member.holder;
   if (member.is(classfile::kPublic) || &accessor == &holder) return true;
@@ -47,7 +49,7 @@ Class* claimed_host(Thread& thread, Class& klass) {
                ? &host
                : nullptr;
   } catch (const Thrown&) {
-    if (!linkage_error.is_instance(thread.pending_exception)) throw;
+    if (virtual_machine_error.is_instance(thread.pending_exception)) throw;
     take_exception(thread);
     return nullptr;
   }

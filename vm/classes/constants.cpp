@@ -37,10 +37,6 @@ LibraryMethod link_method{kNatives, "linkMethod",
                           "Ljava/lang/invoke/MemberName;"};
 
 Handle type_mirror(Thread& thread, Class& accessor, std::string_view descriptor) {
-  // A hidden class means itself by its own name, and no loader knows that name.
-  if (accessor.is_hidden && descriptor.starts_with('L') &&
-      descriptor.substr(1, descriptor.size() - 2) == accessor.file->name())
-    return mirror_handle(thread, accessor);
   Class& type = load_type(thread, *accessor.loader, descriptor);
   check_access(thread, accessor, type);
   return mirror_handle(thread, type);

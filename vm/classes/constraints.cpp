@@ -183,18 +183,17 @@ void constrain_overrides(Thread& thread, Class& klass) {
         if (const Method* selected = find_selected(klass, declared)) constrain_override(thread, *selected, declared);
 }
 
-Class& record_constrained(Thread& thread, Loader& loader, Class& klass) {
-  if (has_one_meaning(klass.name)) return loader.record(thread, klass);
-  {
-    ConstraintTable& table = constraints();
-    const std::lock_guard lock(table.mutex);
-    const Constraint* constraint = table.find(loader, klass.name);
-    if (!constraint || loader.find_loaded(klass.name)) return loader.record(thread, klass);
-    if (!constraint->definer || constraint->definer == klass.loader) {
-      table.settle(klass.name, loader, *klass.loader);
-      return loader.record(thread, klass);
-    }
+std::unique_lock<std::mutex> admit_class(Thread& thread, const Loader& loader, const Class& klass) {
+  if (has_one_meaning(klass.name)) return {};
+  ConstraintTable& table = constraints();
+  std::unique_lock lock(table.mutex);
+  const Constraint* constraint = table.find(loader, klass.name);
+  if (!constraint || loader.find_loaded(klass.name)) return lock;
+  if (!constraint->definer || constraint->definer == klass.loader) {
+    table.settle(klass.name, loader, *klass.loader);
+    return lock;
   }
+  lock.unlock();
   throw_formatted(
       thread, kLinkageError,
       "loader constraint violation: loader {} wants to load {} {}. A different class with the same name was "

@@ -66,9 +66,11 @@ void set_constant_fields(Thread& thread, Class& klass) {
 }
 
 /// Those with default methods, each after its own superinterfaces.
-void initialize_interfaces(Thread& thread, const Class& klass) {
+void initialize_interfaces(Thread& thread, const Class& klass, std::vector<const Class*>& visited) {
   for (Class* interface : klass.interfaces) {
-    initialize_interfaces(thread, *interface);
+    if (std::ranges::count(visited, interface) > 0) continue;
+    visited.push_back(interface);
+    initialize_interfaces(thread, *interface, visited);
     const auto is_default = [](const Method& method) {
       return !method.is_static() && !method.is(classfile::kAbstract);
     };
@@ -128,7 +130,8 @@ void run_initialization(Thread& thread, Class& klass) {
     set_constant_fields(thread, klass);
     if (!klass.is_interface() && klass.super) {
       initialize(thread, *klass.super);
-      initialize_interfaces(thread, klass);
+      std::vector<const Class*> visited;
+      initialize_interfaces(thread, klass, visited);
     }
     if (Method* initializer = klass.declared_method("<clinit>", "()V")) call(thread, *initializer);
     return finish(klass, ClassState::initialized);

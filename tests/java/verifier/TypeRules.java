@@ -18,6 +18,7 @@ import java.lang.classfile.attribute.StackMapFrameInfo.VerificationTypeInfo;
 import java.lang.classfile.attribute.StackMapTableAttribute;
 import java.lang.constant.ClassDesc;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -167,7 +168,7 @@ public final class TypeRules {
   }
 
   /** In a descriptor, a hidden class's name means another class. */
-  static void hiddenClass() throws IllegalAccessException {
+  static void hiddenClass() throws ReflectiveOperationException {
     byte[] bytes = Assembler.assemble("TypeRules", ClassFile.JAVA_25_VERSION,
         c -> c.withMethodBody("self", Assembler.type("()LTypeRules;"), 0, b -> b.aload(0).areturn()));
     try {
@@ -175,6 +176,10 @@ public final class TypeRules {
     } catch (VerifyError e) {
       System.out.println("hidden class as its namesake: " + e.getMessage().lines().findFirst().orElseThrow());
     }
+    bytes = Assembler.assemble("TypeRules", ClassFile.JAVA_25_VERSION, c -> c.withMethodBody("type",
+        Assembler.type("()Ljava/lang/Object;"), Assembler.STATIC, b -> b.ldc(Assembler.type("()LTypeRules;")).areturn()));
+    Object type = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass().getMethod("type").invoke(null);
+    System.out.println("its method types mean the namesake: " + type.equals(MethodType.methodType(TypeRules.class)));
   }
 
   public static void main(String[] args) throws Exception {
