@@ -30,6 +30,7 @@ public:
     {
       const vm::Stopped stopped(thread);
       remove_redundant_phis(graph);
+      if (*vm::escape_analysis) replace_objects_by_scalars(graph);
       if (compilation.may_hoist_checks) hoist_checks(graph);
       compilation.node_count = remove_dead_nodes(graph);
     }

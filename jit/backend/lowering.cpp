@@ -191,6 +191,37 @@ llvm::Value* Lowering::guard(const Node& node) {
   return node.refined_value() ? value_of(node.refined_value()) : nullptr;
 }
 
+DeoptExit Lowering::describe_exit(const Node& node, llvm::SmallVector<llvm::Value*>& arguments) {
+  DeoptExit exit{&compilation_, node.reason};
+  const std::vector<ObjectState>& objects = node.state->objects;
+  const auto describe = [&](std::uint32_t place, Type type, Node* refined) -> DeoptExit::Value {
+    using Source = DeoptExit::Value::Source;
+    const Node* value = refined->unrefined();
+    if (value->op == Op::constant) return {place, type, Source::constant, static_cast<vm::Word>(value->bits)};
+    if (value->op == Op::object) return {place, type, Source::root, vm::to_word(value->root)};
+    if (value->op == Op::scalars)
+      return {place, type, Source::object,
+              static_cast<vm::Word>(std::ranges::find(objects, value, &ObjectState::object) - objects.begin())};
+    const auto number = static_cast<std::size_t>(std::ranges::find(arguments, value_of(value)) - arguments.begin());
+    if (number == arguments.size()) {
+      arguments.push_back(value_of(value));
+      exit.argument_is_reference.push_back(value->type == Type::reference);
+    }
+    return {place, type, Source::argument, number};
+  };
+
+  for (const FrameState* state = node.state; state; state = state->caller) {
+    DeoptExit::Frame& frame = *exit.frames.insert(exit.frames.begin(), {state->code, state->index});
+    for (const auto& [reg, value] : state->values) frame.values.push_back(describe(reg, value->type, value));
+  }
+  for (const ObjectState& object : objects) {
+    DeoptExit::Object described{object.klass, object.length, describe(0, Type::int_, object.lock_count)};
+    for (const auto& [offset, type, value] : object.fields) described.fields.push_back(describe(offset, type, value));
+    exit.objects.push_back(std::move(described));
+  }
+  return exit;
+}
+
 llvm::BasicBlock* Lowering::exit_for(const Node& node) {
   llvm::BasicBlock*& block = exits_[{node.state, node.reason}];
   if (block) return block;
@@ -198,26 +229,8 @@ llvm::BasicBlock* Lowering::exit_for(const Node& node) {
   block = e_.new_block();
   e_.SetInsertPoint(block);
 
-  using Source = DeoptExit::Value::Source;
-  DeoptExit exit{&compilation_, node.reason};
   llvm::SmallVector<llvm::Value*> arguments;
-  for (const FrameState* state = node.state; state; state = state->caller) {
-    DeoptExit::Frame& frame = *exit.frames.insert(exit.frames.begin(), {state->code, state->index});
-    for (const auto& [reg, refined] : state->values) {
-      const Node* value = refined->unrefined();
-      if (value->op == Op::constant) {
-        frame.values.push_back({reg, Source::constant, static_cast<vm::Word>(value->bits)});
-      } else if (value->op == Op::object) {
-        frame.values.push_back({reg, Source::root, vm::to_word(value->root)});
-      } else {
-        const auto number = static_cast<std::size_t>(std::ranges::find(arguments, value_of(value)) - arguments.begin());
-        if (number == arguments.size()) arguments.push_back(value_of(value));
-        frame.values.push_back({reg, Source::argument, number});
-      }
-    }
-  }
-  exit.argument_count = arguments.size();
-
+  DeoptExit exit = describe_exit(node, arguments);
   for (llvm::Value*& argument : arguments) argument = to_word(argument);
   arguments.insert(arguments.begin(), {e_.thread(), e_.address_of(&code_.add_exit(std::move(exit)))});
   llvm::Type* result = e_.function.getReturnType();

@@ -26,6 +26,8 @@ private:
   llvm::SmallVector<llvm::Value*> inputs(const Node& node);
   llvm::Value* parameter(const Node& node);
   llvm::Value* guard(const Node& node);
+  /// Adds the values that must be passed to `arguments`.
+  DeoptExit describe_exit(const Node& node, llvm::SmallVector<llvm::Value*>& arguments);
   llvm::BasicBlock* exit_for(const Node& node);
   llvm::Value* call_method(const Node& node);
   llvm::CallInst* call_helper(const Node& node);

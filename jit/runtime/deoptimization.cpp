@@ -7,15 +7,71 @@
 #include "vm/compilation/compiler_thread.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"
+#include "vm/execution/calls.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/objects/allocation.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/mirrors.h"
+#include "vm/threads/monitors.h"
 
 namespace jit {
 namespace {
 
-vm::Word read(vm::Thread& thread, const DeoptExit::Value& value, const std::vector<vm::Word>& arguments) {
-  using enum DeoptExit::Value::Source;
-  if (value.source == root) return vm::to_word(vm::load(thread, *vm::from_word<gc::Slot*>(value.bits)));
-  return value.source == argument ? arguments[value.bits] : value.bits;
+/// The values of one exit. They stay valid across safepoints, until the HandleScope ends.
+class ExitValues {
+public:
+  ExitValues(vm::Thread& thread, const DeoptExit& exit, va_list list) : thread_(thread) {
+    for (const bool is_reference : exit.argument_is_reference) {
+      const vm::Word word = va_arg(list, vm::Word);
+      arguments_.push_back(is_reference ? vm::Argument(vm::Handle(thread, vm::from_word<vm::Object*>(word))) : word);
+    }
+    if (exit.objects.empty()) return;
+    vm::mirror_handle(thread, *exit.compilation->keeper);  // no frame keeps it until the interpreter has some
+    materialize(exit.objects);
+  }
+
+  vm::Word operator[](const DeoptExit::Value& value) const {
+    using enum DeoptExit::Value::Source;
+    if (value.source == root) return vm::to_word(vm::load(thread_, *vm::from_word<gc::Slot*>(value.bits)));
+    if (value.source == object) return vm::to_word(*objects_[value.bits]);
+    return value.source == argument ? arguments_[value.bits].word() : value.bits;
+  }
+
+private:
+  void materialize(const std::vector<DeoptExit::Object>& wanted) {
+    try {
+      for (const DeoptExit::Object& each : wanted)
+        objects_.push_back(each.klass->is_array() ? vm::new_array(thread_, *each.klass, each.length)
+                                                  : vm::new_instance(thread_, *each.klass));
+      for (std::size_t index = 0; index < wanted.size(); ++index)
+        for (const DeoptExit::Value& field : wanted[index].fields)
+          vm::write_value(thread_, *objects_[index], field.place, field.type, (*this)[field]);
+    } catch (const vm::Thrown&) {
+      // The frames unwind with the OutOfMemoryError. Escape analysis has made sure that they will at most unlock these
+      // objects, and for that any will do.
+      objects_.assign(wanted.size(), vm::Handle(thread_, thread_.pending_exception));
+    }
+    const vm::Pinned pinned(thread_);
+    for (std::size_t index = 0; index < wanted.size(); ++index)
+      for (auto count = vm::from_word<std::int32_t>((*this)[wanted[index].lock_count]); count > 0; --count)
+        vm::monitor_enter(thread_, objects_[index]);
+  }
+
+  vm::Thread& thread_;
+  std::vector<vm::Argument> arguments_;
+  std::vector<vm::Handle> objects_;
+};
+
+std::vector<vm::SuspendedMethod> read_frames(vm::Thread& thread, const DeoptExit& exit, va_list list) {
+  const vm::HandleScope scope(thread);
+  const ExitValues values(thread, exit, list);
+  std::vector<vm::SuspendedMethod> methods;
+  for (const DeoptExit::Frame& frame : exit.frames) {
+    std::vector<vm::Word> registers(frame.code->code.register_count);
+    for (const DeoptExit::Value& value : frame.values) registers[value.place] = values[value];
+    methods.push_back({frame.code, frame.index, std::move(registers)});
+  }
+  return methods;
 }
 
 void report(const DeoptExit& exit) {
@@ -29,22 +85,13 @@ void report(const DeoptExit& exit) {
 }  // namespace
 
 vm::Word deoptimize(vm::Thread* thread, const DeoptExit* exit, ...) {
-  std::vector<vm::Word> arguments(exit->argument_count);
-  va_list list;
-  va_start(list, exit);
-  for (vm::Word& argument : arguments) argument = va_arg(list, vm::Word);
-  va_end(list);
-
-  std::vector<vm::SuspendedMethod> methods;
-  for (const DeoptExit::Frame& frame : exit->frames) {
-    std::vector<vm::Word> registers(frame.code->code.register_count);
-    for (const DeoptExit::Value& value : frame.values) registers[value.reg] = read(*thread, value, arguments);
-    methods.push_back({frame.code, frame.index, std::move(registers)});
-  }
-  report(*exit);
-
   vm::VmCall call(*thread, __builtin_frame_address(0));
   call.frame().kind = vm::FrameKind::deoptimized;
+  va_list list;
+  va_start(list, exit);
+  const std::vector<vm::SuspendedMethod> methods = read_frames(*thread, *exit, list);
+  va_end(list);
+  report(*exit);
   return vm::resume_interpreting(*thread, methods);
 }
 

@@ -11,22 +11,30 @@ namespace jit {
 
 struct DeoptExit {
   struct Value {
-    enum class Source : std::uint8_t { argument, constant, root };
-
-    classfile::Register reg;
+    enum class Source : std::uint8_t { argument, constant, root, object };
+    std::uint32_t place;  ///< a register, or the offset of a field
+    classfile::Type type;
     Source source;
-    vm::Word bits;  ///< the argument's number, the constant, or the address of a gc::Slot
+    vm::Word bits;  ///< the argument's number, the constant, the address of a gc::Slot, or an index into `objects`
   };
   struct Frame {
     vm::MethodCode* code;
     std::uint32_t index;
     std::vector<Value> values;
   };
+  /// One that the code did without.
+  struct Object {
+    vm::Class* klass;
+    std::int32_t length;
+    Value lock_count;
+    std::vector<Value> fields;
+  };
 
   vm::Compilation* compilation;
   vm::DeoptReason reason;
-  std::size_t argument_count = 0;
+  std::vector<bool> argument_is_reference;
   std::vector<Frame> frames;  ///< outermost first
+  std::vector<Object> objects;
 };
 
 /// The arguments after `exit` are Words.

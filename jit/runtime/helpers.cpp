@@ -61,8 +61,8 @@ void monitor_enter(Thread& thread, Object* object) {
 }
 
 void monitor_exit(Thread& thread, Object* object) {
-  if (vm::try_monitor_exit(thread, object)) return;
-  in_vm(thread, [&] { vm::monitor_exit(thread, vm::Handle(thread, object)); });
+  if (object && vm::try_monitor_exit(thread, object)) return;
+  in_vm(thread, [&] { vm::throw_not_owner(thread); });
 }
 
 void throw_null_pointer(Thread& thread) {

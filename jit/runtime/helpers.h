@@ -30,6 +30,7 @@ void link(Thread& thread, vm::MethodCode& code, std::uint32_t index);
 void initialize(Thread& thread, Class& klass);
 vm::Method* select(Thread& thread, Class& receiver, vm::Method& resolved);
 void monitor_enter(Thread& thread, Object* object);
+/// Null stands for an object that was replaced by scalars, and is not locked.
 void monitor_exit(Thread& thread, Object* object);
 
 void throw_null_pointer(Thread& thread);

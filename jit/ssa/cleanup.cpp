@@ -38,6 +38,7 @@ std::size_t remove_dead_nodes(Graph& graph) {
   for (Block* block : blocks) {
     for (Node* node : block->nodes)
       if (node->op > Op::load || (node->op == Op::load && node->access.order >= Order::opaque)) need(node);
+    if (block->loop_entry) for_each_value(*block->loop_entry, need);
   }
   while (!work.empty()) {
     const Node* node = work.back();

@@ -25,21 +25,33 @@ std::vector<Block*> Graph::reverse_postorder() { return jit::reverse_postorder(e
 void Graph::replace_uses(support::FunctionRef<Node*(Node*)> replacement) {
   for (Node& node : nodes_)
     for (Node*& input : node.inputs) input = replacement(input);
-  for (FrameState& state : states_)
+  for (FrameState& state : states_) {
     for (FrameState::Value& value : state.values) value.node = replacement(value.node);
+    for (ObjectState& object : state.objects) {
+      object.lock_count = replacement(object.lock_count);
+      for (ObjectState::Field& field : object.fields) field.value = replacement(field.value);
+    }
+  }
+}
+
+void for_each_value(const FrameState& state, support::FunctionRef<void(Node*)> visit) {
+  for (const FrameState* frame = &state; frame; frame = frame->caller)
+    for (const FrameState::Value& value : frame->values) visit(value.node);
+  for (const ObjectState& object : state.objects) {
+    visit(object.lock_count);
+    for (const ObjectState::Field& field : object.fields) visit(field.value);
+  }
 }
 
 void for_each_use(const Node& node, support::FunctionRef<void(Node*)> visit) {
   for (Node* input : node.inputs) visit(input);
-  if (!node.can_deoptimize()) return;
-  for (const FrameState* state = node.state; state; state = state->caller)
-    for (const FrameState::Value& value : state->values) visit(value.node);
+  if (node.can_deoptimize()) for_each_value(*node.state, visit);
 }
 
 namespace {
 
 constexpr std::array kOpNames{
-    "constant", "object",     "thread",      "parameter", "phi",       "refine",   "arithmetic",   "test",
+    "constant", "object",     "thread", "scalars",      "parameter", "phi",       "refine",   "arithmetic",   "test",
     "builtin",  "is_subtype", "find_itable", "load",      "store",     "exchange", "fetch_add",    "compare_exchange",
     "fence",    "copy",       "keep_alive",  "guard",     "allocate",  "call",     "call_runtime", "call_leaf",
     "jump",     "branch",     "switch",      "return",    "deoptimize"};

@@ -24,10 +24,11 @@ struct Block;
 struct Node;
 
 enum class Op : std::uint8_t {
-  // These three are in no block.
+  // These four are in no block.
   constant,  ///< `bits`
   object,    ///< a constant reference
   thread,    ///< the vm::Thread
+  scalars,   ///< an object that is not allocated. Only frame states name it
 
   parameter,  ///< number `bits`; in loop code, that register of the interpreter's frame
   phi,        ///< one input for each predecessor
@@ -121,6 +122,20 @@ struct Facts {
   Facts without_null() const { return {klass, is_exact, true}; }
 };
 
+/// What the interpreter must be given in place of an Op::scalars.
+struct ObjectState {
+  struct Field {
+    std::uint32_t offset;
+    Type type;
+    Node* value;
+  };
+  Node* object;
+  vm::Class* klass;
+  std::int32_t length;
+  Node* lock_count;
+  std::vector<Field> fields;  ///< the others are zero
+};
+
 /// A place in the bytecode, with the live registers if the interpreter may have to carry on from there.
 struct FrameState {
   struct Value {
@@ -132,6 +147,8 @@ struct FrameState {
   std::uint32_t index;
   FrameState* caller;  ///< the call that this method was inlined at
   std::vector<Value> values;
+  /// Only in an innermost state, and for its callers too, since their objects change while it runs.
+  std::vector<ObjectState> objects;
 };
 
 struct Node {
@@ -215,6 +232,8 @@ private:
   std::deque<FrameState> states_;
 };
 
+/// The values that a state and its callers hand to the interpreter.
+void for_each_value(const FrameState& state, support::FunctionRef<void(Node*)> visit);
 /// The node's inputs, and the values that it hands to the interpreter if it deoptimises.
 void for_each_use(const Node& node, support::FunctionRef<void(Node*)> visit);
 

@@ -162,6 +162,7 @@ private:
 void hoist_checks(Graph& graph) {
   const Dominators dominators(graph);
   for (const Loop& loop : find_loops(graph, dominators)) Hoister(graph, dominators, loop).run();
+  for (Block* block : dominators.order()) block->loop_entry = nullptr;
 }
 
 }  // namespace jit

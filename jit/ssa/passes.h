@@ -8,6 +8,9 @@ namespace jit {
 /// Removes phis that only ever see one value.
 void remove_redundant_phis(Graph& graph);
 
+/// Turns the fields of objects that never leave the compiled code into values, and drops their locking.
+void replace_objects_by_scalars(Graph& graph);
+
 /// Moves a loop's invariant guards and loads before it, and replaces the bounds checks on its counter with one there.
 void hoist_checks(Graph& graph);
 

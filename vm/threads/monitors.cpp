@@ -90,10 +90,6 @@ Monitor& inflate(Thread& thread, Object* object) {
   return monitors()[payload_of(word)];
 }
 
-[[noreturn]] void throw_not_owner(Thread& thread) {
-  throw_new(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
-}
-
 /// Not zero, and fits a lock word.
 std::uint32_t new_hash(Thread& thread) {
   // Marsaglia's xorshift. Every seed is fixed, so a program with one thread sees the same hashes in every run.
@@ -132,6 +128,10 @@ bool try_monitor_exit(Thread& thread, Object* object) {
 
 void monitor_enter(Thread& thread, Handle object) {
   if (!try_monitor_enter(thread, *object)) inflate(thread, *object).enter(thread);
+}
+
+void throw_not_owner(Thread& thread) {
+  throw_new(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
 }
 
 void monitor_exit(Thread& thread, Handle object) {

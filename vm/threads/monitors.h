@@ -30,6 +30,7 @@ void monitor_exit(Thread& thread, Handle object);
 void monitor_wait(Thread& thread, Handle object, Deadline deadline);
 void monitor_notify(Thread& thread, Handle object, bool all);
 
+[[noreturn]] void throw_not_owner(Thread& thread);
 bool holds_lock(Thread& thread, Object* object);
 
 /// Not a safepoint.
