@@ -1,8 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace gc {
+
+/// An allocation buffer of this size is still in the second-level cache when its thread reaches the end. The next
+/// buffer tends to follow it, so fetching this far ahead of each allocation makes that one cheap to zero.
+inline constexpr std::size_t kLargestBuffer = 64 << 10;
 
 /// The collector's share of a thread that touches the heap. The VM's thread derives from it.
 ///

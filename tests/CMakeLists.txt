@@ -23,6 +23,8 @@ target_compile_definitions(director_test PRIVATE MINIVM_SOURCE_DIR="${PROJECT_SO
 minivm_unit_tests(vm minivm_vm)
 if(TARGET minivm_jit)
   minivm_unit_tests(jit "minivm_jit;minivm_vm")
+  add_test(NAME jit/differential COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/jit/differential/run" "${MINIVM_JDK}"
+           $<TARGET_FILE:minivm> 1 25)
 endif()
 minivm_unit_tests(gc minivm_gc)
 set_source_files_properties(gc/mock_vm.cpp gc/objects.cpp gc/random_mutator.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -22,10 +22,16 @@ void Coordinator::start() {
     pthread_setname_np(pthread_self(), "gc director");
     collector_.schedule.run_director();
   });
+  prefault_thread_ = std::thread([this] {
+    pthread_setname_np(pthread_self(), "gc prefault");
+    collector_.allocator.prefault_until_stopped();
+  });
 }
 
 void Coordinator::stop() {
   collector_.schedule.stop();
+  collector_.allocator.stop_prefaulting();
+  prefault_thread_.join();
   director_thread_.join();
   thread_.join();
 }

@@ -31,6 +31,7 @@ private:
   std::uint64_t collections_begun_ = 0;
   std::thread thread_;
   std::thread director_thread_;
+  std::thread prefault_thread_;
 };
 
 }  // namespace gc

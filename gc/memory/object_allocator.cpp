@@ -7,10 +7,8 @@
 namespace gc {
 namespace {
 
-// A buffer doubles with each refill, so a thread never holds much more than it has used. The largest is still in the
-// second-level cache when the thread reaches its end.
+// A buffer doubles with each refill, so a thread never holds much more than it has used.
 constexpr std::size_t kSmallestBuffer = 2 << 10;
-constexpr std::size_t kLargestBuffer = 64 << 10;
 static_assert(kLargestBuffer <= kSmallObjectLimit);
 /// A buffer is given up only when less than this share of it is left.
 constexpr std::size_t kWasteDivisor = 32;

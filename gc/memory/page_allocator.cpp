@@ -9,6 +9,10 @@ namespace {
 
 using support::Bytes;
 
+/// Under a tenth, so that a policy which keeps 110% of recent use does not take prefaulted memory straight back.
+constexpr std::size_t kPrefaultDivisor = 16;
+constexpr std::size_t kMostPrefaulted = 8 * kPageSize;
+
 void* pointer(std::uintptr_t address) { return reinterpret_cast<void*>(address); }
 
 /// A huge page under a large object's last granule would make all of that granule resident.
@@ -44,6 +48,16 @@ Page* PageAllocator::Zone::highest_cached() {
     if (!is_claimed[cached_end - 1] && granules[cached_end - 1].resident != 0) return &granules[cached_end - 1];
   }
   return nullptr;
+}
+
+Page* PageAllocator::Zone::last_bare(std::size_t count) const {
+  Page* bare = nullptr;
+  for (std::size_t i = lowest_free; count > 0 && i < granules.size(); ++i) {
+    if (i < is_claimed.size() && is_claimed[i]) continue;
+    --count;
+    if (granules[i].resident == 0) bare = &granules[i];
+  }
+  return bare;
 }
 
 PageAllocator::PageAllocator(PageTable& pages, const Settings& settings, std::function<void(const Page&)> on_stripped)
@@ -102,7 +116,48 @@ Page* PageAllocator::claim(Zone& zone, std::size_t size, std::size_t limit) {
   // What this zone has cached is the likelier to be wanted next.
   shed_cached_memory(page->is_large ? small_ : large_);
   shed_cached_memory(zone);
+  if (!page->is_large && small_.last_bare(prefault_window() >> kPageShift)) {
+    is_growing_ = true;
+    prefault_wanted_.notify_one();
+  }
   return page;
+}
+
+std::size_t PageAllocator::prefault_window() const {
+  const std::size_t room = mutator_limit_ - std::min(usage_.used, mutator_limit_);
+  return std::min({usage_.used / kPrefaultDivisor, kMostPrefaulted, room}) & ~(kPageSize - 1);
+}
+
+// Farthest first, so that this thread and a quicker claimant work on different pages.
+void PageAllocator::prefault_until_stopped() {
+  std::unique_lock lock(mutex_);
+  while (!is_stopped_) {
+    Page* granule = is_growing_ ? small_.last_bare(prefault_window() >> kPageShift) : nullptr;
+    if (!granule) {
+      is_growing_ = false;
+      prefault_wanted_.wait(lock);
+      continue;
+    }
+    const std::size_t wanted = Bytes{usage_.used + prefault_window()}.rounded_up(Bytes{kPageSize}).count();
+    usage_.committed = std::max(usage_.committed, wanted);
+    const auto end = std::size_t(granule - small_.granules.data()) + 1;
+    small_.is_claimed.resize(std::max(small_.is_claimed.size(), end));
+    small_.cached_end = std::max(small_.cached_end, end);
+    set_resident(*granule, kPageSize);
+    shed_cached_memory(large_);
+    shed_cached_memory(small_);
+    is_growing_ = granule->resident != 0;
+    if (!is_growing_) continue;
+    lock.unlock();
+    support::pretouch_memory(pointer(pages_.start_of(*granule)), Bytes{kPageSize});
+    lock.lock();
+  }
+}
+
+void PageAllocator::stop_prefaulting() {
+  const std::lock_guard lock(mutex_);
+  is_stopped_ = true;
+  prefault_wanted_.notify_one();
 }
 
 void PageAllocator::zero_large(Page& page) {

@@ -1,10 +1,11 @@
 /// Hands out pages within the heap's limit, and keeps the memory of freed ones for reuse.
 ///
 /// Invariant: used <= committed <= the maximum, and no more than `committed` is resident. Committed grows only when
-/// used outgrows it, so the process's peak memory is the heap's peak use.
+/// used outgrows it or nearly does, so the process's peak memory is little more than the heap's peak use.
 /// Threads: any.
 #pragma once
 
+#include <condition_variable>
 #include <functional>
 #include <mutex>
 
@@ -42,6 +43,11 @@ public:
   /// Returns up to `size` of unused memory to the system. Others may claim pages meanwhile.
   void uncommit(std::size_t size);
 
+  /// For a thread of its own: gives the next few small pages their memory before anyone needs them. A first touch of a
+  /// huge page can take milliseconds, and a growing heap would otherwise make the program wait for each.
+  void prefault_until_stopped();
+  void stop_prefaulting();
+
   Usage usage() const;
 
 private:
@@ -50,6 +56,8 @@ private:
     Page* claim(std::size_t count);
     void free(std::span<Page> run);
     Page* highest_cached();
+    /// Of the next `count` granules to be claimed, the last that has no memory.
+    Page* last_bare(std::size_t count) const;
 
     std::span<Page> granules;
     std::vector<bool> is_claimed;  ///< all beyond its end are free
@@ -58,6 +66,7 @@ private:
   };
 
   Page* claim(Zone& zone, std::size_t size, std::size_t limit);
+  std::size_t prefault_window() const;
   /// False if there was none to spare.
   bool uncommit_page();
   void set_resident(Page& granule, std::size_t size);
@@ -75,6 +84,10 @@ private:
   Zone large_;
   Usage usage_;
   std::size_t resident_ = 0;
+
+  std::condition_variable prefault_wanted_;
+  bool is_growing_ = false;
+  bool is_stopped_ = false;
 };
 
 }  // namespace gc

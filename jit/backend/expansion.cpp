@@ -74,6 +74,8 @@ void expand_allocation(llvm::CallInst& call) {
 
   BasicBlock* slow = e.expect(e.CreateICmpULE(next, end));
   e.CreateStore(next, top);
+  Value* ahead = e.at(e.word_at(top, 0), gc::kLargestBuffer);
+  e.CreateIntrinsic(llvm::Intrinsic::prefetch, {e.getPtrTy()}, {ahead, e.getInt32(0), e.getInt32(2), e.getInt32(1)});
   e.CreateStore(klass, object);  // with a lock word of zero
   if (length) e.CreateStore(length, e.at(object, gc::kArrayLengthOffset));
   e.finish(object);

@@ -14,7 +14,7 @@ using llvm::AtomicOrdering;
 Type stored_type(const Node& node) { return node.access.type == Type::boolean ? Type::byte : node.access.type; }
 
 bool reads_header(const Node& node) {
-  return node.access.alias == kVmMemory && node.inputs[0]->type == Type::reference;
+  return node.access.alias == kVmMemory && node.inputs[0]->type == Type::reference && node.type == Type::int_;
 }
 
 AtomicOrdering ordering_of(const Node& node) {

@@ -72,13 +72,20 @@ Node* Parser::call_selected(vm::Method& resolved, vm::Class* interface, Values a
     return target ? call_direct(*target, arguments) : call_through_table(resolved, interface, arguments);
   }
 
+  const bool is_only = !interface && is_only_implementation(resolved) && may_speculate();
+  // A single class is the better bet, since it also settles what the callee does with its receiver.
+  if (is_only && receiver->unrefined()->op == Op::parameter && !(seen.is_complete && seen.classes.size() == 1)) {
+    unit_.compilation.assumptions.assume_not_overridden(resolved);
+    return call_direct(resolved, arguments);
+  }
+
   std::vector<vm::Class*> classes = seen.is_complete ? seen.classes : std::vector<vm::Class*>{};
   const std::size_t failing =
       std::erase_if(classes, [&](vm::Class* klass) { return !selected_for(*klass, resolved, interface); });
   if (const vm::Class* known = receiver->facts.klass)
     std::erase_if(classes, [&](const vm::Class* klass) { return !klass->is_subtype_of(*known); });
 
-  if (classes.size() != 1 && !interface && is_only_implementation(resolved) && may_speculate()) {
+  if (is_only && classes.size() != 1) {
     arguments[0] = guard(b_.test(Relation::equal, vtable_entry(b_.class_of(receiver), resolved), b_.pointer(&resolved)),
                          receiver, receiver->facts);
     return call_direct(resolved, arguments);

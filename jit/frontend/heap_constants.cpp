@@ -67,6 +67,12 @@ Node* HeapConstants::field(Node* holder, const vm::Field& field) {
   return value;
 }
 
+Node* HeapConstants::call_site_target(Node* holder, const vm::Field& field) {
+  if (holder->op != Op::object || field.name != "target" || !is_boot_class(*field.holder, "java/lang/invoke/CallSite"))
+    return nullptr;
+  return read(holder, field.offset, field.type);
+}
+
 Node* HeapConstants::element(Node* array, Node* index, Type type) {
   if (array->stable_dimensions == 0 || !index->is_constant()) return nullptr;
   const vm::Class& klass = *array->facts.klass;

@@ -22,6 +22,8 @@ public:
   /// These two give null unless the value is a constant. The holder of a static field is its class's mirror.
   Node* field(Node* holder, const vm::Field& field);
   Node* element(Node* array, Node* index, Type type);
+  /// What the field holds for now, if it is the target of a constant CallSite. Otherwise null.
+  Node* call_site_target(Node* holder, const vm::Field& field);
 
   const std::vector<Node*>& objects() const { return objects_; }
 

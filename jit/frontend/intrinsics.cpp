@@ -22,6 +22,7 @@ Intrinsics::Result Intrinsics::expand() {
       {"java/lang/System", &Intrinsics::system},
       {"java/lang/Class", &Intrinsics::klass},
       {"java/lang/Thread", &Intrinsics::thread},
+      {"java/lang/reflect/Array", &Intrinsics::reflected_array},
       {"java/lang/ref/Reference", &Intrinsics::reference},
       {"java/lang/ref/PhantomReference", &Intrinsics::reference},
       {"java/lang/StringUTF16", &Intrinsics::string_utf16},
@@ -36,6 +37,11 @@ Intrinsics::Result Intrinsics::expand() {
 
 vm::Class* Intrinsics::known_class(const Node* mirror) {
   return mirror->op == Op::object ? &vm::class_of_mirror(mirror->object) : nullptr;
+}
+
+Node* Intrinsics::mirrored_class(Node* mirror) {
+  if (const vm::Class* known = known_class(mirror)) return b_.pointer(known);
+  return b_.load(kVmConstant, mirror, method_.holder->declared_field("vmclass")->offset);
 }
 
 /// Only functions whose result is exactly specified, so that the tiers agree.
@@ -74,6 +80,7 @@ Intrinsics::Result Intrinsics::bits() {
 Intrinsics::Result Intrinsics::object() {
   if (name_ == "<init>") return nullptr;
   if (name_ == "hashCode") return b_.call_leaf(helpers::identity_hash, Type::int_, arguments_);
+  if (name_ == "clone") return clone_array();
   if (name_ != "getClass") return {};
 
   Node* klass = b_.class_of(arguments_[0]);
@@ -82,6 +89,27 @@ Intrinsics::Result Intrinsics::object() {
   Node* mirror = b_.load({Type::reference, kVmMemory, Order::immutable}, root, 0);
   mirror->facts.is_non_null = true;
   return mirror;
+}
+
+/// A long array takes the native method, which pauses can interrupt.
+Intrinsics::Result Intrinsics::clone_array() {
+  Node* original = arguments_[0];
+  vm::Class* known = original->facts.klass;
+  if (!known || known->kind != gc::ShapeKind::primitive_array) return {};
+  Node* length = b_.length_of(original);
+  Join done(b_);
+  const Path is_long = b_.split(b_.test(Relation::above_equal, length, b_.int_constant(vm::kShortCopy)), kRarely);
+  if (b_.is_reachable()) {
+    Node* copy = parser_.new_array(*known, length);
+    Node* start = b_.long_constant(known->fixed_size);
+    Node* bytes = b_.arithmetic(classfile::Op::shift_left, b_.convert(length, Type::long_),
+                                b_.int_constant(known->element_shift));
+    b_.append({.op = Op::copy, .inputs = {original, start, copy, start, bytes}});
+    done.arrive(copy);
+  }
+  b_.path = is_long;
+  if (b_.is_reachable()) done.arrive(parser_.call_entry(b_.pointer(&method_), arguments_));
+  return b_.refine(done.finish(), {known, true, true});
 }
 
 Intrinsics::Result Intrinsics::system() {
@@ -133,6 +161,13 @@ Intrinsics::Result Intrinsics::array_copy() {
 
 Intrinsics::Result Intrinsics::klass() {
   vm::Class* known = method_.is_static() ? nullptr : known_class(arguments_[0]);
+  if (!known && name_ == "isInstance") {
+    return parser_.unless_null(arguments_[1], b_.int_constant(0), [&](Node* object) {
+      return b_.convert(b_.is_subtype(b_.class_of(object), mirrored_class(arguments_[0])), Type::int_);
+    });
+  }
+  if (name_ == "isAssignableFrom" && arguments_[1]->facts.is_non_null && !(known && known->display_depth == 0))
+    return b_.convert(b_.is_subtype(mirrored_class(arguments_[1]), mirrored_class(arguments_[0])), Type::int_);
   if (!known || known->is_primitive()) return {};
   if (name_ == "isInstance") return parser_.instance_of(arguments_[1], *known);
   if (name_ != "cast" || parser_.step().has_seen(vm::kHasThrown)) return {};
@@ -141,6 +176,14 @@ Intrinsics::Result Intrinsics::klass() {
   Node* passes = parser_.unless_null(reference, b_.constant(Type::boolean, 1),
                                      [&](Node* object) { return b_.is_instance(object, *known); });
   return parser_.guard(passes, reference, {known, false, reference->facts.is_non_null});
+}
+
+Intrinsics::Result Intrinsics::reflected_array() {
+  const vm::Class* known = name_ == "getLength" ? arguments_[0]->facts.klass : nullptr;
+  if (known && known->is_array() && arguments_[0]->facts.is_non_null) return b_.length_of(arguments_[0]);
+  const vm::Class* component = name_ == "newArray" ? known_class(arguments_[0]) : nullptr;
+  vm::Class* array = component ? component->array_class.load() : nullptr;
+  return array ? parser_.new_array(*array, arguments_[1]) : Result();
 }
 
 Intrinsics::Result Intrinsics::thread() {

@@ -22,9 +22,11 @@ private:
   Result math();
   Result bits();
   Result object();
+  Result clone_array();
   Result system();
   Result array_copy();
   Result klass();
+  Result reflected_array();
   Result thread();
   Result reference();
   Result string_utf16();
@@ -39,6 +41,8 @@ private:
   Node* builtin(Builtin builtin) { return b_.builtin(builtin, method_.result, arguments_); }
   /// The class that a constant mirror stands for, or null.
   static vm::Class* known_class(const Node* mirror);
+  /// In a method of Class: the vm::Class of any mirror that is not null.
+  Node* mirrored_class(Node* mirror);
 
   Parser& parser_;
   Builder& b_;

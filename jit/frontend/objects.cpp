@@ -54,6 +54,11 @@ void Parser::access_field(vm::Field& field) {
     if (Node* known = unit_.constants.field(holder, field)) return set_result(known);
     Node* value = b_.load(access_to(field), holder, field.offset);
     value->facts = declared_facts(field.descriptor);
+    // Dynamic languages relink a call site seldom, and only a constant handle can be inlined.
+    if (Node* target = may_speculate() ? unit_.constants.call_site_target(holder, field) : nullptr) {
+      guard(b_.test(Relation::equal, value, target));
+      value = target;
+    }
     return set_result(value);
   }
   Node* value = operand_b();

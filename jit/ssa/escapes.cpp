@@ -29,7 +29,8 @@ bool is_own_field(const Node& access, const Node& allocation) {
   if (!is_element) return klass.is_subtype_of(*reinterpret_cast<const vm::Field*>(how.alias)->holder);
   const Type element = klass.component->primitive;
   const std::int64_t index = access.inputs[1]->bits;
-  return how.type == (element == Type::boolean ? Type::byte : element) && index >= 0 && index < allocation.inputs[2]->bits;
+  return how.type == (element == Type::boolean ? Type::byte : element) && index >= 0 &&
+         index < allocation.inputs[2]->bits;
 }
 
 bool may_catch_out_of_memory(const vm::MethodCode& code, const classfile::Handler& handler) {
@@ -60,14 +61,15 @@ void for_each_recovery(const vm::MethodCode& code, std::uint32_t index, support:
                        int depth = 0) {
   for (const classfile::Handler& handler : code.code.handlers) {
     if (index < handler.start || index >= handler.end || !may_catch_out_of_memory(code, handler)) continue;
-    const std::optional<std::uint32_t> rethrow = depth < kMaxNestedLocks ? end_of_unlocking(code, handler) : std::nullopt;
+    const std::optional<std::uint32_t> rethrow =
+        depth < kMaxNestedLocks ? end_of_unlocking(code, handler) : std::nullopt;
     rethrow ? for_each_recovery(code, *rethrow, visit, depth + 1) : visit(handler.target);
     if (handler.catch_type == 0) return;
   }
 }
 
-/// Deoptimising has to allocate the replaced objects after all, and throws if the heap is full. So an object must be real
-/// if the program could catch that error and then use it.
+/// Deoptimising has to allocate the replaced objects after all, and throws if the heap is full. So an object must be
+/// real if the program could catch that error and then use it.
 void for_each_needed_to_recover(const FrameState& innermost, support::FunctionRef<void(Node*)> visit) {
   bool callee_may_return = false;
   for (const FrameState* frame = &innermost; frame; frame = frame->caller) {
@@ -100,7 +102,8 @@ Usage usage_of(const Node& user, std::size_t input, const Node& allocation) {
     case Op::load:
       if (user.access.alias != kVmMemory) return is_own_field(user, allocation) ? Usage::reads_field : Usage::escapes;
       if (user.bits == 0) return Usage::reads_class;
-      return user.bits == gc::kArrayLengthOffset && allocation.inputs.size() == 3 ? Usage::reads_length : Usage::escapes;
+      return user.bits == gc::kArrayLengthOffset && allocation.inputs.size() == 3 ? Usage::reads_length
+                                                                                  : Usage::escapes;
     case Op::store:
       return input == 0 && user.access.alias != kVmMemory && is_own_field(user, allocation) ? Usage::writes_field
                                                                                             : Usage::escapes;
@@ -128,11 +131,14 @@ std::vector<Node*> find_local_allocations(Graph& graph) {
       if (node->can_deoptimize()) states.insert(node->state);
       for (std::size_t input = 0; input < node->inputs.size(); ++input) {
         const Node& source = *node->inputs[input]->unrefined();
-        if (is_small_allocation(source) && usage_of(*node, input, source) == Usage::escapes) has_escaped[source.id] = true;
+        if (is_small_allocation(source) && usage_of(*node, input, source) == Usage::escapes)
+          has_escaped[source.id] = true;
       }
     }
   }
-  const auto drop_escaped = [&] { std::erase_if(allocations, [&](const Node* node) { return has_escaped[node->id]; }); };
+  const auto drop_escaped = [&] {
+    std::erase_if(allocations, [&](const Node* node) { return has_escaped[node->id]; });
+  };
   drop_escaped();
   if (allocations.empty()) return {};
   for (const FrameState* state : states)

@@ -1,4 +1,5 @@
-// Scalar replacement. Each field of a local object becomes a variable, and one walk over the blocks puts those in SSA form.
+// Scalar replacement. Each field of a local object becomes a variable, and one walk over the blocks puts those in SSA
+// form.
 #include <algorithm>
 #include <map>
 #include <unordered_map>
@@ -109,12 +110,14 @@ private:
     if (!described_.insert(&state).second) return;
     std::vector<const Local*> named;
     for_each_value(state, [&](const Node* value) {
-      if (const Local* object = object_of(value); object && std::ranges::count(named, object) == 0) named.push_back(object);
+      if (const Local* object = object_of(value); object && std::ranges::count(named, object) == 0)
+        named.push_back(object);
     });
     for (const Local* object : named) {
       const std::vector<Node*>& inputs = object->allocation->inputs;
       ObjectState description{object->identity, inputs[0]->pointer<vm::Class>(),
-                              static_cast<std::int32_t>(inputs.size() == 3 ? inputs[2]->bits : 0), values_[object->lock_count]};
+                              static_cast<std::int32_t>(inputs.size() == 3 ? inputs[2]->bits : 0),
+                              values_[object->lock_count]};
       for (const auto& [offset, variable] : object->fields)
         if (!values_[variable]->is_constant(0))
           description.fields.push_back({offset, variables_[variable].type, values_[variable]});

@@ -50,7 +50,7 @@ struct Method : Member {
   /// The index into the vtable, or for an interface's method into its itable; kNoIndex if calls need no selection.
   static constexpr std::uint32_t kNoIndex = UINT32_MAX;
   std::uint32_t dispatch_index = kNoIndex;
-  /// Whether some class has put another method in its vtable slot. A hint for the compiler.
+  /// Whether some class has put another method in its vtable slot. See vm/compilation/assumptions.h.
   std::atomic<bool> is_overridden = false;
 
   std::uint16_t argument_count = 0;  ///< in values, with the receiver

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/classes/constraints.h"
+#include "vm/compilation/assumptions.h"
 #include "vm/execution/exceptions.h"
 
 namespace vm {
@@ -39,6 +40,7 @@ void build_vtable(Thread& thread, Class& klass) {
   klass.vtable_size = inherited;
   if (klass.is_interface()) return;
 
+  std::vector<Method*> replaced;
   for (Method& method : klass.methods) {
     if (!is_selectable(method)) continue;
     for (std::uint32_t slot = 0; slot < inherited; ++slot) {
@@ -47,7 +49,7 @@ void build_vtable(Thread& thread, Class& klass) {
       if (overridden.is(kFinal))
         throw_formatted(thread, kIncompatible, "class {} overrides final method {}.{}{}", klass.java_name(),
                         overridden.holder->java_name(), method.name, method.descriptor);
-      std::exchange(klass.vtable()[slot], &method)->is_overridden = true;
+      replaced.push_back(std::exchange(klass.vtable()[slot], &method));
       // A package-private method is overridden by fewer than what it overrides, and so needs a slot of its own too.
       if (method.is(kPublic) || method.is(kProtected)) method.dispatch_index = slot;
     }
@@ -57,6 +59,7 @@ void build_vtable(Thread& thread, Class& klass) {
     }
     if (method.is(kFinal) || klass.is(kFinal)) method.dispatch_index = Method::kNoIndex;
   }
+  note_overridden(replaced);
 }
 
 void build_itables(Class& klass) {

@@ -1,7 +1,6 @@
 /// What the VM asks of a compiler. The one in jit/ is a library, loaded when the first method gets hot.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -9,6 +8,7 @@
 #include <string>
 
 #include "vm/classes/unloading.h"
+#include "vm/compilation/assumptions.h"
 #include "vm/compilation/compiled_code.h"
 #include "vm/interpreter/method_code.h"
 
@@ -28,6 +28,7 @@ struct Compilation {
   /// that can die sooner, the compiler makes that one the keeper; the code then begins by checking that it is alive.
   Class* keeper = code.method.holder;
   ClassWatch keeper_root;
+  Assumptions assumptions;
 
   // The compiler sets these four.
   std::unique_ptr<CompiledCode> machine_code;
@@ -35,8 +36,8 @@ struct Compilation {
   std::size_t node_count = 0;
   std::size_t code_size = 0;
 
-  /// The code is discarded when this reaches zero.
-  std::atomic<std::int64_t> deoptimizations_left = 1;
+  /// The code is discarded when this reaches zero. Under its History's mutex.
+  std::int64_t deoptimizations_left = 1;
 
   /// "java.lang.String::indexOf", with " @ bci" for a loop.
   std::string name() const;
@@ -58,6 +59,7 @@ enum class DeoptReason : std::uint8_t {
   exception,      ///< the first exception to reach a handler
   hoisted_check,  ///< a check failed before its loop, where it might never have failed inside
   stress,
+  new_override,  ///< see assumptions.h. No frame is handed back, but the code must go at once
 };
 
 }  // namespace vm

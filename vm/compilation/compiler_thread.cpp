@@ -122,7 +122,8 @@ private:
                                                  Milliseconds(Clock::now() - start).count())
                                    : "too large");
     }
-    install(compilation);
+    if (!compilation.assumptions.commit(compilation, [&] { install(compilation); }))
+      withdraw_request(*request.code, request.loop.has_value());
   }
 
   std::mutex mutex_;

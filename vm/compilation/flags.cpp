@@ -8,7 +8,8 @@ support::Flag<bool> compile_eagerly{"CompileEagerly", false,
 support::Flag<std::int64_t> compile_threshold{
     "CompileThreshold", 5000, 1, 100'000'000,
     "Calls after which a method is compiled; ten loop iterations count as one"};
-support::Flag<bool> escape_analysis{"DoEscapeAnalysis", true, "Neither allocate nor lock objects that never leave a compiled method"};
+support::Flag<bool> escape_analysis{"DoEscapeAnalysis", true,
+                                    "Neither allocate nor lock objects that never leave a compiled method"};
 support::Flag<bool> print_compilation{"PrintCompilation", false,
                                       "Print a line for each compilation and deoptimisation"};
 support::Flag<bool> stress_deopt{"StressDeopt", false, "Make compiled code fail its guards at random"};

@@ -74,11 +74,14 @@ void install(Compilation& compilation) {
 
 bool on_deoptimization(Compilation& compilation, DeoptReason reason) {
   if (reason == DeoptReason::stress && !compilation.loop) return false;
-  // Relaxed is enough: it only picks the one thread that discards.
-  if (compilation.deoptimizations_left.fetch_sub(1, std::memory_order_relaxed) != 1) return false;
-
+  // Under the mutex, so that whoever finds the code discarded also finds it out of use.
   History& history = History::of(compilation.code);
   const std::lock_guard lock(history.mutex);
+  std::int64_t& left = compilation.deoptimizations_left;
+  if (left == 0) return false;
+  left = reason == DeoptReason::new_override ? 0 : left - 1;
+  if (left > 0) return false;
+
   ++history.discards;
   history.spent_heat = heat_of(compilation.code);
   history.run_start = iterations_seen(compilation.code);

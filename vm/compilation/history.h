@@ -30,12 +30,14 @@ struct MethodCode::History {
 
   bool is_method_requested = false;  ///< queued, being compiled or installed
   bool is_loop_requested = false;    ///< queued or being compiled
-  std::vector<std::unique_ptr<Compilation>> compilations;
-  std::vector<Compilation*> loops;  ///< those in use
+  std::vector<Compilation*> loops;   ///< those in use
 
   /// Tells one long run of a loop from many short ones: the counts when a new call was last noticed.
   std::int64_t run_calls = 0;
   std::int64_t run_start = 0;
+
+  /// Last, so that they stop watching their assumptions while the rest is still there.
+  std::vector<std::unique_ptr<Compilation>> compilations;
 };
 
 inline constexpr std::int64_t kIterationsPerCall = 10;
