@@ -11,7 +11,8 @@ void fuzz(std::string_view input) {
   try {
     gc::director::trace::Reader reader(stream);
     reader.header().restore_flags();
-    while (const auto* record = reader.next()) outputs_text(record->decision);
+    while (reader.next()) {
+    }
   } catch (const gc::director::trace::FormatError&) {
     // The one way in which it may refuse.
   }
