@@ -83,6 +83,7 @@ ReferenceLibrary::ReferenceLibrary(Thread& thread)
 Address ReferenceLibrary::make(Thread& thread, const Shape& shape, const Address& referent, bool has_queue,
                                std::int64_t id) const {
   const Address reference = thread.allocate(shape);
+  if (reference == Address::null) return reference;
   id_of(reference) = id;
   put(thread, reference, kReferent, referent);
   put(thread, reference, kQueue, load(thread, has_queue ? *queue_ : *null_queue_));

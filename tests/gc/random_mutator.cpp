@@ -1,6 +1,7 @@
 #include "tests/gc/random_mutator.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "support/fatal.h"
 
@@ -49,6 +50,7 @@ void RandomMutator::step() {
   if (dice < 90) return finalize(local);
   if (dice < 95) return trade();
   if (dice < 98) return increment();
+  if (dice == 98 && below(50) == 0) park();
   if (dice == 98) library_.run_handler(thread_);
   if (dice == 99) thread_.allocate(shapes().bytes, std::uint32_t(below(20'000)));
 }
@@ -71,7 +73,7 @@ void RandomMutator::create(Local& local) {
   } else {
     object = new_filled_bytes(thread_, std::uint32_t(below(is_huge ? 500'000 : 300)), std::uint8_t(shadows_.size()));
   }
-  require(object != Address::null, "the heap was exhausted");
+  if (!got(object)) return;
   shadow.shape = &shape_of(object);
   local.object = object;
   local.id = identity(object) = std::uint32_t(shadows_.size());
@@ -82,7 +84,7 @@ void RandomMutator::clone(const Local& source, Local& local) {
   const Shadow shadow = shadows_[source.id];
   if (source.id == 0 || edge_count(*shadow.shape) != 4 || size_of(source.object) > kMostBytes / 100) return;
   const Address copy = thread_.allocate(*shadow.shape, shadow.shape->is_array() ? array_length(source.object) : 0);
-  require(copy != Address::null, "the heap was exhausted");
+  if (!got(copy)) return;
   if (shadow.shape->is_array() && below(2) == 0) {
     copy_slots(thread_, &element(source.object, 0), &element(copy, 0), array_length(copy));
   } else {
@@ -154,7 +156,7 @@ void RandomMutator::finalize(Local& local) {
   Local& finalizer = finalizers_[below(finalizers_.size())];
   if (finalizer.id == 0) {
     finalizer.object = library_.make(thread_, shapes().final, local.object, true);
-    finalizer.id = local.id;
+    finalizer.id = got(finalizer.object) ? local.id : 0;
   } else if (!library_.has_queue(thread_, finalizer.object)) {
     local.object = get(thread_, finalizer.object, kReferent);
     local.id = std::exchange(finalizer.id, 0);
@@ -164,10 +166,34 @@ void RandomMutator::finalize(Local& local) {
   }
 }
 
+/// As a fiber does: its references wait in an array, which it keeps for the next time.
+void RandomMutator::park() {
+  if (parked_ == Address::null) parked_ = thread_.allocate(shapes().array, kLocals);
+  if (!got(parked_)) return;
+  for (std::size_t i = 0; i < kLocals; ++i)
+    store(thread_, element(parked_, i), std::exchange(locals_[i].object, Address::null));
+  thread_.blocked([&] { std::this_thread::sleep_for(std::chrono::microseconds(below(300))); });
+  for (std::size_t i = 0; i < kLocals; ++i) {
+    locals_[i].object = load(thread_, element(parked_, i));
+    store(thread_, element(parked_, i), Address::null);
+  }
+}
+
+void RandomMutator::fill_heap() {
+  for (;;) {
+    const Address next = thread_.allocate(shapes().array, std::uint32_t(1 + below(below(20) == 0 ? 100'000 : 4000)));
+    if (next == Address::null) break;
+    store(thread_, element(next, 0), std::exchange(ballast_, next));
+  }
+  for (int i = 0; i < 20; ++i) step();
+  ballast_ = Address::null;
+}
+
 void RandomMutator::trade() {
   const std::size_t index = 1 + below(kSharedLength - 1);
   const auto fill = std::uint8_t(below(256));
   const Address offered = new_filled_bytes(thread_, 24, fill);
+  if (!got(offered)) return;
   identity(offered) = fill;
   Slot& slot = element(load(thread_, shared_), index);
   const Address seen = below(2) == 0 ? exchange(thread_, slot, offered) : load(thread_, slot);
@@ -176,6 +202,7 @@ void RandomMutator::trade() {
 
 void RandomMutator::increment() {
   const Address successor = new_node(thread_, 0);
+  if (!got(successor)) return;
   Slot& counter = element(load(thread_, shared_), 0);
   const Address seen = load(thread_, counter);
   id_of(successor) = id_of(seen) + 1;
@@ -206,6 +233,11 @@ void RandomMutator::check_everything() {
     local.object = Address::null;
     local.id = 0;
   }
+}
+
+bool RandomMutator::got(Address allocated) const {
+  require(allocated != Address::null || expects_full_heap, "the heap was exhausted");
+  return allocated != Address::null;
 }
 
 void RandomMutator::check_identity(Address object, Id id) const {

@@ -19,6 +19,11 @@ public:
   /// Aborts with the seed if the heap and the shadow differ.
   void step();
   void check_everything();
+  /// Takes all the room there is for a moment. Any mutator's allocations may fail meanwhile.
+  void fill_heap();
+
+  /// Unless this is set, a failed allocation is an error.
+  bool expects_full_heap = false;
 
   std::int64_t increments() const { return increments_; }
   std::size_t resurrections() const { return resurrections_; }
@@ -50,12 +55,14 @@ private:
   void link(const Local& holder, const Local& value);
   void walk(const Local& from, Local& to);
   void finalize(Local& local);
+  void park();
   void trade();
   void increment();
 
   /// Reads an edge, and returns the shadow of what was there.
   Id read_edge(Address holder, Id holder_id, std::size_t index, Address& value);
   bool is_local(Id id) const;
+  bool got(Address allocated) const;
   void check_identity(Address object, Id id) const;
   void require(bool holds, std::string_view problem) const;
 
@@ -65,6 +72,8 @@ private:
   const std::uint64_t seed_;
   std::mt19937_64 random_;
   std::vector<Local> locals_;
+  Address& parked_ = thread_.hold();
+  Address& ballast_ = thread_.hold();
   /// Final references, each with the shadow of its referent.
   std::vector<Local> finalizers_;
   std::vector<Shadow> shadows_{1};

@@ -1,7 +1,8 @@
-/// `gc_test --rng-seed N` tries other graphs.
+/// `gc_test --rng-seed N` tries other graphs. scripts/torture tries one seed after another.
 #include <catch2/catch.hpp>
 
 #include "gc/references/pipeline.h"
+#include "tests/gc/jitter.h"
 #include "tests/gc/random_mutator.h"
 
 namespace gc::test {
@@ -9,7 +10,7 @@ namespace {
 
 /// Runs until every thread has made `steps` steps and the collector has finished `majors` major collections.
 /// Returns how many objects their finalizers brought back.
-std::size_t run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_t majors) {
+std::size_t run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_t majors, bool fills_heap = false) {
   const std::uint64_t seed = Catch::rngSeed();
   CAPTURE(seed);
   Thread main(vm);
@@ -22,9 +23,11 @@ std::size_t run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_
   std::atomic<std::size_t> resurrections = 0;
   main.in_threads(threads, [&](Thread& thread, int index) {
     RandomMutator mutator(thread, library, shared, seed * 100 + std::uint64_t(index));
+    mutator.expects_full_heap = fills_heap;
     for (int done = 0; done < steps || vm.heap().statistics().major_collections < majors; done += 5000) {
       for (int i = 0; i < 5000; ++i) mutator.step();
       mutator.check_everything();
+      if (fills_heap && index == 1 && done % 50'000 == 5000) mutator.fill_heap();
       if (index == 0 && done % 100'000 == 0) thread.collect();
     }
     increments += mutator.increments();
@@ -67,6 +70,30 @@ TEST_CASE("random graphs survive when pages are promoted where they are") {
 TEST_CASE("random graphs survive under each policy in a heap so small that threads stall") {
   MockVm vm({{"MaxHeapSize", "24m"}, {"ZCollectionIntervalOnly", "false"}, {"GCPolicy", GENERATE("zgc", "oppzgc")}});
   run_random_mutators(vm, 4, 500'000, 5);
+}
+
+TEST_CASE("torture") {
+  const int round = GENERATE(range(0, 3));
+  std::mt19937_64 random(Catch::rngSeed() * 3ULL + round);
+  const auto pick = [&](std::initializer_list<const char*> choices) {
+    return choices.begin()[random() % choices.size()];
+  };
+  const bool fills_heap = round == 0;
+  const MockVm::Flags flags{{"MaxHeapSize", fills_heap ? "24m" : pick({"32m", "64m"})},
+                            {"StressGC", pick({"true", "false"})},
+                            {"VerifyHeap", pick({"true", "false"})},
+                            {"ZCollectionIntervalMinor", "0.001"},
+                            {"ZCollectionIntervalMajor", pick({"0.01", "0.1"})},
+                            {"ZYoungCompactionLimit", pick({"0", "25", "100"})},
+                            {"ConcGCThreads", pick({"1", "2", "4"})},
+                            {"ZTenuringThreshold", pick({"-1", "0", "1", "3"})},
+                            {"SoftRefLRUPolicyMSPerMB", pick({"0", "1000"})},
+                            {"WeakRefPipeline", pipeline_kinds()[random() % pipeline_kinds().size()].name},
+                            {"ClearWeakInYoung", pick({"true", "false"})}};
+  CAPTURE(round);
+  const Jitter jitter(random());
+  MockVm vm(flags);
+  run_random_mutators(vm, 2 + int(random() % 3), 100'000, 5, fills_heap);
 }
 
 }  // namespace gc::test
