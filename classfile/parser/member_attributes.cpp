@@ -1,4 +1,7 @@
 /// The attributes of fields, methods and code.
+#include <algorithm>
+
+#include "classfile/code_attributes.h"
 #include "classfile/parser/attribute_parser.h"
 #include "classfile/parser/marks.h"
 
@@ -16,6 +19,40 @@ Tag constant_tag_for(std::string_view descriptor) {
     case Type::double_: return Tag::double_;
     default: return descriptor == "Ljava/lang/String;" ? Tag::string : Tag::unusable;
   }
+}
+
+struct LocalKey {
+  std::uint16_t start;
+  std::uint16_t length;
+  PoolIndex name;
+  std::uint16_t slot;
+
+  auto operator<=>(const LocalKey&) const = default;
+};
+
+/// Sorted. Rejects a variable that is listed twice.
+std::vector<LocalKey> locals_in(std::string_view table, const Code& code, const ConstantPool& pool,
+                                const FormatChecker& check) {
+  std::vector<LocalKey> keys;
+  for_each_row(code, pool, table, [&](ByteReader& row) {
+    LocalKey& key = keys.emplace_back(LocalKey{.start = row.u2(), .length = row.u2(), .name = row.u2()});
+    row.u2();  // the type
+    key.slot = row.u2();
+  });
+  std::sort(keys.begin(), keys.end());
+  if (const auto twin = std::adjacent_find(keys.begin(), keys.end()); twin != keys.end())
+    check.fail("Duplicated {} attribute entry '{}'", table, pool.utf8(twin->name));
+  return keys;
+}
+
+/// Stock java asks more of these two tables than the JVMS does.
+void match_local_tables(const Code& code, const ConstantPool& pool, const FormatChecker& check) {
+  const std::vector<LocalKey> locals = locals_in("LocalVariableTable", code, pool, check);
+  if (locals.empty()) return;
+  for (const LocalKey& generic : locals_in("LocalVariableTypeTable", code, pool, check))
+    if (!std::binary_search(locals.begin(), locals.end(), generic))
+      check.reject("LVTT entry for '{}' in class file {} does not match any LVT entry", pool.utf8(generic.name),
+                   check.class_name());
 }
 
 }  // namespace
@@ -95,6 +132,7 @@ Code AttributeParser::read_code(ByteReader& in) {
       default: return false;
     }
   });
+  if (!check_.trusted() && check_.since(kJava5)) match_local_tables(code, file_.pool, check_);
   return code;
 }
 

@@ -105,6 +105,23 @@ TEST_CASE("a trusted class may have any names") {
   CHECK(ClassFile::parse(b.bytes(), {.trusted = true})->fields.at(0).name == "a.b");
 }
 
+TEST_CASE("the tables of local variables must agree") {
+  ClassBuilder b;
+  const Bytes variable = {u2(0), u2(1), b.utf8("x"), b.utf8("LT;")};
+  const auto verdict = [&](int other_slot, int generic_slot) {
+    b.methods.clear();
+    b.add(
+        {.descriptor = "()V",
+         .code = Opcode::return_,
+         .code_attributes = {b.attribute("LocalVariableTable", table({{variable, u2(0)}, {variable, u2(other_slot)}})),
+                             b.attribute("LocalVariableTypeTable", table({Bytes{variable, u2(generic_slot)}}))}});
+    return error_from(Error::Kind::class_format, [&] { b.parse(); });
+  };
+  CHECK(verdict(1, 1) == "no error");
+  CHECK_THAT(verdict(0, 0), Catch::Contains("Duplicated LocalVariableTable"));
+  CHECK_THAT(verdict(1, 2), Catch::Contains("does not match"));
+}
+
 TEST_CASE("marks are found among other annotations") {
   ClassBuilder b;
   const auto marks = [&](const std::vector<Bytes>& annotations) {
