@@ -3,6 +3,7 @@ import java.io.FileReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 
 /** What the benchmarks share. Each prints a checksum to standard output, and NAME=VALUE lines to standard error. */
 final class Bench {
@@ -27,6 +28,29 @@ final class Bench {
 
     static int argument(String[] args, int index, int fallback) {
         return args.length > index ? Integer.parseInt(args[index]) : fallback;
+    }
+
+    /** Multiplies an amount of work by the optional scale argument. */
+    static int scaled(String[] args, int amount) {
+        return args.length == 0 ? amount : (int) Math.max(1, amount * Double.parseDouble(args[0]));
+    }
+
+    /** Runs the kernel ten times; every run must give the same checksum. */
+    static void measure(LongSupplier kernel) {
+        long checksum = 0, best = Long.MAX_VALUE;
+        for (int i = 0; i < 10; i++) {
+            long start = System.nanoTime();
+            long result = kernel.getAsLong();
+            long elapsed = System.nanoTime() - start;
+            if (i == 0) {
+                checksum = result;
+                metric("first_ms", elapsed / 1e6);
+            }
+            check(result == checksum, "checksum changed between iterations");
+            best = Math.min(best, elapsed);
+        }
+        System.out.println("checksum " + checksum);
+        metric("best_ms", best / 1e6);
     }
 
     static void check(boolean condition, String problem) {

@@ -35,6 +35,6 @@ public class ClassChurn {
         }
         Bench.metric("rss_end_mb", Bench.statusMegabytes("VmRSS"));
         Bench.metric("peak_rss_mb", Bench.statusMegabytes("VmHWM"));
-        System.out.println(checksum);
+        System.out.println("checksum " + checksum);
     }
 }
