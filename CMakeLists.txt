@@ -6,6 +6,11 @@ option(MINIVM_UNITE_FOLDERS "Compile each folder as one unit" ON)
 option(MINIVM_TESTS "Build the tests" ON)
 option(MINIVM_FUZZ "Link the targets of tests/fuzz with libFuzzer" OFF)
 
+# The tree is a Java home, which cannot share /usr/local with other programs.
+if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
+  set(CMAKE_INSTALL_PREFIX /opt/minivm CACHE PATH "Where cmake --install puts the tree" FORCE)
+endif()
+
 include(cmake/Toolchain.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Jdk.cmake)
@@ -25,6 +30,7 @@ endif()
 add_subdirectory(lab)
 
 minivm_product_target()
+include(cmake/Install.cmake)
 
 if(MINIVM_TESTS)
   enable_testing()

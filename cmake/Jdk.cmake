@@ -1,7 +1,7 @@
 # Finds the JDK 25 whose class library minivm boots, and leaves its folder in MINIVM_JDK.
 file(GLOB distribution_jdks /usr/lib/jvm/*)
 foreach(home IN ITEMS "${MINIVM_JDK}" "$ENV{MINIVM_JDK}" "$ENV{JAVA_HOME}" ${distribution_jdks})
-  if(EXISTS "${home}/release" AND EXISTS "${home}/bin/javac")
+  if(EXISTS "${home}/release" AND EXISTS "${home}/bin/javac" AND NOT EXISTS "${home}/bin/minivm")
     file(STRINGS "${home}/release" version REGEX "^JAVA_VERSION=\"25")
     if(version)
       set(found_jdk "${home}")

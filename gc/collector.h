@@ -8,6 +8,7 @@
 #include "gc/control/critical_gate.h"
 #include "gc/control/schedule.h"
 #include "gc/control/workers.h"
+#include "gc/journal.h"
 #include "gc/memory/object_allocator.h"
 #include "gc/references/library_view.h"
 #include "gc/references/pending_list.h"
@@ -49,6 +50,7 @@ public:
   References young_references{*this, Generation::young};
   References old_references{*this, Generation::old};
 
+  Journal journal{pages, allocator};
   CriticalGate critical_gate;
   Workers workers;
   Schedule schedule{settings, pages, allocator, stalls, workers};

@@ -55,6 +55,7 @@ void Heap::attach(Mutator& mutator) {
 void Heap::detach(Mutator& mutator) {
   if (mutator.state->critical_depth > 0) collector_->critical_gate.leave();
   collector_->marks.flush(mutator.state->marked);
+  allocated_by_detached_ += allocated_by(mutator);
   delete mutator.state;
   mutator = {};
 }
@@ -122,6 +123,12 @@ HeapUsage Heap::usage() const {
 }
 
 HeapStatistics Heap::statistics() const { return collector_->schedule.statistics(); }
+
+Journal& Heap::journal() { return collector_->journal; }
+
+std::uint64_t Heap::allocated_by(const Mutator& mutator) {
+  return mutator.state->taken - (mutator.buffer_end - mutator.buffer_top);
+}
 
 void Heap::prepare_for_exit() {
   collector_->schedule.stop();

@@ -1,6 +1,7 @@
 /// The collector's front door: allocation, collection on request, and the pending list of references.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -46,6 +47,7 @@ struct HeapStatistics {
 };
 
 class Collector;
+class Journal;
 
 class Heap {
 public:
@@ -95,6 +97,11 @@ public:
 
   HeapUsage usage() const;
   HeapStatistics statistics() const;
+  Journal& journal();
+  /// The bytes of all the objects that it has allocated since it attached.
+  static std::uint64_t allocated_by(const Mutator& mutator);
+  /// The sum of that over the mutators that have detached. It does not change during a handshake.
+  std::uint64_t allocated_by_detached() const { return allocated_by_detached_; }
 
   /// Before the process exits: starts no more cycles and writes the closing log lines. Does not wait for a cycle.
   void prepare_for_exit();
@@ -105,6 +112,7 @@ private:
   Address allocate_slow(Mutator& mutator, std::size_t size);
 
   std::unique_ptr<Collector> collector_;
+  std::atomic<std::uint64_t> allocated_by_detached_ = 0;
 };
 
 }  // namespace gc

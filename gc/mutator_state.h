@@ -15,6 +15,8 @@ struct Mutator::State {
   PerGeneration<MarkStack> marked;
   /// The size of its latest allocation buffer.
   std::size_t buffer_size = 0;
+  /// The bytes of its objects so far, and of what is left of that buffer.
+  std::uint64_t taken = 0;
   /// How deeply it has nested critical sections.
   int critical_depth = 0;
 };

@@ -1,6 +1,8 @@
 find_library(FFI_LIBRARY ffi REQUIRED)
+find_library(UNWIND_LIBRARY unwind REQUIRED)
 
-minivm_layer(runtime USES minivm_vm "${FFI_LIBRARY}")
+# libunwind can unwind for C++ exceptions too, and takes 16 times as long. Naming libgcc first keeps it from that.
+minivm_layer(runtime USES minivm_vm "${FFI_LIBRARY}" gcc_s "${UNWIND_LIBRARY}")
 target_include_directories(minivm_runtime_objects SYSTEM PUBLIC "${MINIVM_JDK}/include" "${MINIVM_JDK}/include/linux")
 set_source_files_properties(settings.cpp PROPERTIES
   COMPILE_DEFINITIONS "MINIVM_JDK=\"${MINIVM_JDK}\";MINIVM_VERSION=\"${PROJECT_VERSION}\"")

@@ -25,6 +25,8 @@ using namespace vm;
 
 LibraryClass thread_class{"java/lang/Thread"};
 LibraryMethod thread_constructor{"java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
+LibraryMethod unnamed_thread_constructor{"java/lang/Thread", "<init>",
+                                         "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
 LibraryField<Object*> thread_holder{"java/lang/Thread", "holder"};
 LibraryField<bool> holder_daemon{"java/lang/Thread$FieldHolder", "daemon"};
 
@@ -104,15 +106,28 @@ void boot(Thread& thread) {
   }
 }
 
-void become_java_thread(Thread& thread, std::string_view name, bool is_daemon, Handle group) {
+void become_java_thread(Thread& thread, std::optional<std::string_view> name, bool is_daemon, Handle group) {
   const HandleScope scope(thread);
   if (!group) group = Handle(thread, load(thread, *main_group));
   // The constructor asks for the current thread, so the object is that first.
   const Handle object = new_instance(thread, thread_class.initialized(thread));
   adopt_java_thread(thread, object);
-  call(thread, thread_constructor, object, group, new_string(thread, name));
+  try {
+    if (name) {
+      call(thread, thread_constructor, object, group, new_string(thread, *name));
+    } else {
+      call(thread, unnamed_thread_constructor, object, group, Handle());
+    }
+  } catch (const Thrown&) {
+    thread.java_thread = thread.carrier_thread = nullptr;
+    throw;
+  }
   holder_daemon.set(thread_holder.get(thread, object), is_daemon);
   announce_java_thread(thread);
+}
+
+Handle system_thread_group(Thread& thread) {
+  return LibraryField<Object*>("java/lang/ThreadGroup", "parent").handle(thread, load(thread, *main_group));
 }
 
 void shut_down(Thread& thread, int status) {

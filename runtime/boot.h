@@ -1,6 +1,7 @@
 /// Starting and ending the class library.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "vm/objects/handle.h"
@@ -11,8 +12,12 @@ namespace runtime {
 /// If that fails, says why and ends the process.
 void boot(vm::Thread& thread);
 
-/// Gives an attached thread a java.lang.Thread. A null group stands for "main".
-void become_java_thread(vm::Thread& thread, std::string_view name, bool is_daemon, vm::Handle group = {});
+/// Gives an attached thread a java.lang.Thread. A null group stands for "main", and no name for "Thread-N".
+void become_java_thread(vm::Thread& thread, std::optional<std::string_view> name, bool is_daemon,
+                        vm::Handle group = {});
+
+/// The parent of "main", for the VM's own threads.
+vm::Handle system_thread_group(vm::Thread& thread);
 
 /// Ends the main thread, waits for the other threads that are no daemons, runs the shutdown hooks, and halts.
 [[noreturn]] void shut_down(vm::Thread& thread, int status);

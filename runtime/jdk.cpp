@@ -93,11 +93,19 @@ vm::Handle platform_string(vm::Thread& thread, const std::string& text) {
   static jstring (*const decode)(JNIEnv*, const char*) = (*libjava)["JNU_NewStringPlatform"];
   jstring string = nullptr;
   {
-    const vm::Stopped in_native_code(thread);
+    const jni::InNativeCode in_native_code(thread);
     string = decode(jni::environment_of(thread), text.c_str());
   }
   if (thread.pending_exception) throw vm::Thrown();
   return jni::handle_of(thread, string);
 }
+
+vm::Handle platform_strings(vm::Thread& thread, const std::vector<std::string>& texts) {
+  std::vector<vm::Handle> strings;
+  for (const std::string& text : texts) strings.push_back(platform_string(thread, text));
+  return new_array_of(thread, vm::string_class.loaded(thread), strings);
+}
+
+vm::Handle new_vm_arguments(vm::Thread& thread) { return platform_strings(thread, settings.vm_arguments); }
 
 }  // namespace runtime

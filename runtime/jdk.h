@@ -56,5 +56,9 @@ void* find_in_libjava(const char* symbol);
 
 /// Decodes text from the command line or the environment, as the locale says.
 vm::Handle platform_string(vm::Thread& thread, const std::string& text);
+/// A String[] of them.
+vm::Handle platform_strings(vm::Thread& thread, const std::vector<std::string>& texts);
+/// The options that the command line gave to the VM, as a String[].
+vm::Handle new_vm_arguments(vm::Thread& thread);
 
 }  // namespace runtime

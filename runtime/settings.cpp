@@ -79,6 +79,7 @@ std::vector<Property> system_properties() {
       {"jdk.debug", "release"},
       {"sun.java.launcher", "SUN_STANDARD"},
   };
+  if (*vm::use_compiler) properties.push_back({"sun.management.compiler", "minivm LLVM compiler"});
   if (!settings.boot_class_path.empty()) properties.push_back({"jdk.boot.class.path.append", settings.boot_class_path});
   if (max_direct_memory_size.is_set())
     properties.push_back({"sun.nio.MaxDirectMemorySize", std::to_string(max_direct_memory_size->count())});

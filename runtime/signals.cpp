@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "runtime/boot.h"
+#include "runtime/diagnostics/thread_dump.h"
 #include "runtime/natives/table.h"
 #include "support/fatal.h"
 #include "vm/threads/java_thread.h"
@@ -45,7 +46,7 @@ int wait_for_signal() {
 void dispatch_signal(int number) {
   Thread& thread = Thread::attach("Signal Dispatcher");
   try {
-    become_java_thread(thread, "Signal Dispatcher", true);
+    become_java_thread(thread, "Signal Dispatcher", true, system_thread_group(thread));
     call(thread, dispatch, number);
     end_java_thread(thread);
   } catch (const Thrown&) {
@@ -55,6 +56,14 @@ void dispatch_signal(int number) {
     halt(thread, 128 + number);
   }
   thread.detach();
+}
+
+void print_thread_dump() {
+  Thread& thread = Thread::attach("Signal Dispatcher");
+  const std::string dump = thread_dump(thread);
+  thread.detach();
+  std::fwrite(dump.data(), 1, dump.size(), stdout);
+  std::fflush(stdout);
 }
 
 sighandler_t current_handler(int number) {
@@ -78,7 +87,8 @@ std::int32_t find_signal(Thread& thread, Handle name) {
 }
 
 std::int64_t handle_signal(Thread& /*thread*/, std::int32_t number, std::int64_t handler) {
-  if (number == SIGSEGV || number == SIGFPE || number == SIGILL || number == SIGBUS) return kRefused;
+  if (number == SIGSEGV || number == SIGFPE || number == SIGILL || number == SIGBUS || number == SIGQUIT)
+    return kRefused;
   const sighandler_t previous = current_handler(number);
   // What the parent process ignores, as nohup does, must not start a shutdown.
   if (previous == SIG_IGN && (number == SIGHUP || number == SIGINT || number == SIGTERM)) return kIgnore;
@@ -99,14 +109,22 @@ const NativeTable natives{"jdk/internal/misc/Signal",
 
 }  // namespace
 
-void start_signal_dispatcher() {
-  // A failed write becomes an IOException. Child processes would inherit SIG_IGN, but not a handler.
+void survive_failed_writes() {
+  // Child processes would inherit SIG_IGN, but not a handler.
   for (const int number : {SIGPIPE, SIGXFSZ}) install(number, [](int) {});
+}
 
+void start_signal_dispatcher() {
+  arrivals();
+  install(SIGQUIT, note_signal);
   const bool started = spawn(0, [] {
-    for (;;) dispatch_signal(wait_for_signal());
+    for (;;) {
+      const int number = wait_for_signal();
+      number == SIGQUIT ? print_thread_dump() : dispatch_signal(number);
+    }
   });
-  support::check(started, "cannot start the thread that dispatches signals");
+  if (!started)
+    support::give_up("the system refuses to start the thread that dispatches signals. Is a ulimit too low?");
 }
 
 }  // namespace runtime

@@ -1,7 +1,10 @@
-/// Signals that Java code handles, such as the three that run the shutdown hooks.
+/// Signals that Java code handles, such as the three that run the shutdown hooks; and SIGQUIT, for a thread dump.
 #pragma once
 
 namespace runtime {
+
+/// Makes a write to a closed pipe, or past the limit on file sizes, fail instead of ending the process.
+void survive_failed_writes();
 
 /// Starts the thread that hands signals to jdk.internal.misc.Signal. Those that came earlier have waited for it.
 void start_signal_dispatcher();

@@ -45,11 +45,11 @@ need_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Prints the folder of the first JDK 25 that it finds.
+# Prints the folder of the first JDK 25 that it finds. An installed minivm looks like one, but has no stock java.
 find_jdk() {
   local home
   for home in "${MINIVM_JDK:-}" "${JAVA_HOME:-}" /usr/lib/jvm/* "$root/.cache/jdk/lib/jvm"; do
-    if [[ -x $home/bin/javac ]] && grep -qs '^JAVA_VERSION="25[."]' "$home/release"; then
+    if [[ -x $home/bin/javac && ! -e $home/bin/minivm ]] && grep -qs '^JAVA_VERSION="25[."]' "$home/release"; then
       (cd "$home" && pwd)
       return
     fi
@@ -63,6 +63,7 @@ install_jdk() {
   for tool in openjdk-25-jdk-headless temurin-25-jdk; do
     if apt-cache show "$tool" 2>/dev/null | grep '^Filename:' >/dev/null; then
       need_packages "$tool"
+      [[ $tool != openjdk* ]] || need_packages openjdk-25-source # lib/src.zip, which a test compiles
       return
     fi
   done

@@ -18,6 +18,7 @@ std::size_t size_class_of(std::size_t size) {
 std::span<std::byte> BlockPool::take(std::size_t size) {
   size = size_class_of(size);
   const std::lock_guard lock(mutex_);
+  in_use_ += size;
   if (std::vector<std::byte*>& free = free_by_size_[size]; !free.empty()) {
     std::byte* block = free.back();
     free.pop_back();
@@ -35,6 +36,12 @@ std::span<std::byte> BlockPool::take(std::size_t size) {
 void BlockPool::give_back(std::span<std::byte> block) {
   const std::lock_guard lock(mutex_);
   free_by_size_[block.size()].push_back(block.data());
+  in_use_ -= block.size();
+}
+
+std::size_t BlockPool::in_use() {
+  const std::lock_guard lock(mutex_);
+  return in_use_;
 }
 
 }  // namespace support

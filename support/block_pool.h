@@ -23,11 +23,14 @@ public:
   std::span<std::byte> take(std::size_t size);
   /// A whole block, as take() gave it.
   void give_back(std::span<std::byte> block);
+  /// The bytes in blocks that have been taken and not given back.
+  std::size_t in_use();
 
 private:
   void* (*const map_)(std::size_t size);
 
   std::mutex mutex_;
+  std::size_t in_use_ = 0;
   std::span<std::byte> fresh_;
   std::map<std::size_t, std::vector<std::byte*>> free_by_size_;
 };

@@ -11,4 +11,10 @@ void abort_with(std::string_view message) {
   std::abort();
 }
 
+void give_up(std::string_view message) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "minivm: %.*s\n", static_cast<int>(message.size()), message.data());
+  std::_Exit(1);
+}
+
 }  // namespace support

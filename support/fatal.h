@@ -14,6 +14,9 @@ template <class... Args>
   abort_with(fmt::vformat(format, fmt::make_format_args(args...)));
 }
 
+/// Ends the process with status 1, because the system refuses something that the VM cannot do without.
+[[noreturn]] void give_up(std::string_view message);
+
 /// An assertion that stays in every build.
 inline void check(bool holds, std::string_view invariant) {
   if (!holds) [[unlikely]]

@@ -45,7 +45,9 @@ void Coordinator::collect(const Order& order) {
   const support::Seconds start = support::uptime();
 
   gc_log.info("{}", title);
-  run_cycles(order, id);
+  const Journal::Phase phase(collector_.journal, title);
+  collector_.journal.record(order.is_major() ? Journal::kMajorCollection : Journal::kMinorCollection, order.cause,
+                            [&] { run_cycles(order, id); });
   collector_.library.advance_soft_clock();
   gc_log.info("{} {}->{} {:.3f}s", title, used_before, describe_used(), (support::uptime() - start).count());
   collector_.schedule.collection_ended(order);

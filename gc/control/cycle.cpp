@@ -103,6 +103,7 @@ void Cycle::report_phase(std::string_view name, Seconds duration) {
 }
 
 void Cycle::concurrent_phase(std::string_view name, Work work) {
+  const Journal::Phase phase(collector_.journal, fmt::format("{} {}", log_prefix_, name));
   const Seconds start = own_time();
   work();
   report_phase(name, own_time() - start);
@@ -110,18 +111,24 @@ void Cycle::concurrent_phase(std::string_view name, Work work) {
 }
 
 void Cycle::pause_phase(std::string_view name, std::string_view operation, Work work, Work check) {
-  const Seconds asked = uptime();
+  const Journal::Phase phase(collector_.journal, fmt::format("{} {}", log_prefix_, name));
+  Seconds asked{};
+  Seconds reaching{};
   Seconds stopped{};
   Seconds worked{};
   Seconds checked{};
-  const Seconds reaching = collector_.binding.pause([&] {
-    stopped = uptime();
-    work();
-    worked = uptime();
-    if (collector_.settings.verify) check();
-    checked = uptime();
+  Seconds resumed{};
+  collector_.journal.record(order_.is_major() ? Journal::kMajorPause : Journal::kMinorPause, order_.cause, [&] {
+    asked = uptime();
+    reaching = collector_.binding.pause([&] {
+      stopped = uptime();
+      work();
+      worked = uptime();
+      if (collector_.settings.verify) check();
+      checked = uptime();
+    });
+    resumed = uptime();
   });
-  const Seconds resumed = uptime();
   collector_.schedule.paused(worked - stopped, resumed - asked);
   report_phase(name, worked - stopped);
   safepoint_log.info(

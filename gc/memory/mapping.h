@@ -14,7 +14,9 @@ public:
   explicit Mapping(std::size_t size, support::Bytes alignment = support::kOsPageSize)
       : size_(support::Bytes{size}.rounded_up(support::kOsPageSize)),
         start_(support::map_zeroed_memory(size_, alignment)) {
-    if (!start_) support::fatal("cannot reserve {:.0f} MiB of address space; try a smaller -Xmx", size_.in_mib());
+    if (!start_)
+      support::give_up(fmt::format("cannot reserve {:.0f} MiB of address space. Try a smaller -Xmx, or a higher ulimit",
+                                   size_.in_mib()));
   }
   ~Mapping() { support::release_memory(start_, size_); }
   Mapping(const Mapping&) = delete;

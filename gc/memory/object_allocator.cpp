@@ -28,12 +28,14 @@ Address ObjectAllocator::allocate(Mutator& mutator, std::size_t size) {
   buffer_size = std::clamp(buffer_size * 2, kSmallestBuffer, kLargestBuffer);
   const Run run = take_zeroed(mutator, size, std::max(size, buffer_size));
   if (!run) return Address::null;
+  mutator.state->taken -= mutator.buffer_end - mutator.buffer_top;
   mutator.buffer_top = run.start + size;
   mutator.buffer_end = run.end;
   return Address{run.start};
 }
 
 void ObjectAllocator::retire_buffer(Mutator& mutator) {
+  mutator.state->taken -= mutator.buffer_end - mutator.buffer_top;
   mutator.buffer_top = mutator.buffer_end = 0;
   mutator.state->buffer_size = mutator.state->buffer_size / 4 / kSmallestBuffer * kSmallestBuffer;
 }
@@ -46,6 +48,7 @@ Address ObjectAllocator::allocate_large(Mutator& mutator, std::size_t size) {
   // Zeroing may take long, so pauses go ahead. They cannot see the page before it has a label.
   binding_.block(mutator, [&] { PageAllocator::zero_large(*page); });
   pages_.relabel(*page, kEdenAge);
+  mutator.state->taken += size;
   return Address{page->start};
 }
 
@@ -53,6 +56,7 @@ Run ObjectAllocator::take_zeroed(Mutator& mutator, std::size_t least, std::size_
   do {
     if (const Run run = try_to_take(least, most)) {
       std::memset(reinterpret_cast<void*>(run.start), 0, run.size());
+      mutator.state->taken += run.size();
       return run;
     }
   } while (may_stall(mutator) && stalls_.wait_for_small_page(mutator));

@@ -23,7 +23,11 @@ Loader& callers_loader(Thread& thread) {
   return *class_of_mirror(call<Handle>(thread, class_loading_library)).loader;
 }
 
-Handle find_named(Thread& thread, const char* name) {
+Handle find_named(Thread& thread, const char* text) {
+  if (!text) throw_new(thread, "java/lang/NoClassDefFoundError", "No class name given");
+  std::string_view name = text;
+  // Not in the specification, but HotSpot takes a descriptor too, and some libraries pass one.
+  if (name.starts_with('L') && name.ends_with(';')) name = name.substr(1, name.size() - 2);
   Class& klass = load_class(thread, callers_loader(thread), name);
   initialize(thread, klass);
   return mirror_handle(thread, klass);

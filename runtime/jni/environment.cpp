@@ -1,15 +1,14 @@
-/// The function table, with the functions on exceptions, monitors and direct buffers; and the invocation interface.
+/// The function table, with the functions on exceptions and direct buffers.
 #include "runtime/jni/environment.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <utility>
 
-#include "runtime/boot.h"
 #include "runtime/jni/function.h"
-#include "support/fatal.h"
 #include "vm/classes/initialization.h"
 #include "vm/execution/calls.h"
-#include "vm/threads/java_thread.h"
-#include "vm/threads/monitors.h"
+#include "vm/objects/strings.h"
 
 namespace runtime::jni {
 namespace {
@@ -19,6 +18,7 @@ LibraryMethod direct_buffer_constructor{"java/nio/DirectByteBuffer", "<init>", "
 LibraryClass direct_buffer_interface{"sun/nio/ch/DirectBuffer"};
 LibraryField<void*> buffer_address{"java/nio/Buffer", "address"};
 LibraryField<std::int32_t> buffer_capacity{"java/nio/Buffer", "capacity"};
+LibraryField<Object*> thread_name{"java/lang/Thread", "name"};
 LibraryClass virtual_thread_class{"java/lang/BaseVirtualThread"};
 
 jint raise(JNIEnv* /*env*/, jthrowable exception) {
@@ -36,7 +36,7 @@ Status raise_new(Thread& thread, Class& klass, const char* message) {
 jthrowable pending_exception(JNIEnv* /*env*/) {
   Thread& thread = *Thread::current();
   const Running running(thread);
-  return static_cast<jthrowable>(new_local(thread, thread.pending_exception));
+  return static_cast<jthrowable>(LocalReferences::innermost().add(thread, thread.pending_exception));
 }
 
 jboolean has_pending_exception(JNIEnv* /*env*/) {
@@ -53,21 +53,17 @@ void clear_exception(JNIEnv* /*env*/) {
 
 void describe_exception(JNIEnv* env) {
   const jthrowable exception = pending_exception(env);
-  if (exception)
-    enter<void>([&](Thread& thread) { call_virtual(thread, print_stack_trace, handle_of(thread, exception)); });
+  if (!exception) return;
+  enter<void>([&](Thread& thread) {
+    fmt::print(stderr, "Exception in thread \"{}\" ", to_utf8(thread, thread_name.get(thread, thread.java_thread)));
+    call_virtual(thread, print_stack_trace, handle_of(thread, exception));
+  });
   clear_exception(env);
 }
 
-Status lock(Thread& thread, Handle object) {
-  if (!object) throw_null_pointer(thread);
-  monitor_enter(thread, object);
-  return kOk;
-}
-
-Status unlock(Thread& thread, Handle object) {
-  if (!object) throw_null_pointer(thread);
-  monitor_exit(thread, object);
-  return kOk;
+[[noreturn]] void fail_fatally(JNIEnv* /*env*/, const char* message) {
+  fmt::print(stderr, "FATAL ERROR in native method: {}\n", message);
+  std::abort();
 }
 
 bool is_direct_buffer(Handle object) { return object && direct_buffer_interface.is_instance(object); }
@@ -81,19 +77,13 @@ bool is_virtual_thread(Thread& /*thread*/, Handle object) { return object && vir
 FunctionTable make_function_table() {
   FunctionTable table{};
   table.GetVersion = [](JNIEnv*) -> jint { return JNI_VERSION_24; };
-  table.GetJavaVM = [](JNIEnv*, JavaVM** result) -> jint {
-    *result = java_vm();
-    return JNI_OK;
-  };
-  table.FatalError = [](JNIEnv*, const char* message) { support::fatal("FATAL ERROR in native method: {}", message); };
+  table.FatalError = fail_fatally;
   table.Throw = raise;
   table.ThrowNew = function<raise_new>;
   table.ExceptionOccurred = pending_exception;
   table.ExceptionCheck = has_pending_exception;
   table.ExceptionClear = clear_exception;
   table.ExceptionDescribe = describe_exception;
-  table.MonitorEnter = function<lock>;
-  table.MonitorExit = function<unlock>;
   table.NewDirectByteBuffer = function<new_direct_buffer>;
   table.GetDirectBufferAddress = function<direct_buffer_address>;
   table.GetDirectBufferCapacity = function<direct_buffer_capacity>;
@@ -104,47 +94,11 @@ FunctionTable make_function_table() {
   add_field_functions(table);
   add_reference_functions(table);
   add_string_functions(table);
+  add_thread_functions(table);
   return table;
 }
 
 const FunctionTable kFunctions = make_function_table();
-
-jint get_environment(JavaVM* /*vm*/, void** result, jint version) {
-  *result = nullptr;
-  if (!Thread::current()) return JNI_EDETACHED;
-  if (!is_supported_version(version)) return JNI_EVERSION;
-  *result = environment_of(*Thread::current());
-  return JNI_OK;
-}
-
-template <bool kAsDaemon>
-jint attach_current_thread(JavaVM* vm, void** result, void* untyped_arguments) {
-  if (!Thread::current()) {
-    const auto* arguments = static_cast<const JavaVMAttachArgs*>(untyped_arguments);
-    const char* name = arguments && arguments->name ? arguments->name : "Native thread";
-    Thread& thread = Thread::attach(name);
-    try {
-      const HandleScope scope(thread);
-      become_java_thread(thread, name, kAsDaemon, handle_of(thread, arguments ? arguments->group : nullptr));
-    } catch (const Thrown&) {
-      thread.pending_exception = nullptr;
-      thread.detach();
-      return JNI_ENOMEM;
-    }
-    thread.stop();
-  }
-  return get_environment(vm, result, JNI_VERSION_24);
-}
-
-jint detach_current_thread(JavaVM* /*vm*/) {
-  Thread* thread = Thread::current();
-  if (!thread) return JNI_OK;
-  if (thread->top_frame) return JNI_ERR;
-  thread->resume();
-  end_java_thread(*thread);
-  thread->detach();
-  return JNI_OK;
-}
 
 }  // namespace
 
@@ -153,19 +107,12 @@ JNIEnv* environment_of(Thread& thread) {
   return reinterpret_cast<JNIEnv*>(&thread.jni_functions);
 }
 
-JavaVM* java_vm() {
-  static constexpr JNIInvokeInterface_ kInvocationFunctions{
-      .DestroyJavaVM = [](JavaVM*) -> jint { return JNI_ERR; },  // the launcher made the VM, and only it ends it
-      .AttachCurrentThread = attach_current_thread<false>,
-      .DetachCurrentThread = detach_current_thread,
-      .GetEnv = get_environment,
-      .AttachCurrentThreadAsDaemon = attach_current_thread<true>,
-  };
-  static JavaVM vm{&kInvocationFunctions};
-  return &vm;
+bool is_supported_version(jint version) {
+  constexpr jint kVersions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                                JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  JNI_VERSION_19,
+                                JNI_VERSION_20,  JNI_VERSION_21,  JNI_VERSION_24};
+  return std::ranges::count(kVersions, version) != 0;
 }
-
-bool is_supported_version(jint version) { return version >= JNI_VERSION_1_1 && version <= JNI_VERSION_24; }
 
 void run_in_vm(Thread& thread, support::FunctionRef<void()> body) {
   const HandleScope scope(thread);

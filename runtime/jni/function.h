@@ -28,6 +28,7 @@ void add_class_functions(FunctionTable& table);
 void add_field_functions(FunctionTable& table);
 void add_reference_functions(FunctionTable& table);
 void add_string_functions(FunctionTable& table);
+void add_thread_functions(FunctionTable& table);
 
 /// JNI spells types in the names of its functions, which only a macro can put together.
 #define FOR_EACH_JNI_PRIMITIVE(DO)     \
@@ -73,7 +74,7 @@ Result enter(Body body) {
   } else if constexpr (std::is_same_v<Returned, Handle>) {
     Object* result = nullptr;
     run_in_vm(thread, [&] { result = *body(thread); });
-    return static_cast<Result>(new_local(thread, result));
+    return static_cast<Result>(LocalReferences::innermost().add(thread, result));
   } else {
     Result result{};
     if constexpr (std::is_same_v<Returned, Status>) result = JNI_ERR;

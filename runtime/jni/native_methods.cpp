@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/diagnostics/crash_report.h"
 #include "runtime/jdk.h"
 #include "runtime/jni/function.h"
 #include "support/fatal.h"
@@ -98,6 +99,7 @@ void* find_function(Thread& thread, const Method& method) {
 
 Word call_function(Thread& thread, Method& method, const IncomingArguments& incoming) {
   const Pinned pinned(thread);
+  reserve_stack_for_crash_report();
   Binding& binding = Binding::of(method);
 
   // libffi takes a pointer to each argument. On a little-endian machine a Word will do for any narrower type.
@@ -110,9 +112,9 @@ Word call_function(Thread& thread, Method& method, const IncomingArguments& inco
     ++count;
   };
   pass(to_word(environment_of(thread)));
-  if (method.is_static()) pass(to_word(new_local(thread, mirror_of(thread, *method.holder))));
+  if (method.is_static()) pass(to_word(mirror_handle(thread, *method.holder).slot()));
   for (std::size_t i = 0; i < binding.java_types.size(); ++i)
-    pass(binding.java_types[i] == Type::reference ? to_word(new_local(thread, incoming.get<Object*>(i))) : incoming[i]);
+    pass(binding.java_types[i] == Type::reference ? to_word(incoming.get<Handle>(i).slot()) : incoming[i]);
 
   void* function = binding.function.load(std::memory_order_relaxed);
   if (!function) {
@@ -127,7 +129,7 @@ Word call_function(Thread& thread, Method& method, const IncomingArguments& inco
   {
     const Synchronized lock(thread, method.is(classfile::kSynchronized) ? receiver : Handle());
     {
-      const Stopped in_native_code(thread);
+      const InNativeCode in_native_code(thread);
       ffi_call(&binding.call, FFI_FN(function), &result, pointers.data());
     }
     if (thread.pending_exception) return 0;

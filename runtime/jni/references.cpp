@@ -1,5 +1,5 @@
 /// Local, global and weak global references. environment.h says how each is represented.
-#include <vector>
+#include <utility>
 
 #include "gc/root_set.h"
 #include "runtime/jni/function.h"
@@ -34,25 +34,18 @@ Handle copy_local(Thread& /*thread*/, Handle object) { return object; }
 
 void delete_local(JNIEnv* /*env*/, jobject reference) {
   if (!reference || tag_of(reference) != kLocal) return;
-  Thread& thread = *Thread::current();
-  const Running running(thread);
-  auto** slot = reinterpret_cast<Object**>(reference);
-  *slot = nullptr;
-  // Giving back the top slot keeps a loop that deletes what it makes from growing the stack.
-  HandleStack::Mark end = thread.handles.mark();
-  if (end.top != slot + 1) return;
-  end.top = slot;
-  thread.handles.cut(end);
+  const Running running(*Thread::current());
+  LocalReferences::innermost().remove(reference);
 }
 
-/// Native frames tie their stack to its OS thread.
-thread_local std::vector<HandleStack::Mark> local_frames;
+/// The stack of handles grows as needed.
+jint ensure_capacity(JNIEnv* /*env*/, jint capacity) { return capacity >= 0 ? JNI_OK : JNI_ERR; }
 
-jint push_local_frame(JNIEnv* /*env*/, jint /*capacity*/) {
+jint push_local_frame(JNIEnv* /*env*/, jint capacity) {
+  if (capacity < 0) return JNI_ERR;
   Thread& thread = *Thread::current();
   const Running running(thread);
-  local_frames.push_back(thread.handles.mark());
-  thread.handles.push(nullptr);  // so that delete_local never cuts below the mark
+  LocalReferences::innermost().push_frame(thread);
   return JNI_OK;
 }
 
@@ -60,9 +53,8 @@ jobject pop_local_frame(JNIEnv* /*env*/, jobject result) {
   Thread& thread = *Thread::current();
   const Running running(thread);
   Object* object = *handle_of(thread, result);
-  thread.handles.cut(local_frames.back());
-  local_frames.pop_back();
-  return new_local(thread, object);
+  LocalReferences::innermost().pop_frame(thread);
+  return LocalReferences::innermost().add(thread, object);
 }
 
 /// Asking whether a weak reference has been cleared must not keep its object alive.
@@ -80,7 +72,37 @@ jobjectRefType kind_of(JNIEnv* /*env*/, jobject reference) {
   return tag_of(reference) == kGlobal ? JNIGlobalRefType : JNIWeakGlobalRefType;
 }
 
+thread_local LocalReferences* innermost_locals = nullptr;
+
 }  // namespace
+
+LocalReferences::LocalReferences() : outer_(std::exchange(innermost_locals, this)) {}
+LocalReferences::~LocalReferences() { innermost_locals = outer_; }
+LocalReferences& LocalReferences::innermost() { return *innermost_locals; }
+
+jobject LocalReferences::add(Thread& thread, Object* object) {
+  if (!object || free_slots_.empty()) return reinterpret_cast<jobject>(Handle(thread, object).slot());
+  Object** slot = free_slots_.back();
+  free_slots_.pop_back();
+  *slot = object;
+  return reinterpret_cast<jobject>(slot);
+}
+
+void LocalReferences::remove(jobject reference) {
+  auto** slot = reinterpret_cast<Object**>(reference);
+  if (std::exchange(*slot, nullptr)) free_slots_.push_back(slot);
+}
+
+void LocalReferences::push_frame(Thread& thread) {
+  frames_.push_back({thread.handles.mark(), std::exchange(free_slots_, {})});
+}
+
+void LocalReferences::pop_frame(Thread& thread) {
+  if (frames_.empty()) return;
+  thread.handles.cut(frames_.back().start);
+  free_slots_ = std::move(frames_.back().outer_free_slots);
+  frames_.pop_back();
+}
 
 Handle handle_of(Thread& thread, jobject reference) {
   if (tag_of(reference) == kLocal) return Handle(reinterpret_cast<Object**>(reference));
@@ -90,7 +112,7 @@ Handle handle_of(Thread& thread, jobject reference) {
 void add_reference_functions(FunctionTable& table) {
   table.NewLocalRef = function<copy_local>;
   table.DeleteLocalRef = delete_local;
-  table.EnsureLocalCapacity = [](JNIEnv*, jint) -> jint { return JNI_OK; };  // the stack grows as needed
+  table.EnsureLocalCapacity = ensure_capacity;
   table.PushLocalFrame = push_local_frame;
   table.PopLocalFrame = pop_local_frame;
   table.NewGlobalRef = function<new_global<kGlobal>>;

@@ -4,10 +4,12 @@
 #include <stdexcept>
 
 #include "runtime/boot.h"
+#include "runtime/diagnostics/crash_report.h"
 #include "runtime/jdk.h"
 #include "runtime/launcher/arguments.h"
 #include "runtime/launcher/command_line.h"
 #include "runtime/launcher/tools.h"
+#include "runtime/signals.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/resolution.h"
 #include "vm/compilation/hotness.h"
@@ -50,12 +52,6 @@ Class& load_main_class(Thread& thread, const Program& program) {
   return class_of_mirror(call<Handle>(thread, check_and_load_main, true, static_cast<int>(program.kind), name));
 }
 
-Handle new_arguments(Thread& thread, const Program& program) {
-  std::vector<Handle> strings;
-  for (const std::string& argument : program.arguments) strings.push_back(platform_string(thread, argument));
-  return new_array_of(thread, string_class.loaded(thread), strings);
-}
-
 void run_main(Thread& thread, const Program& program) {
   Class& main_class = load_main_class(thread, program);
   if (program.is_dry_run) return;
@@ -69,7 +65,7 @@ void run_main(Thread& thread, const Program& program) {
     call(thread, *main_class.declared_method("<init>", "()V"), instance);
     arguments.emplace_back(instance);
   }
-  if (takes_arguments) arguments.emplace_back(new_arguments(thread, program));
+  if (takes_arguments) arguments.emplace_back(platform_strings(thread, program.arguments));
   invoke(thread, main, arguments);
 }
 
@@ -112,6 +108,8 @@ int launch(const std::string& executable, const std::vector<std::string>& argume
 }  // namespace runtime
 
 int main(int argc, char** argv) try {
+  runtime::report_crashes();
+  runtime::survive_failed_writes();
   return runtime::launch(argv[0], {argv + 1, argv + argc});
 } catch (const runtime::LaunchError& error) {
   fmt::print(stderr, "Error: {}\n", error.what());

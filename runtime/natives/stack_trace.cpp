@@ -1,15 +1,11 @@
 /// The stack traces of throwables and threads.
 #include "runtime/natives/stack_trace.h"
 
-#include <unordered_map>
-
 #include "classfile/null_message.h"
+#include "runtime/diagnostics/thread_samples.h"
 #include "runtime/natives/table.h"
 #include "vm/classes/loading.h"
-#include "vm/classes/unloading.h"
 #include "vm/execution/backtrace.h"
-#include "vm/threads/java_thread.h"
-#include "vm/threads/safepoints.h"
 
 namespace runtime {
 namespace {
@@ -24,7 +20,6 @@ LibraryField<std::int32_t> element_line{kElement, "lineNumber"};
 LibraryField<Object*> element_loader_name{kElement, "classLoaderName"};
 LibraryField<Object*> element_module_name{kElement, "moduleName"};
 LibraryField<Object*> element_module_version{kElement, "moduleVersion"};
-LibraryField<std::int64_t> traced_thread_id{"java/lang/Thread", "tid"};
 LibraryField<Object*> loader_name{"java/lang/ClassLoader", "name"};
 
 Handle fill_in_stack_trace(Thread& thread, Handle throwable) {
@@ -54,50 +49,15 @@ void describe_backtrace(Thread& thread, Handle elements, Handle backtrace, std::
 
 const NativeTable element_natives{kElement, {{"initStackTraceElements", native_entry<describe_backtrace>}}};
 
-Handle new_trace(Thread& thread, const std::vector<Activation>& activations) {
-  Class& klass = element_class.initialized(thread);
-  std::vector<Handle> elements;
-  for (const Activation activation : activations) {
-    elements.push_back(new_instance(thread, klass));
-    describe_activation(thread, elements.back(), activation);
-  }
-  return new_array_of(thread, klass, elements);
-}
-
 /// Null for a thread that is not alive, or is virtual and not mounted.
 std::vector<Handle> traces_of(Thread& thread, const std::vector<Handle>& java_threads) {
-  struct Sample {
-    std::optional<std::vector<Activation>> activations;
-    std::vector<gc::Slot*> pins;
-  };
-  // By thread identifier. The handshake changes only the values, each on behalf of one thread.
-  std::unordered_map<std::int64_t, Sample> samples;
-  for (const Handle java_thread : java_threads) samples[traced_thread_id.get(java_thread)];
-  const auto take_sample = [&](Thread& active, Object* java_thread, Thread& stack) {
-    const auto sample = java_thread ? samples.find(traced_thread_id.get(java_thread)) : samples.end();
-    if (sample == samples.end()) return;
-    for (const Activation activation : sample->second.activations.emplace(visible_activations(stack)))
-      if (gc::Slot* pin = pin_class(active, *activation.method->holder)) sample->second.pins.push_back(pin);
-  };
-  {
-    const Stopped stopped(thread);
-    handshake_all([&](Thread& active) {
-      const Thread* innermost_virtual = &active;
-      while (innermost_virtual && !innermost_virtual->is_virtual) innermost_virtual = innermost_virtual->parent;
-      if (innermost_virtual) take_sample(active, active.java_thread, active);
-      take_sample(active, active.carrier_thread, innermost_virtual ? *innermost_virtual->parent : active);
-    });
-  }
-  for (const auto& [id, sample] : samples) {
-    for (gc::Slot* pin : sample.pins) {
-      thread.handles.push(load(thread, *pin));
-      unpin_class(thread, pin);
-    }
-  }
+  SampleRequest request{.ids = std::unordered_set<std::int64_t>(), .with_stacks = true};
+  for (const Handle java_thread : java_threads) request.ids->insert(id_of(java_thread));
+  const std::vector<ThreadSample> samples = sample_threads(thread, request);
   std::vector<Handle> traces;
   for (const Handle java_thread : java_threads) {
-    const auto& activations = samples[traced_thread_id.get(java_thread)].activations;
-    traces.push_back(activations ? new_trace(thread, *activations) : Handle());
+    const ThreadSample* sample = find_sample(samples, id_of(java_thread));
+    traces.push_back(sample ? new_trace(thread, sample->stack) : Handle());
   }
   return traces;
 }
@@ -114,6 +74,16 @@ const NativeTable thread_trace_natives{
     "java/lang/Thread", {{"getStackTrace0", native_entry<trace_of>}, {"dumpThreads", native_entry<dump_threads>}}};
 
 }  // namespace
+
+Handle new_trace(Thread& thread, std::span<const Activation> activations) {
+  Class& klass = element_class.initialized(thread);
+  std::vector<Handle> elements;
+  for (const Activation activation : activations) {
+    elements.push_back(new_instance(thread, klass));
+    describe_activation(thread, elements.back(), activation);
+  }
+  return new_array_of(thread, klass, elements);
+}
 
 void describe_activation(Thread& thread, Handle element, Activation activation) {
   const HandleScope scope(thread);

@@ -6,6 +6,8 @@
 #include "runtime/jni/environment.h"
 #include "runtime/natives/table.h"
 #include "runtime/settings.h"
+#include "support/container.h"
+#include "support/flag.h"
 #include "support/os_cpu.h"
 
 namespace runtime {
@@ -46,12 +48,9 @@ const NativeTable shutdown_natives{"java/lang/Shutdown",
 
 /// Names and values take turns.
 Handle vm_properties(Thread& thread) {
-  std::vector<Handle> strings;
-  for (const Property& property : system_properties()) {
-    strings.push_back(platform_string(thread, property.name));
-    strings.push_back(platform_string(thread, property.value));
-  }
-  return new_array_of(thread, string_class.loaded(thread), strings);
+  std::vector<std::string> texts;
+  for (const Property& property : system_properties()) texts.insert(texts.end(), {property.name, property.value});
+  return platform_strings(thread, texts);
 }
 
 const NativeTable property_natives{"jdk/internal/util/SystemProps$Raw",
@@ -66,13 +65,11 @@ std::int64_t nanos_since(Thread& /*thread*/, std::int64_t second) {
   return (now - std::chrono::seconds(second)).count();
 }
 
-Handle vm_arguments(Thread& thread) { return new_string_array(thread, settings.vm_arguments); }
-
 const NativeTable vm_natives{"jdk/internal/misc/VM",
                              {
                                  {"initialize", does_nothing},
                                  {"getNanoTimeAdjustment", leaf_entry<nanos_since>},
-                                 {"getRuntimeArguments", native_entry<vm_arguments>},
+                                 {"getRuntimeArguments", native_entry<new_vm_arguments>},
                              }};
 
 /// No tool can attach to read the library's counters, so each is a long of its own, never freed.
@@ -94,10 +91,19 @@ bool preview_enabled(Thread& /*thread*/) { return settings.preview_enabled; }
 const NativeTable preview_natives{"jdk/internal/misc/PreviewFeatures",
                                   {{"isPreviewEnabled", leaf_entry<preview_enabled>}}};
 
+bool uses_container_limits(Thread& /*thread*/) {
+  return support::find_flag("UseContainerSupport")->value_text() == "true";
+}
+bool has_container_limits(Thread& /*thread*/) {
+  return support::container_memory_limit() || support::container_cpu_quota();
+}
+
+const NativeTable container_natives{"jdk/internal/platform/CgroupMetrics",
+                                    {{"isUseContainerSupport", native_entry<uses_container_limits>},
+                                     {"isContainerized0", native_entry<has_container_limits>}}};
+
 // The library asks whether these features exist, and does without them.
 const NativeTable no_foreign_calls{"jdk/internal/vm/ForeignLinkerSupport", {{"isSupported0", does_nothing}}};
-const NativeTable no_container_metrics{"jdk/internal/platform/CgroupMetrics",
-                                       {{"isUseContainerSupport", does_nothing}, {"isContainerized0", does_nothing}}};
 const NativeTable no_class_data_sharing{"jdk/internal/misc/CDS",
                                         {
                                             {"getCDSConfigStatus", does_nothing},

@@ -10,12 +10,15 @@ add_custom_command(
   COMMENT "Compiling tests/runtime"
   VERBATIM)
 
-add_library(native_calls MODULE jni/native_calls.cpp)
-target_include_directories(native_calls SYSTEM PRIVATE "${MINIVM_JDK}/include" "${MINIVM_JDK}/include/linux")
-set_target_properties(native_calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-# Stock java loads it too, and has no sanitizer's run-time library.
-target_compile_options(native_calls PRIVATE -fno-sanitize=all)
-add_custom_target(runtime_tests ALL DEPENDS classes.stamp native_calls)
+foreach(source IN ITEMS jni/native_calls.cpp diagnostics/crashes.cpp)
+  cmake_path(GET source STEM library)
+  add_library(${library} MODULE ${source})
+  target_include_directories(${library} SYSTEM PRIVATE "${MINIVM_JDK}/include" "${MINIVM_JDK}/include/linux")
+  set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  # Stock java has no sanitizer's run-time library.
+  target_compile_options(${library} PRIVATE -fno-sanitize=all)
+endforeach()
+add_custom_target(runtime_tests ALL DEPENDS classes.stamp native_calls crashes)
 
 function(add_jni_test label)
   minivm_add_java_test("jni/${label}" "${CMAKE_CURRENT_SOURCE_DIR}/jni/NativeCalls.java" "${classes}" ${ARGN}
@@ -31,3 +34,7 @@ add_test(NAME launcher/like_java/stock COMMAND "${launcher}/like_java" "${MINIVM
 add_test(NAME launcher/like_java COMMAND "${launcher}/like_java" $<TARGET_FILE:minivm> "${classes}" "${MINIVM_JDK}")
 add_test(NAME launcher/refusals COMMAND "${launcher}/refusals" $<TARGET_FILE:minivm> "${classes}" "${MINIVM_JDK}")
 set_tests_properties(launcher/like_java/stock launcher/like_java launcher/refusals PROPERTIES TIMEOUT 600)
+
+set(diagnostics "${CMAKE_CURRENT_SOURCE_DIR}/diagnostics")
+add_test(NAME diagnostics/reports COMMAND "${diagnostics}/reports" $<TARGET_FILE:minivm> "${classes}" "${CMAKE_CURRENT_BINARY_DIR}")
+add_test(NAME diagnostics/system_refusals COMMAND "${diagnostics}/system_refusals" $<TARGET_FILE:minivm> "${classes}")

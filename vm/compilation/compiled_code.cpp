@@ -1,14 +1,18 @@
 #include "vm/compilation/compiled_code.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <cstdio>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
 #include <utility>
 
 #include "support/fatal.h"
+#include "support/flag.h"
 
 namespace vm {
 namespace {
@@ -28,11 +32,24 @@ void* map_code(std::size_t size) {
   if (code_mapped == 0) {
     void* memory = mmap(nullptr, kCodeCapacity, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) support::fatal("cannot map memory for compiled code; -Xint needs none");
+    if (memory == MAP_FAILED)
+      support::give_up("cannot reserve memory for compiled code. Try -Xint, or a higher ulimit");
     code_start.store(to_word(memory), std::memory_order_relaxed);
   }
   if (size > kCodeCapacity - code_mapped) support::fatal("the code cache is full");
   return from_word<void*>(code_start + std::exchange(code_mapped, code_mapped + size));
+}
+
+support::Flag<bool> writes_perf_map{"DumpPerfMapAtExit", false,
+                                    "Name compiled code for perf in /tmp/perf-PID.map, as soon as it is compiled"};
+
+int open_perf_map() {
+  const std::string path = fmt::format("/tmp/perf-{}.map", getpid());
+  // The name is easy to guess, so whatever is there, such as another user's link, is not written through.
+  unlink(path.c_str());
+  const int map = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0644);
+  if (map < 0) std::perror(("minivm: cannot write " + path).c_str());
+  return map;
 }
 
 }  // namespace
@@ -47,6 +64,14 @@ void CompiledCode::place(std::span<std::byte> block, std::span<std::byte> instru
   instructions_ = instructions;
   const std::unique_lock lock(placed_mutex);
   placed_by_end[start() + instructions_.size()] = this;
+}
+
+void CompiledCode::set_name(std::string name) {
+  name_ = std::move(name);
+  if (!*writes_perf_map) return;
+  static const int map = open_perf_map();
+  const std::string line = fmt::format("{:#x} {:#x} {}\n", start(), instructions_.size(), name_);
+  std::ignore = write(map, line.data(), line.size());
 }
 
 CompiledCode::~CompiledCode() {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "support/block_pool.h"
 #include "support/function_ref.h"
@@ -27,6 +28,9 @@ public:
 
   /// Call before the code first runs. Takes over `block`, from code_cache(), in which the instructions lie.
   void place(std::span<std::byte> block, std::span<std::byte> instructions);
+  /// For crash reports and perf. Call it after place(), and before the code first runs.
+  void set_name(std::string name);
+  const std::string& name() const { return name_; }
   std::uintptr_t start() const { return to_word(instructions_.data()); }
   /// The class that a frame of this code must keep alive.
   const Class& keeper() const { return keeper_; }
@@ -38,6 +42,7 @@ public:
 
 private:
   const Class& keeper_;
+  std::string name_;
   std::span<std::byte> block_;
   std::span<std::byte> instructions_;
 };

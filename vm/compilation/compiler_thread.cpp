@@ -115,6 +115,7 @@ private:
       take_exception(thread);  // the heap has no room to retain the code's constants
       return withdraw_request(*request.code, request.loop.has_value());
     }
+    if (compilation.machine_code) compilation.machine_code->set_name(compilation.name());
     if (*print_compilation) {
       print_event(compilation, compilation.entry
                                    ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation.node_count,
@@ -148,7 +149,9 @@ void request_compilation(Thread& thread, MethodCode& code, std::optional<std::ui
 }
 
 void print_event(const Compilation& compilation, std::string_view event) {
-  fmt::print("{:7.0f}  {}  ({})\n", Milliseconds(Clock::now() - start_time).count(), compilation.name(), event);
+  // Not fmt::print, which throws if the output is a full disk or a closed pipe.
+  std::puts(fmt::format("{:7.0f}  {}  ({})", Milliseconds(Clock::now() - start_time).count(), compilation.name(), event)
+                .c_str());
   std::fflush(stdout);
 }
 

@@ -1,9 +1,13 @@
 #include "vm/execution/stack_walk.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "vm/classes/modules.h"
 #include "vm/compilation/compiled_code.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/objects/mirrors.h"
+#include "vm/threads/monitors.h"
 
 namespace vm {
 namespace {
@@ -26,6 +30,27 @@ bool for_each_frame(Thread& thread, VisitRecord visit_record, VisitCompiled visi
   return true;
 }
 
+template <class Visit>
+void for_each_live_reference(InterpretedFrame& frame, Visit visit) {
+  const auto visit_register = [&](classfile::Operand live) {
+    if (live.type == classfile::Type::reference) visit(live.reg);
+  };
+  const std::uint32_t index = frame.code->index_of(frame.step);
+  if (frame.needs_operands) {
+    frame.code->liveness().for_each_live_before(index, visit_register);
+  } else {
+    frame.code->liveness().for_each_live_across(index, visit_register);
+  }
+}
+
+/// Whether the method has a `monitor_exit`, of the register if one is given.
+bool unlocks(const Method& method, std::optional<classfile::Register> lock = {}) {
+  const MethodCode* code = method.code;
+  return code && std::ranges::any_of(code->code.instructions, [&](const classfile::Instruction& each) {
+           return each.op == classfile::Op::monitor_exit && each.a == lock.value_or(each.a);
+         });
+}
+
 }  // namespace
 
 int Activation::line() const {
@@ -33,12 +58,28 @@ int Activation::line() const {
   return method->info->code->line_at(method->holder->file->pool, bci);
 }
 
+std::string Activation::describe() const {
+  const Class& holder = *method->holder;
+  const Module& module = holder.module();
+  std::string place(line() == -2 ? "Native Method" : holder.file->source_file);
+  if (place.empty()) place = "Unknown Source";
+  if (line() >= 0) place += fmt::format(":{}", line());
+  if (module.is_named())
+    place = fmt::format("{}{}{}/{}", module.name, module.version.empty() ? "" : "@", module.version, place);
+  return fmt::format("{}.{}({})", holder.java_name(), method->name, place);
+}
+
+std::optional<Activation> activation_of(const Frame& record) {
+  if (record.kind == FrameKind::native) return Activation{record.method, 0};
+  if (record.kind != FrameKind::interpreted) return std::nullopt;
+  const auto& frame = static_cast<const InterpretedFrame&>(record);
+  return Activation{frame.method, frame.code->instruction_of(frame.step).bci};
+}
+
 void walk_stack(Thread& thread, support::FunctionRef<bool(Activation)> visit) {
   const auto visit_record = [&](Frame& record) {
-    if (record.kind == FrameKind::native) return visit({record.method, 0});
-    if (record.kind != FrameKind::interpreted) return true;
-    const auto& frame = static_cast<InterpretedFrame&>(record);
-    return visit({frame.method, frame.code->instruction_of(frame.step).bci});
+    const std::optional<Activation> activation = activation_of(record);
+    return !activation || visit(*activation);
   };
   const auto visit_compiled = [&](const CompiledCode& code, const CompiledFrame& frame) {
     return code.for_each_activation(frame, visit);
@@ -62,15 +103,7 @@ void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> vi
     if (record.method) keep(*record.method->holder);
     if (record.kind != FrameKind::interpreted) return true;
     auto& frame = static_cast<InterpretedFrame&>(record);
-    const auto visit_register = [&](classfile::Operand live) {
-      if (live.type == classfile::Type::reference) visit_word(frame.registers()[live.reg]);
-    };
-    const std::uint32_t index = frame.code->index_of(frame.step);
-    if (frame.needs_operands) {
-      frame.code->liveness().for_each_live_before(index, visit_register);
-    } else {
-      frame.code->liveness().for_each_live_across(index, visit_register);
-    }
+    for_each_live_reference(frame, [&](classfile::Register live) { visit_word(frame.registers()[live]); });
     return true;
   };
   for_each_frame(thread, visit_record, [&](const CompiledCode& code, const CompiledFrame& frame) {
@@ -86,6 +119,43 @@ void visit_roots(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
        {&thread.pending_exception, &thread.java_thread, &thread.carrier_thread, &thread.scoped_value_cache})
     if (*field) visit(reinterpret_cast<gc::Address&>(*field));
   for (Thread* stack = &thread; stack; stack = stack->parent) visit_one_stack(*stack, visit, visit_keeper);
+}
+
+std::vector<HeldLock> held_locks(Thread& active, Thread& stack) {
+  std::vector<HeldLock> locks;
+  std::size_t depth = 0;
+  const auto consider = [&](Object* object, std::size_t at_depth) {
+    const auto is_this = [&](const HeldLock& lock) { return lock.object == object && lock.depth == at_depth; };
+    if (object && holds_lock(stack, object) && std::ranges::none_of(locks, is_this))
+      locks.push_back({object, at_depth});
+  };
+  const auto visit_record = [&](Frame& record) {
+    if (record.kind == FrameKind::interpreted) {
+      auto& frame = static_cast<InterpretedFrame&>(record);
+      for_each_live_reference(frame, [&](classfile::Register live) {
+        if (unlocks(*frame.method, live)) consider(from_word<Object*>(frame.registers()[live]), depth);
+      });
+    }
+    if (activation_of(record) && !record.method->is_hidden()) ++depth;
+    return true;
+  };
+  for_each_frame(stack, visit_record, [&](const CompiledCode& code, const CompiledFrame& frame) {
+    std::optional<std::size_t> outermost_locker;
+    code.for_each_activation(frame, [&](Activation activation) {
+      const Method& method = *activation.method;
+      if (method.is_static() && method.is(classfile::kSynchronized)) {
+        consider(mirror_of(active, *method.holder), depth);
+      } else if (unlocks(method)) {
+        outermost_locker = depth;
+      }
+      if (!method.is_hidden()) ++depth;
+      return true;
+    });
+    if (outermost_locker)
+      code.visit_roots(frame, [&](gc::Address& root) { consider(object_at(root), *outermost_locker); });
+    return true;
+  });
+  return locks;
 }
 
 }  // namespace vm

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "support/function_ref.h"
 #include "vm/execution/frame.h"
@@ -15,7 +18,12 @@ struct Activation {
 
   /// -1 if unknown, -2 in a native method.
   int line() const;
+  /// As in a thread dump: "java.lang.Thread.run(java.base@25/Thread.java:1474)".
+  std::string describe() const;
 };
+
+/// Empty for a record that stands for no method.
+std::optional<Activation> activation_of(const Frame& record);
 
 /// From the innermost call outwards, hidden methods included, until `visit` returns false. A virtual thread's calls end
 /// above its carrier's.
@@ -29,5 +37,14 @@ void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> vi
 /// fields.
 void visit_roots(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
                  support::FunctionRef<void(gc::Slot&)> visit_keeper);
+
+struct HeldLock {
+  Object* object;
+  std::size_t depth;  ///< how many activations that are not hidden lie above the one that locked it
+};
+/// The monitors that a stack's frames hold, innermost first. Nothing records them, so they are found among the frames'
+/// live references. That misses an uncontended lock on a constant in compiled code, and may name the wrong one of
+/// several methods that were inlined together. `active` is the stack that the OS thread is on.
+std::vector<HeldLock> held_locks(Thread& active, Thread& stack);
 
 }  // namespace vm

@@ -10,6 +10,7 @@
 
 #include "gc/root_set.h"
 #include "support/flag.h"
+#include "support/os_cpu.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"
 #include "vm/objects/allocation.h"
@@ -47,6 +48,8 @@ public:
     const std::lock_guard lock(mutex_);
     thread.announced = roots_.add(caller, address_of(java_thread));
     entries_.push_back({&thread, daemon.get(holder.get(caller, java_thread))});
+    ++started_;
+    peak_ = std::max(peak_, entries_.size());
   }
 
   void remove(Thread& caller, Thread& thread) {
@@ -65,6 +68,17 @@ public:
     return objects;
   }
 
+  ThreadCounts counts() {
+    const std::lock_guard lock(mutex_);
+    return {started_, std::int32_t(entries_.size()),
+            std::int32_t(std::ranges::count(entries_, true, &Entry::is_daemon)), std::int32_t(peak_)};
+  }
+
+  void reset_peak() {
+    const std::lock_guard lock(mutex_);
+    peak_ = entries_.size();
+  }
+
   void wait_for_only_daemons() {
     std::unique_lock lock(mutex_);
     removed_.wait(lock, [this] { return std::ranges::all_of(entries_, &Entry::is_daemon); });
@@ -80,6 +94,8 @@ private:
   std::condition_variable removed_;
   gc::RootSet roots_{heap(), gc::Strength::strong};
   std::vector<Entry> entries_;
+  std::int64_t started_ = 0;
+  std::size_t peak_ = 0;
 };
 
 LiveThreads& live() {
@@ -114,11 +130,21 @@ void set_status(Thread& thread, Object* java_thread, ThreadStatus status) {
   if (Object* fields = java_thread ? holder.get(thread, java_thread) : nullptr) thread_status.set(fields, status);
 }
 
-StatusScope::StatusScope(Thread& thread, ThreadStatus status) : thread_(thread) {
+ThreadStatus status_of(Thread& thread, Object* java_thread) {
+  return thread_status.get(holder.get(thread, java_thread));
+}
+
+StatusScope::StatusScope(Thread& thread, ThreadStatus status)
+    : thread_(thread), waits_(status == ThreadStatus::blocked ? thread.carrier->blocked : thread.carrier->waited) {
+  ++waits_.count;
+  waits_.started = support::monotonic_nanoseconds();
   set_status(thread_, thread_.carrier_thread, status);
 }
 
-StatusScope::~StatusScope() { set_status(thread_, thread_.carrier_thread, ThreadStatus::runnable); }
+StatusScope::~StatusScope() {
+  set_status(thread_, thread_.carrier_thread, ThreadStatus::runnable);
+  waits_.finished_time += support::monotonic_nanoseconds() - std::exchange(waits_.started, 0);
+}
 
 std::size_t native_stack_size(std::size_t java_stack_size) {
   if (java_stack_size == 0) java_stack_size = (*thread_stack_size != 0 ? *thread_stack_size : 1024) << 10;
@@ -201,6 +227,12 @@ void wait_for_user_threads(Thread& thread) {
   const Stopped stopped(thread);
   threads.wait_for_only_daemons();
 }
+
+std::vector<Handle> list_live_threads(Thread& thread) { return live().objects(thread); }
+
+ThreadCounts thread_counts() { return live().counts(); }
+
+void reset_peak_thread_count() { live().reset_peak(); }
 
 Handle live_threads(Thread& thread) {
   return new_array_of(thread, thread_class.loaded(thread), live().objects(thread));

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 #include "vm/objects/handle.h"
 
@@ -22,8 +23,10 @@ enum class ThreadStatus : std::int32_t {
   blocked = 0x401,
 };
 void set_status(Thread& thread, Object* java_thread, ThreadStatus status);
+/// Of a platform thread.
+ThreadStatus status_of(Thread& thread, Object* java_thread);
 
-/// Shows a status for the length of a scope, then runnable again.
+/// Shows a status for the length of a scope, then runnable again, and counts it among the thread's waits.
 class StatusScope {
 public:
   StatusScope(Thread& thread, ThreadStatus status);
@@ -31,6 +34,7 @@ public:
 
 private:
   Thread& thread_;
+  Waits& waits_;
 };
 
 /// The size of a stack that holds `java_stack_size` bytes' worth of Java frames; 0 means -Xss.
@@ -50,8 +54,19 @@ void end_java_thread(Thread& thread);
 
 /// Returns when only daemon threads are alive.
 void wait_for_user_threads(Thread& thread);
-/// A Thread[] of the live platform threads.
+/// The live platform threads, and a Thread[] of them.
+std::vector<Handle> list_live_threads(Thread& thread);
 Handle live_threads(Thread& thread);
+
+struct ThreadCounts {
+  std::int64_t started = 0;
+  std::int32_t live = 0;
+  std::int32_t daemons = 0;
+  std::int32_t peak = 0;
+};
+ThreadCounts thread_counts();
+void reset_peak_thread_count();
+
 /// The VM's thread behind a live Thread object, or null.
 Thread* thread_of(Object* java_thread);
 

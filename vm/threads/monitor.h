@@ -21,6 +21,7 @@ public:
 
   // Relaxed is enough: only this thread makes itself the owner, or stops being it.
   bool is_owned_by(const Thread& thread) const { return owner_.load(std::memory_order_relaxed) == thread.lock_token; }
+  std::uint32_t owner() const { return owner_; }
   bool try_enter(Thread& thread);
   void enter(Thread& thread);
 

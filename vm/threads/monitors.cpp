@@ -90,6 +90,16 @@ Monitor& inflate(Thread& thread, Object* object) {
   return monitors()[payload_of(word)];
 }
 
+/// Lets a thread dump show the monitor.
+class Awaiting {
+public:
+  Awaiting(Thread& thread, Handle object) : thread_(thread) { thread_.awaited = object.slot(); }
+  ~Awaiting() { thread_.awaited = nullptr; }
+
+private:
+  Thread& thread_;
+};
+
 /// Not zero, and fits a lock word.
 std::uint32_t new_hash(Thread& thread) {
   // Marsaglia's xorshift. Every seed is fixed, so a program with one thread sees the same hashes in every run.
@@ -127,7 +137,9 @@ bool try_monitor_exit(Thread& thread, Object* object) {
 }
 
 void monitor_enter(Thread& thread, Handle object) {
-  if (!try_monitor_enter(thread, *object)) inflate(thread, *object).enter(thread);
+  if (try_monitor_enter(thread, *object)) return;
+  const Awaiting awaiting(thread, object);
+  inflate(thread, *object).enter(thread);
 }
 
 void throw_not_owner(Thread& thread) {
@@ -141,6 +153,7 @@ void monitor_exit(Thread& thread, Handle object) {
 void monitor_wait(Thread& thread, Handle object, Deadline deadline) {
   if (!holds_lock(thread, *object)) throw_not_owner(thread);
   throw_if_interrupted(thread);
+  const Awaiting awaiting(thread, object);
   // A thread that is both notified and interrupted returns normally, so that the notification is not lost.
   if (!inflate(thread, *object).wait(thread, deadline)) throw_if_interrupted(thread);
 }
@@ -151,10 +164,12 @@ void monitor_notify(Thread& thread, Handle object, bool all) {
   if (state_of(word) == kInflated) monitors()[payload_of(word)].notify(thread, all);
 }
 
-bool holds_lock(Thread& thread, Object* object) {
+bool holds_lock(Thread& thread, Object* object) { return lock_owner(object) == thread.lock_token; }
+
+std::uint32_t lock_owner(Object* object) {
   const std::uint32_t word = object->lock_word;
-  return state_of(word) == kInflated ? monitors()[payload_of(word)].is_owned_by(thread)
-                                     : thin_owner(word) == thread.lock_token;
+  if (state_of(word) == kInflated) return monitors()[payload_of(word)].owner();
+  return state_of(word) == kThin ? thin_owner(word) : 0;
 }
 
 std::int32_t identity_hash(Thread& thread, Object* object) {

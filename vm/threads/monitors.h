@@ -32,6 +32,8 @@ void monitor_notify(Thread& thread, Handle object, bool all);
 
 [[noreturn]] void throw_not_owner(Thread& thread);
 bool holds_lock(Thread& thread, Object* object);
+/// The lock token of the thread that holds it, or 0.
+std::uint32_t lock_owner(Object* object);
 
 /// Not a safepoint.
 std::int32_t identity_hash(Thread& thread, Object* object);

@@ -1,6 +1,7 @@
 #include "vm/threads/thread.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <mutex>
 #include <vector>
@@ -48,6 +49,8 @@ Thread& Thread::reserve(std::string name) {
   pool.pop_back();
   thread.name = std::move(name);
   thread.permit.try_take();
+  thread.os_id = 0;
+  thread.blocked = thread.waited = {};
   return thread;
 }
 
@@ -64,6 +67,7 @@ Thread& Thread::attach(std::string name) {
 
 void Thread::attach_here() {
   current_thread = this;
+  os_id = gettid();
   stack_limit = lowest_stack_address() + kStackReserve;
   enlist(*this);
   resume();

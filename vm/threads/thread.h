@@ -29,6 +29,13 @@ struct PendingDefinition;
 /// Stack below Thread::stack_limit, for the VM and for native code: the JDK's keeps buffers of 64 KiB there.
 inline constexpr std::size_t kStackReserve = std::size_t{160} << 10;
 
+/// How often a thread has waited in one way, and for how many nanoseconds.
+struct Waits {
+  std::int64_t count = 0;
+  std::int64_t finished_time = 0;
+  std::int64_t started = 0;  ///< on System.nanoTime's clock; 0 unless it is waiting now
+};
+
 class Thread : public gc::Mutator {
 public:
   /// Makes the calling OS thread known to the VM, running. It has no java.lang.Thread yet.
@@ -83,6 +90,8 @@ public:
   bool is_virtual = false;   ///< whether this is the stack of a virtual thread
   std::uint32_t pins = 0;    ///< see Pinned
 
+  Object** awaited = nullptr;  ///< the handle of a monitor that it is waiting to enter, or waiting on
+
   // Only a carrier's count.
   std::atomic<Thread*> active = this;  ///< the stack that the OS thread is on
   gc::Slot* announced = nullptr;  ///< a root through which other threads can read carrier_thread, while that is alive
@@ -91,6 +100,10 @@ public:
   enum class State : std::uint8_t { running, stopped, held };
   std::atomic<State> state = State::stopped;  ///< see safepoints.h
   std::string name;                           ///< as it was when the thread attached; for logs
+
+  std::atomic<std::int32_t> os_id = 0;  ///< 0 until it has attached
+  Waits blocked;                        ///< to enter a monitor
+  Waits waited;                         ///< in Object.wait, sleep and park
 
   /// Last, because few calls touch much of it.
   std::array<Word, kMaxArguments - kRegisterArguments> extra_arguments;

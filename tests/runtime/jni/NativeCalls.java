@@ -78,6 +78,14 @@ public class NativeCalls {
 
     static native String onNativeThread();
 
+    static native int emptyTableEntries();
+
+    static native boolean reusesDeletedLocals();
+
+    static native String abandonLock(Object lock);
+
+    static native String[] edgeCases();
+
     static void show(String label, Callable<Object> action) {
         try {
             System.out.println(label + ": " + Arrays.deepToString(new Object[] {action.call()}));
@@ -120,5 +128,13 @@ public class NativeCalls {
         show("buffer", () -> List.of(wrap().capacity(), wrap().get(1)));
         show("reflected", () -> reflect(Object.class.getMethod("hashCode")));
         show("attached", NativeCalls::onNativeThread);
+        show("empty entries", NativeCalls::emptyTableEntries);
+        // HotSpot lets many more pile up first.
+        show("reuses locals", () -> reusesDeletedLocals() || !System.getProperty("java.vm.name").equals("minivm"));
+        Object lock = new Object();
+        show("abandoned", () -> abandonLock(lock).replaceAll("\\d+", "N"));
+        synchronized (lock) {
+            show("edge cases", NativeCalls::edgeCases);
+        }
     }
 }

@@ -1,9 +1,12 @@
 /// The native half of NativeCalls.java.
 #include <jni.h>
 
+#include <algorithm>
 #include <initializer_list>
+#include <set>
 #include <string>
 #include <thread>
+#include <utility>
 
 namespace {
 
@@ -187,6 +190,47 @@ jobject Java_NativeCalls_onNativeThread(JNIEnv* /*env*/, jclass /*self*/) {
     java_vm->DetachCurrentThread();
   }).join();
   return description;
+}
+
+jint Java_NativeCalls_emptyTableEntries(JNIEnv* env, jclass /*self*/) {
+  const auto* entries = reinterpret_cast<void* const*>(env->functions);
+  return static_cast<jint>(std::count(entries, entries + sizeof(JNINativeInterface_) / sizeof(void*), nullptr));
+}
+
+/// Deletes each reference after making the next, as a walk along a list does.
+jboolean Java_NativeCalls_reusesDeletedLocals(JNIEnv* env, jclass self) {
+  std::set<jobject> used;
+  jobject current = env->NewLocalRef(self);
+  for (int i = 0; i < 10'000; ++i) {
+    used.insert(current);
+    env->DeleteLocalRef(std::exchange(current, env->NewLocalRef(current)));
+  }
+  return used.size() < 1000 && env->IsSameObject(current, self);
+}
+
+jobject Java_NativeCalls_abandonLock(JNIEnv* env, jclass /*self*/, jobject lock) {
+  jobject shared = env->NewGlobalRef(lock);
+  jobject description = nullptr;
+  std::thread([&] {
+    JNIEnv* own = nullptr;
+    java_vm->AttachCurrentThread(reinterpret_cast<void**>(&own), nullptr);
+    for (int i = 0; i < 3; ++i) own->MonitorEnter(shared);
+    own->MonitorExit(shared);
+    jclass self = own->FindClass("NativeCalls");
+    description = own->NewGlobalRef(
+        own->CallStaticObjectMethod(self, own->GetStaticMethodID(self, "describeThread", "()Ljava/lang/String;")));
+    java_vm->DetachCurrentThread();
+  }).join();
+  return description;
+}
+
+jobject Java_NativeCalls_edgeCases(JNIEnv* env, jclass self) {
+  const auto text = [&](jint value) { return env->NewStringUTF(std::to_string(value).c_str()); };
+  void* other = nullptr;
+  return strings(env, {text(env->EnsureLocalCapacity(-1)), text(env->PushLocalFrame(-1)),
+                       text(java_vm->GetEnv(&other, 0x00010003)), text(java_vm->DetachCurrentThread()),
+                       text(env->IsSameObject(env->PopLocalFrame(self), self)),
+                       text(env->IsSameObject(env->FindClass("LNativeCalls;"), self)), text(env->GetVersion() >> 16)});
 }
 
 }  // extern "C"

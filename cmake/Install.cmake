@@ -1,0 +1,56 @@
+# What `cmake --install` adds to the layers' own files, and the packages. The tree is a Java home: it has the JDK's
+# class library and native libraries in their usual places, and minivm as bin/java.
+
+# Installs the JDK's files that match the patterns. Distributions make some of them links, which would dangle.
+function(minivm_install_from_jdk kind)
+  list(TRANSFORM ARGN PREPEND "${MINIVM_JDK}/")
+  file(GLOB_RECURSE names FOLLOW_SYMLINKS RELATIVE "${MINIVM_JDK}" ${ARGN})
+  foreach(name IN LISTS names)
+    file(REAL_PATH "${MINIVM_JDK}/${name}" source)
+    if(EXISTS "${source}")
+      cmake_path(GET name PARENT_PATH folder)
+      cmake_path(GET name FILENAME file_name)
+      install(${kind} "${source}" DESTINATION "./${folder}" RENAME "${file_name}")
+    endif()
+  endforeach()
+endfunction()
+
+# Not HotSpot, nor the libraries of what minivm leaves out: agents, debuggers, AWT and sound.
+set(jdk_libraries attach extnet j2gss j2pcsc j2pkcs11 jaas java jimage management management_ext net nio prefs rmi sctp zip)
+list(TRANSFORM jdk_libraries REPLACE ".+" "lib/lib\\0.so")
+minivm_install_from_jdk(FILES ${jdk_libraries} lib/modules lib/ct.sym lib/jrt-fs.jar lib/tzdb.dat lib/security/* conf/*
+                        include/jni.h include/jni_md.h legal/* NOTICE release)
+minivm_install_from_jdk(PROGRAMS lib/jspawnhelper)
+
+# runtime/launcher/tools.cpp knows these names.
+foreach(name IN ITEMS java jar javac javap)
+  file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/links")
+  file(CREATE_LINK minivm "${CMAKE_BINARY_DIR}/links/${name}" SYMBOLIC)
+  install(FILES "${CMAKE_BINARY_DIR}/links/${name}" DESTINATION bin)
+endforeach()
+
+install(FILES LICENSE DESTINATION legal/minivm)
+install(FILES README.md DESTINATION share/doc/minivm)
+install(DIRECTORY docs examples DESTINATION share/doc/minivm)
+
+# The tarball has its libraries in lib. Unlike a RUNPATH, an RPATH also finds the libraries that those need.
+foreach(target IN ITEMS minivm minivm-lab minivm-jit)
+  if(TARGET ${target})
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON
+                                               BUILD_WITH_INSTALL_RPATH ON)
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  endif()
+endforeach()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Java virtual machine for garbage-collection research and coursework")
+set(CPACK_PACKAGE_DESCRIPTION "It runs Java 25 programs on its own interpreter, compiler and concurrent generational
+collector, whose policies can be scripted in Lua. The class library is included.")
+set(CPACK_PACKAGE_CONTACT "The minivm project")
+set(CPACK_PACKAGE_FILE_NAME "minivm-${PROJECT_VERSION}-linux-x86_64")
+set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/FinishPackage.cmake")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION java)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)

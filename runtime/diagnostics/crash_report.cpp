@@ -1,0 +1,145 @@
+/// A signal handler may call almost nothing, yet a report needs malloc and the VM's tables. So each section runs on the
+/// chance that they are intact: one that faults is cut short, and one that hangs is ended by an alarm.
+#include "runtime/diagnostics/crash_report.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csetjmp>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "gc/journal.h"
+#include "runtime/diagnostics/mixed_stack.h"
+#include "runtime/settings.h"
+#include "support/flag.h"
+#include "support/os_cpu.h"
+#include "support/version.h"
+#include "vm/threads/thread.h"
+#include "vm/vm.h"
+
+namespace runtime {
+namespace {
+
+constexpr int kFatalSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+constexpr unsigned kSecondsToReport = 10;
+
+std::atomic<pid_t> reporter = 0;
+sigjmp_buf end_of_section;
+
+/// Not through stdio, whose lock the dying thread may hold.
+void say(std::string_view text) { std::ignore = write(STDERR_FILENO, text.data(), text.size()); }
+
+[[noreturn]] void end_in_abort(int /*signal*/ = 0) {
+  std::signal(SIGABRT, SIG_DFL);
+  std::abort();
+}
+
+void report_section(auto print) {
+  if (sigsetjmp(end_of_section, true) == 0) return print();
+  say("  (a second fault ended this section)\n");
+}
+
+void print_cause(const siginfo_t& cause) {
+  char os_name[16] = "";
+  pthread_getname_np(pthread_self(), os_name, sizeof os_name);
+  const vm::Thread* thread = vm::Thread::current();
+  say(fmt::format("\nminivm has crashed: SIG{}{} in thread \"{}\", after {:.3f}s\n", sigabbrev_np(cause.si_signo),
+                  cause.si_code > 0 ? fmt::format(" at address {}", cause.si_addr) : "",
+                  thread ? thread->carrier->name : os_name, support::uptime().count()));
+  say(fmt::format("minivm {}, JDK {}, process {}, thread {}\n", support::vm_version(), support::jdk_version, getpid(),
+                  gettid()));
+}
+
+void print_collector() {
+  if (!vm::the_heap) return;
+  say("\nCollector:\n");
+  const auto phases = vm::heap().journal().phases();
+  for (const std::string& phase : phases.value_or(std::vector<std::string>{"between two phases"}))
+    say(fmt::format("  {}\n", phase));
+  if (phases && phases->empty()) say("  idle\n");
+}
+
+void print_flags() {
+  say("\nOptions:");
+  for (const std::string& argument : settings.vm_arguments) say(" " + argument);
+  say("\nFlags that differ from their defaults:\n");
+  for (const support::FlagBase* flag : support::all_flags())
+    if (flag->value_text() != flag->initial_text()) say(fmt::format("  {} = {}\n", flag->name(), flag->value_text()));
+}
+
+void on_fatal_signal(int /*signal*/, siginfo_t* cause, void* context) {
+  pid_t first = 0;
+  if (!reporter.compare_exchange_strong(first, gettid())) {
+    if (first == gettid()) siglongjmp(end_of_section, 1);
+    for (;;) pause();  // the first to crash ends the process
+  }
+  std::signal(SIGALRM, end_in_abort);
+  alarm(kSecondsToReport);
+
+  report_section([&] { print_cause(*cause); });
+  report_section([&] {
+    say("\nStack (V: the VM, C: other native code, j: interpreted, J: compiled, n: a native method):\n");
+    describe_mixed_stack(*static_cast<ucontext_t*>(context),
+                         [](std::string_view line) { say(fmt::format("  {}\n", line)); });
+  });
+  report_section(print_collector);
+  report_section(print_flags);
+  end_in_abort();
+}
+
+/// The system's refusals are no bug of ours, so they get no report.
+[[noreturn]] void on_unhandled_exception() {
+  try {
+    if (const std::exception_ptr exception = std::current_exception()) std::rethrow_exception(exception);
+  } catch (const std::bad_alloc&) {
+    say("minivm: out of native memory. Is a ulimit too low?\n");
+    _exit(1);
+  } catch (const std::system_error& error) {
+    say("minivm: the system refuses a thread or a file that the VM needs: ");
+    say(error.what());
+    say("\n");
+    _exit(1);
+  } catch (const std::exception& error) {
+    say(fmt::format("minivm: unhandled C++ exception: {}\n", error.what()));
+  } catch (...) {
+    say("minivm: unhandled C++ exception\n");
+  }
+  std::abort();
+}
+
+class SpareStack {
+public:
+  SpareStack() {
+    const stack_t stack{.ss_sp = memory_.get(), .ss_size = kSize};
+    if (memory_) sigaltstack(&stack, &previous_);
+  }
+  ~SpareStack() {
+    if (memory_) sigaltstack(&previous_, nullptr);
+  }
+
+private:
+  static constexpr std::size_t kSize = 96 << 10;  ///< never touched unless there is a crash
+
+  std::unique_ptr<std::byte[]> memory_{new (std::nothrow) std::byte[kSize]};
+  stack_t previous_{};
+};
+
+}  // namespace
+
+void report_crashes() {
+  std::set_terminate(on_unhandled_exception);
+  for (const int number : kFatalSignals) {
+    struct sigaction action = {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_DFL) continue;  // a sanitizer's, whose report says more
+    action.sa_sigaction = on_fatal_signal;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+    sigaction(number, &action, nullptr);
+  }
+}
+
+void reserve_stack_for_crash_report() { thread_local const SpareStack stack; }
+
+}  // namespace runtime

@@ -1,0 +1,35 @@
+/// The memory pools and managers that java.lang.management shows. They have the names that HotSpot gives them under
+/// generational ZGC, by which benchmark harnesses and monitors know them.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "gc/journal.h"
+#include "vm/objects/handle.h"
+
+namespace runtime {
+
+/// The heap's come first, numbered as in the journal.
+enum Pool : std::uint8_t { kYoungPool, kOldPool, kClassPool, kCodePool, kPoolCount };
+inline constexpr std::array<std::string_view, kPoolCount> kPoolNames = {"ZGC Young Generation", "ZGC Old Generation",
+                                                                        "Metaspace", "CodeCache"};
+
+/// The collectors come first, one for each activity in the journal.
+inline constexpr std::array<std::string_view, gc::Journal::kActivityCount + 2> kManagerNames = {
+    "ZGC Minor Cycles", "ZGC Minor Pauses",  "ZGC Major Cycles",
+    "ZGC Major Pauses", "Metaspace Manager", "CodeCacheManager"};
+
+/// Each bean is made once.
+vm::Handle pool_bean(vm::Thread& thread, Pool pool);
+vm::Handle manager_bean(vm::Thread& thread, std::size_t manager);
+/// Which one a bean stands for.
+Pool pool_of(vm::Thread& thread, vm::Handle bean);
+std::size_t manager_of(vm::Thread& thread, vm::Handle bean);
+
+/// A java.lang.management.MemoryUsage.
+vm::Handle new_usage(vm::Thread& thread, Pool pool, gc::Journal::Pool usage);
+/// A MemoryUsage for each pool: these figures for the heap's, and the present ones for the others.
+vm::Handle new_usages(vm::Thread& thread, const gc::Journal::Pools& heap_pools);
+
+}  // namespace runtime
