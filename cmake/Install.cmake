@@ -30,7 +30,8 @@ foreach(name IN ITEMS java jar javac javap)
 endforeach()
 
 install(FILES LICENSE DESTINATION legal/minivm)
-install(FILES README.md DESTINATION share/doc/minivm)
+install(FILES /usr/share/doc/libjs-d3/copyright DESTINATION legal/d3 OPTIONAL)
+install(FILES README.md LICENSE DESTINATION share/doc/minivm)
 install(DIRECTORY docs examples DESTINATION share/doc/minivm)
 
 # The tarball has its libraries in lib. Unlike a RUNPATH, an RPATH also finds the libraries that those need.
