@@ -139,6 +139,8 @@ private:
     if (!message.rest.ends_with(')')) return;
     const std::string_view cause = without_last(message.rest);
     if (!change) {
+      namespace own = gc::director::cause;
+      if (cause == own::kAllocationStall || cause == own::kSystemGc) last_rules_.clear();
       started_[is_major] = {clipped(cause), std::exchange(last_rules_, {})};
       return;
     }

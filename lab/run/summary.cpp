@@ -17,6 +17,7 @@ constexpr std::pair<const char*, const char*> kSummaryRows[] = {
     {"gc_cpu_s", "GC CPU, s"},
     {"pause_total_ms", "Pauses, ms"},
     {"pause_max_ms", "Longest pause, ms"},
+    {"stopped_ms", "Pauses with stopping, ms"},
     {"stalls", "Stalls"},
     {"stall_total_ms", "Stalled, ms"},
 };

@@ -141,7 +141,7 @@ class Chart {
   rowLabel(label, y) {
     this.frame.append('text')
         .attr({x: -8, y: y + 4, 'text-anchor': 'end'})
-        .text(cut(label, Math.floor(this.left / 7)))
+        .text(cut(label, Math.floor(this.left / 7.6)))
         .append('title')
         .text(label);
   }

@@ -58,6 +58,12 @@ class TimeChart extends Chart {
   }
 }
 
+/** These levels hold until they change. @type {(run: object, name: string) => Array<[number, number]>} */
+function heldToTheEnd(run, name) {
+  const points = run.series[name];
+  return ['committed', 'live'].includes(name) ? [...points, [run.summary.duration_s, points.at(-1)[1]]] : points;
+}
+
 /**
  * Overlaid runs differ in colour, and their series in dashes. @type {(title: string, unit: string, names: string[],
  * height?: number) => void}
@@ -69,7 +75,7 @@ function addLines(title, unit, names, height = 150) {
           (name, i) => run.series[name]?.length > 0 ? [{
             run,
             name,
-            points: run.series[name],
+            points: heldToTheEnd(run, name),
             label: isOverlay || run.summary.simulated ? `${run.name}: ${name}` : name,
             colour: colourOf(isOverlay ? run.index : i),
             dash: isOverlay ? kDashes[i % kDashes.length] : null,
@@ -274,6 +280,7 @@ function addSummary() {
     gc_cpu_s: 'GC CPU, s',
     pause_total_ms: 'Pauses, ms',
     pause_max_ms: 'Longest, ms',
+    stopped_ms: 'With stopping, ms',
     stall_total_ms: 'Stalled, ms',
   };
   document.title = runs.map((run) => run.name).join(', ');

@@ -115,8 +115,10 @@ function addFrontier() {
       ...points.map((point) => ({label: point.name, colour: colourOf(point.i)}))
     ]
   });
-  const x = d3.scale.linear().domain([0, 1.1 * d3.max(points, (point) => point.memory)]).range([0, chart.width]);
-  const y = d3.scale.linear().domain([0, 1.1 * d3.max(points, (point) => point.cpu)]).range([chart.height, 0]);
+  const scaleOf = (key) => d3.scale.linear().domain(
+      [0.9 * d3.min(points, (point) => point[key]), 1.05 * d3.max(points, (point) => point[key])]);
+  const x = scaleOf('memory').range([0, chart.width]);
+  const y = scaleOf('cpu').range([chart.height, 0]);
   chart.axis('bottom', x, data.memory_metric + mark);
   chart.axis('left', y, 'cpu_s');
   const frontier = points.filter((point) => point.best).sort((a, b) => a.memory - b.memory);
@@ -203,8 +205,11 @@ function addRecord() {
 }
 
 document.title = 'Sweep' + mark;
-main.append('h1').text(
-    `Sweep${mark}: ${configurations.length} configurations × ${programs.length} programs × ${data.plan.runs} runs`);
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+const shape = [
+  counted(configurations.length, 'configuration'), counted(programs.length, 'program'), counted(data.plan.runs, 'run')
+];
+main.append('h1').text(`Sweep${mark}: ${shape.join(' × ')}`);
 if (data.failures)
   addSection('Failed runs, which count in no figure').append('pre').attr('class', 'warning').text(data.failures);
 if (data.metrics.length > 0) {

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Each test takes the build folder, and runs in an empty folder whose name has a space.
+set -euo pipefail
+export LC_ALL=C.UTF-8
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+build=$(cd "${1:-$here/../../build}" && pwd)
+export project=${here%/tests/lab} benchmarks=$build/share/minivm/benchmarks.jar PATH=$build/bin:$PATH
+
+scratch=$(mktemp -d -t 'minivm lab.XXXXXX')
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+  printf 'FAILED at line %s: %s\n' "${BASH_LINENO[-2]}" "$*" >&2
+  exit 1
+}
+
+# Usage: lab STATUS ARGUMENT... Leaves standard output in `out`, and standard error in `err`.
+lab() {
+  local status=0
+  minivm-lab "${@:2}" >out 2>err || status=$?
+  ((status == $1)) || fail "minivm-lab ${*:2} ended with $status: $(cat out err)"
+}
+
+# Usage: has FILE TEXT
+has() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2': $(head -c 3000 "$1")"; }
+
+# Usage: refused TEXT ARGUMENT...
+refused() {
+  lab 2 "${@:2}"
+  has err "$1"
+}
+
+# Usage: holds JQ_CONDITION [FILE...]. With several files, the condition sees an array.
+holds() {
+  local slurp=()
+  (($# <= 2)) || slurp=(--slurp)
+  (($# > 1)) || set -- "$1" out
+  jq -e "${slurp[@]}" "$@" >/dev/null || fail "$1 does not hold for: $(head -c 3000 "${@:2}")"
+}
