@@ -15,14 +15,17 @@ constexpr double kLeastHazard = 1e-6;
 constexpr double kMostHazard = 1e-2;
 constexpr double kHazardStep = 1.15;
 
-/// A window shows as bytes that survive eden, so those are the sizes worth trying.
+/// A window shows as bytes that survive eden and are dead a cycle later, along with some long-lived ones.
 std::vector<double> window_candidates(std::span<const History::YoungCycle> cycles) {
-  std::vector<double> survivors;
-  for (const History::YoungCycle& cycle : cycles) survivors.push_back(cycle.live_by_age[0]);
-  std::ranges::sort(survivors);
+  std::vector<double> losses;
+  for (std::size_t i = 0; i < cycles.size(); ++i) {
+    const double next = i + 1 < cycles.size() ? cycles[i + 1].live_by_age[1] : 0;
+    losses.push_back(std::max(0.0, cycles[i].live_by_age[0] - next));
+  }
+  std::ranges::sort(losses);
   std::vector<double> candidates{0};
   for (std::size_t i = 0; i < kWindowsTried; ++i) {
-    const double size = survivors[i * survivors.size() / kWindowsTried];
+    const double size = losses[i * losses.size() / kWindowsTried];
     candidates.insert(candidates.end(), {size / 2, size});
   }
   return candidates;

@@ -156,7 +156,9 @@ void HeapModel::start_cycle(Generation generation, const Decision& order) {
   const CycleStart start{generation, order.collect, order.cause, workers, order.promote_all};
   director_.cycle_started(start, read());
 
-  const MarkResult mark = population_.start_marking(generation);
+  // The old marking starts with the major's first young one, so it does not see what that promotes.
+  if (is_young && order.collect == Collection::major && !old_) old_mark_ = population_.start_marking(Generation::old);
+  const MarkResult mark = is_young ? population_.start_marking(generation) : old_mark_;
   const Seconds per_live_mib = is_young ? costs_.young_per_live_mib : costs_.old_per_live_mib;
   const Seconds sweeping = is_young ? (mark.live + mark.garbage).in_mib() * costs_.young_per_used_mib : 0s;
   const Seconds cost = std::max(kStep / 2, costs_.fixed + mark.live.in_mib() * per_live_mib + sweeping);

@@ -115,6 +115,7 @@ private:
   std::optional<Decision> major_;
   std::optional<Running> young_;
   std::optional<Running> old_;
+  MarkResult old_mark_;
 };
 
 }  // namespace gc::director::model
