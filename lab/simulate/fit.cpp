@@ -31,7 +31,7 @@ double weighted_median(std::vector<Weighted> samples) {
 /// Least squares with no negative term, by coordinate descent. Errors are relative, or a few long cycles would decide
 /// what the many short ones cost.
 model::Costs fit_cycle_costs(const std::vector<History::CycleCost>& cycles) {
-  constexpr int kRounds = 200;
+  constexpr int kRounds = 5000;
   constexpr double kClockNoise = 0.002;
   using Terms = std::array<double, 4>;
   const auto terms_of = [](const History::CycleCost& cycle) {

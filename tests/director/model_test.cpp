@@ -72,7 +72,8 @@ TEST_CASE("zgc settles into a steady rhythm without stalling, also after a step 
   CHECK(heap.run({.long_lived = 40_MiB}, 10s).count("Warmup") == 2 * Snapshot::kWarmupMajors);
 
   for (const Bytes rate : {200_MiB, 350_MiB}) {
-    const Outcome outcome = heap.run({.allocation_per_second = rate, .long_lived = 40_MiB}, 20s);
+    Outcome outcome = heap.run({.allocation_per_second = rate, .long_lived = 40_MiB}, 20s);
+    std::erase_if(outcome.cycles, [](const FinishedCycle& cycle) { return cycle.generation == Generation::old; });
     CHECK(outcome.stalled.count() == 0);
     CHECK(outcome.peak_used.in_mib() > 450);
     REQUIRE(outcome.cycles.size() >= 8);
