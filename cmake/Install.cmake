@@ -30,7 +30,10 @@ foreach(name IN ITEMS java jar javac javap)
 endforeach()
 
 install(FILES LICENSE DESTINATION legal/minivm)
-install(FILES /usr/share/doc/libjs-d3/copyright DESTINATION legal/d3 OPTIONAL)
+# Parts of these are inside our own files.
+foreach(package IN ITEMS libcli11-dev libfmt-dev libjs-d3 liblua5.4-dev nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION legal/${package} OPTIONAL)
+endforeach()
 install(FILES README.md LICENSE DESTINATION share/doc/minivm)
 install(DIRECTORY docs examples DESTINATION share/doc/minivm)
 

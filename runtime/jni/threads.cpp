@@ -19,24 +19,23 @@ struct Attachment {
 /// Not an owning type: libraries detach from their own destructors of thread-local data, which may run after ours.
 thread_local Attachment* attachment = nullptr;
 
-jint enter_monitor(JNIEnv* env, jobject reference) {
-  const jint status = enter<jint>([&](Thread& thread) {
+jint use_monitor(jobject reference, void (*use)(Thread&, Handle)) {
+  return enter<jint>([&](Thread& thread) {
     const Handle object = handle_of(thread, reference);
     if (!object) throw_null_pointer(thread);
-    monitor_enter(thread, object);
+    use(thread, object);
     return kOk;
   });
+}
+
+jint enter_monitor(JNIEnv* env, jobject reference) {
+  const jint status = use_monitor(reference, monitor_enter);
   if (status == JNI_OK && attachment) attachment->locked.push_back(env->NewGlobalRef(reference));
   return status;
 }
 
 jint exit_monitor(JNIEnv* env, jobject reference) {
-  const jint status = enter<jint>([&](Thread& thread) {
-    const Handle object = handle_of(thread, reference);
-    if (!object) throw_null_pointer(thread);
-    monitor_exit(thread, object);
-    return kOk;
-  });
+  const jint status = use_monitor(reference, monitor_exit);
   if (!attachment) return status;
   std::vector<jobject>& locked = attachment->locked;
   const auto record = std::ranges::find_if(locked, [&](jobject each) { return env->IsSameObject(each, reference); });

@@ -216,10 +216,10 @@ void end_java_thread(Thread& thread) {
     const Synchronized lock(thread, java_thread);
     set_status(thread, *java_thread, ThreadStatus::terminated);
     vm_thread.set(java_thread, nullptr);
+    live().remove(thread, thread);  // whoever joins must not count it any more
     monitor_notify(thread, java_thread, true);
   }
   thread.java_thread = thread.carrier_thread = thread.scoped_value_cache = nullptr;
-  live().remove(thread, thread);
 }
 
 void wait_for_user_threads(Thread& thread) {

@@ -40,6 +40,7 @@ public class ThreadBeans {
 
     public static void main(String[] args) throws Exception {
         figures();
+        joinedThreadsAreGone();
         busyLocksAreNoDeadlock();
         deadlocks();
         waiting();
@@ -69,6 +70,16 @@ public class ThreadBeans {
         worker.join();
         System.out.println("ended: " + BEAN.getThreadInfo(id) + " " + BEAN.getThreadCpuTime(id) + " "
                 + (BEAN.getTotalThreadAllocatedBytes() - total >= 18_000_000));
+    }
+
+    static void joinedThreadsAreGone() throws Exception {
+        int lingering = 0;
+        for (int i = 0; i < 200; i++) {
+            Thread brief = Thread.ofPlatform().daemon(false).start(() -> {});
+            brief.join();
+            if (Arrays.stream(BEAN.getAllThreadIds()).anyMatch(id -> id == brief.threadId())) lingering++;
+        }
+        System.out.println("lingering: " + lingering);
     }
 
     /** Each thread takes one lock at a time, so no cycle is real. */
