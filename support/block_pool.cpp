@@ -35,8 +35,9 @@ std::span<std::byte> BlockPool::take(std::size_t size) {
 
 void BlockPool::give_back(std::span<std::byte> block) {
   const std::lock_guard lock(mutex_);
-  free_by_size_[block.size()].push_back(block.data());
-  in_use_ -= block.size();
+  const std::size_t size = size_class_of(block.size());
+  free_by_size_[size].push_back(block.data());
+  in_use_ -= size;
 }
 
 std::size_t BlockPool::in_use() {

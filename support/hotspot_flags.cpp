@@ -19,7 +19,7 @@ bool matches(std::string_view name, Patterns patterns) {
 
 bool is_inert_flag(std::string_view name) {
   return matches(name, {"UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "ZGenerational", "UsePerfData",
-                        "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "TieredCompilation",
+                        "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile",
                         "AutoCreateSharedArchive", "ReservedCodeCacheSize", "UseCompressedOops",
                         "UseCompressedClassPointers", "UseCompactObjectHeaders", "OmitStackTraceInFastThrow"});
 }

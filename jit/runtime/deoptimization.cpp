@@ -77,7 +77,7 @@ std::vector<vm::SuspendedMethod> read_frames(vm::Thread& thread, const DeoptExit
 void report(const DeoptExit& exit) {
   if (!vm::on_deoptimization(*exit.compilation, exit.reason) || !*vm::print_compilation) return;
   const DeoptExit::Frame& frame = exit.frames.back();
-  vm::print_event(*exit.compilation,
+  vm::print_event(exit.compilation->name(),
                   fmt::format("discarded at or after bytecode {} of {}", frame.code->code.instructions[frame.index].bci,
                               frame.code->method.name));
 }

@@ -1,39 +1,21 @@
 #include "vm/classes/class.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 
-#include "support/block_pool.h"
-#include "support/fatal.h"
+#include "vm/classes/low_memory.h"
 #include "vm/classes/modules.h"
 
 namespace vm {
-namespace {
-
-/// Linux has 1 GiB to give there: room for a million classes.
-void* map_below_2_gib(std::size_t size) {
-  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
-  if (memory == MAP_FAILED) support::fatal("there is no more room for classes below 2 GiB");
-  return memory;
-}
-
-support::BlockPool& class_space() {
-  static auto& pool = *new support::BlockPool(map_below_2_gib);
-  return pool;
-}
-
-}  // namespace
 
 Class::Owner Class::allocate(std::size_t vtable_capacity, bool is_permanent) {
-  const std::span<std::byte> block = class_space().take(sizeof(Class) + vtable_capacity * sizeof(Method*));
+  const std::span<std::byte> block = low_memory().take(sizeof(Class) + vtable_capacity * sizeof(Method*));
   return Owner(new (block.data()) Class(block.size(), is_permanent));
 }
 
 void Class::Destroy::operator()(Class* klass) const {
   const std::span block(reinterpret_cast<std::byte*>(klass), klass->block_size_);
   klass->~Class();
-  class_space().give_back(block);
+  low_memory().give_back(block);
 }
 
 Module& Class::module() const { return *package->module; }

@@ -39,11 +39,11 @@ struct Request {
 
   /// How fast the method has been running while it waits.
   double urgency(Clock::time_point now) const {
-    return static_cast<double>(heat_of(*code) - heat + 1) / (Milliseconds(now - time).count() + 1);
+    return static_cast<double>(demand_for(*code) - heat + 1) / (Milliseconds(now - time).count() + 1);
   }
 
   /// As happens once its callers have inlined it. Compiling it would only take a core from the program.
-  bool has_gone_cold() const { return !is_done && Clock::now() - time > kPatience && heat_of(*code) == heat; }
+  bool has_gone_cold() const { return !is_done && Clock::now() - time > kPatience && demand_for(*code) == heat; }
 };
 
 Compiler* load_compiler() {
@@ -117,7 +117,7 @@ private:
     }
     if (compilation.machine_code) compilation.machine_code->set_name(compilation.name());
     if (*print_compilation) {
-      print_event(compilation, compilation.entry
+      print_event(compilation.name(), compilation.entry
                                    ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation.node_count,
                                                  compilation.code_size, compilation.entry,
                                                  Milliseconds(Clock::now() - start).count())
@@ -140,7 +140,7 @@ void request_compilation(Thread& thread, MethodCode& code, std::optional<std::ui
     const Stopped stopped(thread);
     static CompilerThread& compiler_thread = *new CompilerThread;  // never destroyed: it runs until the process ends
     bool is_done = false;
-    compiler_thread.submit({&code, pin, loop, Clock::now(), heat_of(code), *compile_eagerly ? &is_done : nullptr});
+    compiler_thread.submit({&code, pin, loop, Clock::now(), demand_for(code), *compile_eagerly ? &is_done : nullptr});
   } catch (const std::system_error&) {
     // The program has used up the system's threads. A later request tries again.
     withdraw_request(code, loop.has_value());
@@ -148,9 +148,9 @@ void request_compilation(Thread& thread, MethodCode& code, std::optional<std::ui
   }
 }
 
-void print_event(const Compilation& compilation, std::string_view event) {
+void print_event(std::string_view method, std::string_view event) {
   // Not fmt::print, which throws if the output is a full disk or a closed pipe.
-  std::puts(fmt::format("{:7.0f}  {}  ({})", Milliseconds(Clock::now() - start_time).count(), compilation.name(), event)
+  std::puts(fmt::format("{:7.0f}  {}  ({})", Milliseconds(Clock::now() - start_time).count(), method, event)
                 .c_str());
   std::fflush(stdout);
 }

@@ -11,6 +11,6 @@ namespace vm {
 void request_compilation(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop);
 
 /// A line of -XX:+PrintCompilation.
-void print_event(const Compilation& compilation, std::string_view event);
+void print_event(std::string_view method, std::string_view event);
 
 }  // namespace vm

@@ -8,6 +8,10 @@ support::Flag<bool> compile_eagerly{"CompileEagerly", false,
 support::Flag<std::int64_t> compile_threshold{
     "CompileThreshold", 5000, 1, 100'000'000,
     "Calls after which a method is compiled; ten loop iterations count as one"};
+support::Flag<bool> use_baseline{"TieredCompilation", true, "Run warm methods as baseline code until they are optimised"};
+support::Flag<std::int64_t> baseline_threshold{
+    "BaselineThreshold", 200, 1, 100'000'000,
+    "Calls after which a method gets baseline code; four loop iterations count as one"};
 support::Flag<bool> escape_analysis{"DoEscapeAnalysis", true,
                                     "Neither allocate nor lock objects that never leave a compiled method"};
 support::Flag<bool> print_compilation{"PrintCompilation", false,

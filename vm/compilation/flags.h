@@ -7,6 +7,8 @@ namespace vm {
 extern support::Flag<bool> use_compiler;
 extern support::Flag<bool> compile_eagerly;
 extern support::Flag<std::int64_t> compile_threshold;
+extern support::Flag<bool> use_baseline;
+extern support::Flag<std::int64_t> baseline_threshold;
 extern support::Flag<bool> escape_analysis;
 extern support::Flag<bool> print_compilation;
 extern support::Flag<bool> stress_deopt;

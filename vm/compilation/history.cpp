@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "vm/interpreter/interpreter.h"
+#include "vm/baseline/baseline.h"
 
 namespace vm {
 namespace {
@@ -30,13 +30,12 @@ History& History::of(MethodCode& code) {
                                                                                              : *known;
 }
 
-std::int64_t calls_seen(MethodCode& code) { return History::of(code).calls_granted - code.calls_left; }
+std::int64_t calls_seen(MethodCode& code) { return History::of(code).calls_granted - code.calls_left + code.inlined_calls; }
 
 std::int64_t iterations_seen(MethodCode& code) { return History::of(code).loops_granted - code.loops_left; }
 
 std::string Compilation::name() const {
-  const std::string method = fmt::format("{}::{}", code.method.holder->java_name(), code.method.name);
-  return loop ? fmt::format("{} @ {}", method, code.code.instructions[*loop].bci) : method;
+  return loop ? fmt::format("{} @ {}", code.name(), code.code.instructions[*loop].bci) : code.name();
 }
 
 void withdraw_request(MethodCode& code, bool for_loop) {
@@ -83,13 +82,13 @@ bool on_deoptimization(Compilation& compilation, DeoptReason reason) {
   if (left > 0) return false;
 
   ++history.discards;
-  history.spent_heat = heat_of(compilation.code);
+  history.spent_heat = demand_for(compilation.code);
   history.run_start = iterations_seen(compilation.code);
   history.hoisted_check_failed |= reason == DeoptReason::hoisted_check;
   if (compilation.loop) {
     std::erase(history.loops, &compilation);
   } else {
-    compilation.code.method.entry.store(interpret, std::memory_order_release);
+    compilation.code.method.entry.store(unoptimized_entry(compilation.code), std::memory_order_release);
     history.is_method_requested = false;
   }
   return true;

@@ -1,4 +1,4 @@
-/// How much a method has run in the interpreter, and what has become of its compiled code.
+/// How much a method has run before it was optimised, and what has become of its compiled code.
 #pragma once
 
 #include <atomic>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "vm/compilation/compiler.h"
+#include "vm/compilation/hotness.h"
 
 namespace vm {
 
@@ -15,10 +16,11 @@ struct MethodCode::History {
 
   /// All that has ever been added to MethodCode::calls_left and loops_left. Like those, they only steer heuristics, so
   /// any ordering will do.
-  std::atomic<std::int64_t> calls_granted = 0;
-  std::atomic<std::int64_t> loops_granted = 0;
+  std::atomic<std::int64_t> calls_granted = first_calls();
+  std::atomic<std::int64_t> loops_granted = first_iterations();
   /// The size of the method's latest compiled form, with all that it inlined.
   std::atomic<std::size_t> node_count = 0;
+  std::atomic<bool> is_too_large_for_baseline = false;
 
   /// Guards the rest. Never held across a safepoint.
   std::mutex mutex;
@@ -45,6 +47,8 @@ inline constexpr std::int64_t kIterationsPerCall = 10;
 std::int64_t calls_seen(MethodCode& code);
 std::int64_t iterations_seen(MethodCode& code);
 inline std::int64_t heat_of(MethodCode& code) { return calls_seen(code) + iterations_seen(code) / kIterationsPerCall; }
+/// The heat without inlined calls, which the method's own code would not speed up.
+inline std::int64_t demand_for(MethodCode& code) { return heat_of(code) - code.inlined_calls; }
 
 /// The method may be requested again if it keeps running.
 void withdraw_request(MethodCode& code, bool for_loop);

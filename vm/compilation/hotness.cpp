@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/baseline/baseline.h"
 #include "vm/compilation/compiler_thread.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"
@@ -12,8 +13,11 @@ namespace {
 using History = MethodCode::History;
 
 // How often the interpreter asks. The second is prime, so that it does not always land on the same one of two loops.
-constexpr std::int64_t kCallsPerQuestion = 256;
+constexpr std::int64_t kCallsPerQuestion = 1024;
 constexpr std::int64_t kIterationsPerQuestion = 1021;
+
+/// Baseline code is cheap enough to pay for itself in a short loop.
+constexpr std::int32_t kBaselineIterationsPerCall = 4;
 
 /// The first compilation also loads LLVM, which costs 50 MB: a program that only starts up should not get that far.
 constexpr std::int64_t kFirstThresholdFactor = 20;
@@ -34,11 +38,16 @@ void grant(std::atomic<std::int32_t>& left, std::atomic<std::int64_t>& granted, 
   granted += count - left.exchange(static_cast<std::int32_t>(count));
 }
 
+void consider_baseline(Thread& thread, MethodCode& code) {
+  if (*use_baseline && calls_seen(code) + iterations_seen(code) / kBaselineIterationsPerCall >= *baseline_threshold)
+    compile_baseline(thread, code);
+}
+
 bool deserves_compilation(MethodCode& code, History& history) {
-  if (!is_enabled) history.spent_heat = heat_of(code);
+  if (!is_enabled) history.spent_heat = demand_for(code);
   if (!is_enabled || history.is_too_large || history.is_method_requested) return false;
   // Discarded code was hot already, so the profile only needs time to catch up.
-  return heat_of(code) - history.spent_heat >= threshold() / (history.discards == 0 ? 1 : 4);
+  return demand_for(code) - history.spent_heat >= threshold() / (history.discards == 0 ? 1 : 4);
 }
 
 /// Whether one call has been looping for so long that waiting for the next call will not do.
@@ -54,11 +63,16 @@ bool is_stuck_in_loop(MethodCode& code, History& history) {
 
 void enable_compilation() { is_enabled = *use_compiler && MINIVM_JIT != 0; }
 
+std::int32_t first_calls() { return static_cast<std::int32_t>(std::min(*baseline_threshold, *compile_threshold)); }
+
+std::int32_t first_iterations() { return kBaselineIterationsPerCall * first_calls(); }
+
 void on_hot_method(Thread& thread, MethodCode& code) {
   if (!*use_compiler) {
     code.calls_left = INT32_MAX;
     return;
   }
+  consider_baseline(thread, code);
   History& history = History::of(code);
   grant(code.calls_left, history.calls_granted, std::min(kCallsPerQuestion, *compile_threshold));
   {
@@ -74,6 +88,7 @@ LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index) {
     code.loops_left = INT32_MAX;
     return nullptr;
   }
+  consider_baseline(thread, code);
   History& history = History::of(code);
   grant(code.loops_left, history.loops_granted, kIterationsPerQuestion);
   {

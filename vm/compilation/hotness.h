@@ -5,8 +5,12 @@
 
 namespace vm {
 
-/// Until the launcher calls this, after the boot, nothing is compiled.
+/// Until the launcher calls this, after the boot, nothing is optimised.
 void enable_compilation();
+
+/// How many a method gets before the first question.
+std::int32_t first_calls();
+std::int32_t first_iterations();
 
 /// MethodCode::calls_left has run out: sets it again, and perhaps has the method compiled.
 void on_hot_method(Thread& thread, MethodCode& code);

@@ -20,6 +20,8 @@ bool for_each_frame(Thread& thread, VisitRecord visit_record, VisitCompiled visi
     if (!visit_record(*record)) return false;
     bool is_husk = record->kind == FrameKind::deoptimized;
     for (void** callee = record->frame_pointer; callee; callee = static_cast<void**>(callee[0])) {
+      // Spares the search where the caller is baseline code.
+      if (record->previous && callee[0] == record->previous->frame_pointer) break;
       const CompiledFrame frame{to_word(callee[1]), to_word(callee + 2), to_word(callee[0])};
       const CompiledCode* code = find_code(frame.return_address);
       if (!code) break;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "vm/baseline/baseline.h"
 #include "vm/compilation/hotness.h"
 #include "vm/interpreter/handlers.h"
 
@@ -13,25 +14,13 @@ using classfile::Condition;
 using classfile::Instruction;
 using classfile::Op;
 
-/// At the head of a loop: polls, and lets compiled code finish the method if there is some.
-[[gnu::noinline]] Word attend_to_loop(Thread* thread, Step* head, Word* r) {
-  InterpretedFrame& frame = InterpretedFrame::of(r);
-  LoopEntry compiled = nullptr;
-  const bool succeeded = in_vm(thread, head, r, [&] {
-    thread->poll();
-    if (frame.code->loops_left.load(std::memory_order_relaxed) <= 0)
-      compiled = on_hot_loop(*thread, *frame.code, frame.code->index_of(head));
-  });
-  if (!succeeded) return 0;
-  if (!compiled) CONTINUE_AT(head);
-  frame.kind = FrameKind::transition;
-  return compiled(thread, r);
-}
-
 template <bool Back>
 [[gnu::always_inline]] inline Word arrive(Thread* thread, Step* target, Word* r) {
-  if (Back && (add_loosely(InterpretedFrame::of(r).code->loops_left, -1) <= 0 || thread->is_wanted())) [[unlikely]]
-    CONTINUE_IN(attend_to_loop, target);
+  if constexpr (Back) {
+    MethodCode& code = *InterpretedFrame::of(r).code;
+    if (add_loosely(code.loops_left, -1) <= 0 || thread->is_wanted() || code.baseline) [[unlikely]]
+      CONTINUE_IN(attend_to_loop, target);
+  }
   CONTINUE_AT(target);
 }
 
@@ -101,6 +90,29 @@ Word catch_exception(Thread* thread, Step* step, Word* r) {
 void fail_on_null(Thread& thread, Step& /*step*/, Word* /*r*/) { throw_null_pointer(thread); }
 
 }  // namespace
+
+[[gnu::noinline]] Word attend_to_loop(Thread* thread, Step* head, Word* r) {
+  InterpretedFrame& frame = InterpretedFrame::of(r);
+  MethodCode& code = *frame.code;
+  LoopEntry optimized = nullptr;
+  const bool succeeded = in_vm(thread, head, r, [&] {
+    thread->poll();
+    if (code.loops_left.load(std::memory_order_relaxed) <= 0)
+      optimized = on_hot_loop(*thread, code, code.index_of(head));
+  });
+  if (!succeeded) return 0;
+  if (optimized) {
+    frame.kind = FrameKind::transition;
+    return optimized(thread, r);
+  }
+
+  const BaselineCode* baseline = code.baseline;
+  if (!baseline) CONTINUE_AT(head);
+  const std::byte* address = baseline->address_of_loop(code.index_of(head));
+  if (std::exchange(frame.has_exited, false)) return to_word(address);
+  frame.kind = FrameKind::transition;
+  return baseline->take_over(thread, r, address);
+}
 
 Word unwind(Thread* thread, Step* step, Word* r) {
   note_event(step, kHasThrown);

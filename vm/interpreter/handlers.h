@@ -23,6 +23,11 @@ StepHandler call_handler(const classfile::Instruction& instruction, const Step& 
 
 /// The first handler of an instruction that names a pool entry: links it, and puts the real handler in its place.
 Word link_and_run(Thread* thread, Step* step, Word* r);
+/// Whether the step is linked, and any class that it needs is initialised.
+inline bool is_ready(const Step& step) { return step.handler.load(std::memory_order_acquire) != link_and_run; }
+
+/// At the head of a loop: polls, and lets machine code go on with the method if there is some.
+Word attend_to_loop(Thread* thread, Step* head, Word* r);
 
 /// Takes the pending exception, raised at `step`, to its handler or to the caller.
 Word unwind(Thread* thread, Step* step, Word* r);

@@ -13,6 +13,9 @@ namespace vm {
 struct InterpretedFrame : Frame {
   /// Whether the step's operands are still needed: true in the VM's slow paths, false once a call has taken them.
   bool needs_operands;
+  /// Whether baseline code owns the frame, and waits for the handlers to return. To have it go on instead of returning
+  /// too, they clear this and return the address.
+  bool has_exited;
   MethodCode* code;
   /// Up to date whenever the frame can be seen, that is, during calls and slow paths.
   Step* step;

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <tuple>
 
+#include "vm/baseline/baseline.h"
 #include "vm/classes/access.h"
 #include "vm/classes/constants.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/low_memory.h"
 #include "vm/compilation/history.h"
+#include "vm/compilation/hotness.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/linking.h"
 
@@ -60,27 +63,34 @@ void prepare(MethodCode& owner, const Instruction& instruction, Step& step) {
   step.handler.store(names_pool_entry(op) ? link_and_run : handler_for(instruction, step), kRelaxed);
 }
 
+std::span<Step> new_steps(std::size_t count) {
+  auto* steps = reinterpret_cast<Step*>(low_memory().take(count * sizeof(Step)).data());
+  std::uninitialized_value_construct_n(steps, count);
+  return {steps, count};
+}
+
 }  // namespace
 
 Word link_and_run(Thread* thread, Step* step, Word* r) {
   MethodCode& code = *InterpretedFrame::of(r).code;
   const Instruction& instruction = code.instruction_of(step);
   const bool tests_null = (instruction.op == Op::check_cast || instruction.op == Op::instance_of) && !r[step->a];
-  bool is_ready = false;
-  if (!tests_null && !in_vm(thread, step, r, [&] { is_ready = link_step(*thread, code, code.index_of(step)); }))
+  bool is_linked = false;
+  if (!tests_null && !in_vm(thread, step, r, [&] { is_linked = link_step(*thread, code, code.index_of(step)); }))
     CONTINUE_IN(unwind, step);
 
   // While a class is being initialised, other threads must come through here and wait for it.
   const StepHandler handler = handler_for(instruction, *step);
-  if (is_ready) step->handler.store(handler, std::memory_order_release);
+  if (is_linked) step->handler.store(handler, std::memory_order_release);
   CONTINUE_IN(handler, step);
 }
 
 MethodCode::MethodCode(Method& method, classfile::RegisterCode lowered)
     : method(method),
       code(std::move(lowered)),
-      steps(code.instructions.size()),
-      frame_size(sizeof(InterpretedFrame) + std::max(code.register_count + 1, kRegisterArguments) * sizeof(Word)) {
+      steps(new_steps(code.instructions.size())),
+      frame_size(sizeof(InterpretedFrame) + std::max(code.register_count + 1, kRegisterArguments) * sizeof(Word)),
+ calls_left(first_calls()), loops_left(first_iterations()) {
   for (std::size_t index = 0; index < steps.size(); ++index) prepare(*this, code.instructions[index], steps[index]);
 }
 
@@ -88,7 +98,17 @@ MethodCode::~MethodCode() {
   delete history.load();
   for (const Step& step : steps)
     if (step.dispatch == Dispatch::dynamic) delete step.linked<DynamicCall>();
+  delete baseline.load();
+  low_memory().give_back(std::as_writable_bytes(steps));
 }
+
+void* MethodCode::operator new(std::size_t size) { return low_memory().take(size).data(); }
+
+void MethodCode::operator delete(void* memory, std::size_t size) {
+  low_memory().give_back({static_cast<std::byte*>(memory), size});
+}
+
+std::string MethodCode::name() const { return fmt::format("{}::{}", method.holder->java_name(), method.name); }
 
 void MethodCode::forget_classes(support::FunctionRef<bool(std::uint32_t)> is_dead) {
   for (Step& step : steps) {

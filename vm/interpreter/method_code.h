@@ -5,7 +5,8 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <vector>
+#include <span>
+#include <string>
 
 #include "classfile/liveness.h"
 #include "support/function_ref.h"
@@ -14,26 +15,39 @@
 
 namespace vm {
 
+struct BaselineCode;
+
+/// It and its steps lie in low_memory().
 class MethodCode {
 public:
   /// Translates the method if this is the first time. Throws VerifyError; otherwise not a safepoint.
   static MethodCode& of(Thread& thread, Method& method);
 
   ~MethodCode();
+  static void* operator new(std::size_t size);
+  static void operator delete(void* memory, std::size_t size);
 
   Method& method;
   const classfile::RegisterCode code;
-  std::vector<Step> steps;
+  const std::span<Step> steps;
   const std::uint32_t frame_size;  ///< of an InterpretedFrame with its registers, in bytes
 
-  /// The interpreter counts these down, at each call and at each jump backwards, and tells vm/compilation/hotness.h
-  /// when one is not above zero. They start at zero. Racing threads may lose counts.
-  std::atomic<std::int32_t> calls_left = 0;
-  std::atomic<std::int32_t> loops_left = 0;
+  /// The interpreter and baseline code count these down, at each call and at each jump backwards, and tell
+  /// vm/compilation/hotness.h when one is not above zero. Racing threads may lose counts.
+  std::atomic<std::int32_t> calls_left;
+  std::atomic<std::int32_t> loops_left;
+  /// Calls that baseline code has inlined. It counts them only if the method has a branch.
+  std::atomic<std::int64_t> inlined_calls = 0;
+
+  /// Owned. Changes under the History's mutex.
+  std::atomic<BaselineCode*> baseline = nullptr;
 
   /// What vm/compilation keeps about this method.
   struct History;
   std::atomic<History*> history = nullptr;
+
+  /// "java.lang.String::indexOf"
+  std::string name() const;
 
   std::uint32_t index_of(const Step* step) const { return static_cast<std::uint32_t>(step - steps.data()); }
   const classfile::Instruction& instruction_of(const Step* step) const { return code.instructions[index_of(step)]; }

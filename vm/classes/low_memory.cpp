@@ -1,0 +1,24 @@
+#include "vm/classes/low_memory.h"
+
+#include <sys/mman.h>
+
+#include "support/fatal.h"
+
+namespace vm {
+namespace {
+
+/// Linux has 1 GiB to give there: room for some hundred thousand classes in use.
+void* map_below_2_gib(std::size_t size) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+  if (memory == MAP_FAILED) support::fatal("there is no more room for classes below 2 GiB");
+  return memory;
+}
+
+}  // namespace
+
+support::BlockPool& low_memory() {
+  static auto& pool = *new support::BlockPool(map_below_2_gib);
+  return pool;
+}
+
+}  // namespace vm
