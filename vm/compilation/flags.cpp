@@ -6,8 +6,8 @@ support::Flag<bool> use_compiler{"UseCompiler", true, "Compile hot methods to ma
 support::Flag<bool> compile_eagerly{"CompileEagerly", false,
                                     "Compile at a low threshold, and wait for each compilation (-Xcomp)"};
 support::Flag<std::int64_t> compile_threshold{
-    "CompileThreshold", 5000, 1, 100'000'000,
-    "Calls after which a method is compiled; ten loop iterations count as one"};
+    "CompileThreshold", 10000, 1, 100'000'000,
+    "Calls after which a method is optimised; ten loop iterations count as one"};
 support::Flag<bool> use_baseline{"TieredCompilation", true, "Run warm methods as baseline code until they are optimised"};
 support::Flag<std::int64_t> baseline_threshold{
     "BaselineThreshold", 200, 1, 100'000'000,

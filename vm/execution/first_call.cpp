@@ -5,6 +5,7 @@
 #include "vm/classes/selection.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/native_entry.h"
+#include "vm/execution/shortcuts.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/vm.h"
 
@@ -52,6 +53,14 @@ Word first_call(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* meth
     return bind_and_call(thread, a0, a1, a2, a3, method);
   if (!method->info->code) [[clang::musttail]]
     return call_abstract(thread, a0, a1, a2, a3, method);
+  if (const Entry shortcut = find_shortcut(*method)) {
+    method->entry = shortcut;
+    [[clang::musttail]] return shortcut(thread, a0, a1, a2, a3, method);
+  }
+  [[clang::musttail]] return run_bytecode(thread, a0, a1, a2, a3, method);
+}
+
+Word run_bytecode(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
   if (!translate(*thread, *method, __builtin_frame_address(0))) return 0;
   [[clang::musttail]] return interpret(thread, a0, a1, a2, a3, method);
 }

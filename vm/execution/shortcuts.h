@@ -1,0 +1,12 @@
+/// C++ in place of library methods that are slow as bytecode: loops over strings and arrays, square roots and fences.
+/// They serve every tier, and need neither a frame nor time to warm up.
+#pragma once
+
+#include "vm/classes/members.h"
+
+namespace vm {
+
+/// Null for most methods. A shortcut leaves to the bytecode whatever would throw, or delay a safepoint.
+Entry find_shortcut(const Method& method);
+
+}  // namespace vm
