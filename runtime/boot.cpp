@@ -1,8 +1,11 @@
 #include "runtime/boot.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <memory>
 
 #include "runtime/settings.h"
 #include "runtime/signals.h"
@@ -39,6 +42,17 @@ LibraryMethod set_up_class_loaders{"java/lang/System", "initPhase3", "()V"};
 LibraryMethod run_shutdown_hooks{"java/lang/Shutdown", "shutdown", "()V"};
 
 gc::Slot* main_group = nullptr;
+
+/// The boot fills several megabytes of malloc's arena. Left to itself that grows by a system call and a fault for each
+/// page, so this has it grow at once, by huge pages.
+void prepare_malloc_arena() {
+  constexpr std::size_t kRoom = std::size_t{8} << 20;
+  mallopt(M_MMAP_THRESHOLD, 2 * kRoom);
+  mallopt(M_TRIM_THRESHOLD, 2 * kRoom);
+  const auto room = std::make_unique_for_overwrite<std::byte[]>(kRoom);
+  madvise(from_word<void*>(to_word(room.get()) & -support::kOsPageSize.count()), kRoom, MADV_HUGEPAGE);
+  mallopt(M_MMAP_THRESHOLD, kRoom / 8);  // larger blocks go back to the system when they are freed
+}
 
 void initialize_all(Thread& thread, std::initializer_list<std::string_view> class_names) {
   for (const std::string_view name : class_names) initialize(thread, load_class(thread, Loader::boot(), name));
@@ -82,6 +96,7 @@ void print_boot_failure(Thread& thread, Handle failure) {
 }  // namespace
 
 void boot(Thread& thread) {
+  prepare_malloc_arena();
   const HandleScope scope(thread);
   try {
     initialize_all(thread, {"java/lang/String", "java/lang/System", "java/lang/Class"});

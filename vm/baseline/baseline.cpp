@@ -31,6 +31,7 @@ void replace_code(Thread& thread, MethodCode& code, BaselineCode* current) {
     return;
   }
   fresh->replaced.reset(current);
+  name_for_perf(fresh->block, [&] { return code.name() + " (baseline)"; });
   if (*print_compilation) print_event(code.name(), fmt::format("baseline, {} bytes", fresh->block.size()));
 
   const std::lock_guard history_lock(MethodCode::History::of(code).mutex);

@@ -19,6 +19,7 @@ namespace {
 
 /// Address space only. It would take the compiler hours to fill.
 constexpr std::size_t kCodeCapacity = std::size_t{1} << 30;
+constexpr std::size_t kSmallPagedCode = std::size_t{1} << 19;
 
 /// Most return addresses lead into the VM itself, and this rules them out without the lock.
 /// Relaxed is enough: it is set before any code runs, and so before anyone can ask for it.
@@ -34,6 +35,8 @@ void* map_code(std::size_t size) {
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)
       support::give_up("cannot reserve memory for compiled code. Try -Xint, or a higher ulimit");
+    // Huge pages spare the TLB, but a short program should not pay for one.
+    madvise(static_cast<std::byte*>(memory) + kSmallPagedCode, kCodeCapacity - kSmallPagedCode, MADV_HUGEPAGE);
     code_start.store(to_word(memory), std::memory_order_relaxed);
   }
   if (size > kCodeCapacity - code_mapped) support::fatal("the code cache is full");
@@ -68,9 +71,13 @@ void CompiledCode::place(std::span<std::byte> block, std::span<std::byte> instru
 
 void CompiledCode::set_name(std::string name) {
   name_ = std::move(name);
+  name_for_perf(instructions_, [&] { return name_; });
+}
+
+void name_for_perf(std::span<const std::byte> instructions, support::FunctionRef<std::string()> name) {
   if (!*writes_perf_map) return;
   static const int map = open_perf_map();
-  const std::string line = fmt::format("{:#x} {:#x} {}\n", start(), instructions_.size(), name_);
+  const std::string line = fmt::format("{:#x} {:#x} {}\n", to_word(instructions.data()), instructions.size(), name());
   std::ignore = write(map, line.data(), line.size());
 }
 

@@ -50,6 +50,9 @@ private:
 /// Writable and executable memory.
 support::BlockPool& code_cache();
 
+/// Adds a line to the map that perf reads, if one was asked for.
+void name_for_perf(std::span<const std::byte> instructions, support::FunctionRef<std::string()> name);
+
 /// The code that a call would return into, or null. A return address may equal the code's end.
 const CompiledCode* find_code(std::uintptr_t return_address);
 
