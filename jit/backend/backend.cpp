@@ -89,7 +89,8 @@ std::span<std::byte> Backend::generate(Graph& graph, vm::Compilation& compilatio
   module.setDataLayout(target_->createDataLayout().getStringRepresentation() + "-ni:1");
 
   llvm::Function& function = Lowering::lower(graph, compilation, code, module);
-  if (*vm::compile_eagerly) support::check(!llvm::verifyFunction(function, &llvm::errs()), "the compiler made malformed IR");
+  if (*vm::compile_eagerly)
+    support::check(!llvm::verifyFunction(function, &llvm::errs()), "the compiler made malformed IR");
   run_passes(module, *target_, kOptimization);
   if (prints_ir) function.print(llvm::errs());
   place_polls(function);

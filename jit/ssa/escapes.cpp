@@ -23,14 +23,14 @@ bool is_small_allocation(const Node& node) {
 bool is_own_field(const Node& access, const Node& allocation) {
   const vm::Class& klass = *allocation.inputs[0]->pointer<vm::Class>();
   const Access& how = access.access;
-  if (!access.inputs[1]->is_constant() || how.alias == kAnyMemory || how.order == Order::unchecked) return false;
+  const Node& index = *access.inputs[1]->unrefined();
+  if (!index.is_constant() || how.alias == kAnyMemory || how.order == Order::unchecked) return false;
   const bool is_element = how.alias == static_cast<Alias>(how.type);
   if (is_element != klass.is_array()) return false;
   if (!is_element) return klass.is_subtype_of(*reinterpret_cast<const vm::Field*>(how.alias)->holder);
   const Type element = klass.component->primitive;
-  const std::int64_t index = access.inputs[1]->bits;
-  return how.type == (element == Type::boolean ? Type::byte : element) && index >= 0 &&
-         index < allocation.inputs[2]->bits;
+  return how.type == (element == Type::boolean ? Type::byte : element) && index.bits >= 0 &&
+         index.bits < allocation.inputs[2]->bits;
 }
 
 bool may_catch_out_of_memory(const vm::MethodCode& code, const classfile::Handler& handler) {
@@ -90,7 +90,7 @@ void for_each_needed_to_recover(const FrameState& innermost, support::FunctionRe
 }  // namespace
 
 std::uint32_t offset_of(const Node& access) {
-  return static_cast<std::uint32_t>(access.bits + (access.inputs[1]->bits << access.access.index_shift));
+  return static_cast<std::uint32_t>(access.bits + (access.inputs[1]->unrefined()->bits << access.access.index_shift));
 }
 
 Usage usage_of(const Node& user, std::size_t input, const Node& allocation) {

@@ -1,6 +1,7 @@
 # Programs that Debian packages, which scripts/test installs. Their drivers are compiled by a test, not by the build,
 # which therefore needs none of them.
-set(jars bsh clojure core.specs.alpha derby guava guava-testlib h2 jna js junit4 spec.alpha)
+set(jars bsh clojure core.specs.alpha derby guava guava-testlib h2 jna js junit4 lucene-core-8.7.0 lucene-queryparser-8.7.0
+    serializer spec.alpha xalan2 xercesImpl)
 list(TRANSFORM jars REPLACE ".+" "/usr/share/java/\\0.jar")
 list(JOIN jars ":" jar_path)
 set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")

@@ -35,7 +35,8 @@ Templates::Templates(Thread& thread, MethodCode& code, std::span<std::uint8_t> b
       makes_calls_(std::ranges::any_of(code.code.instructions, is_call)) {
   const std::int32_t first = kScratchWords * kWordSize + std::int32_t{sizeof(InterpretedFrame)} - frame_size_;
   root_.places.resize(code.code.register_count);
-  for (std::int32_t offset = first; Place& place : root_.places) place = Place(std::exchange(offset, offset + kWordSize));
+  for (std::int32_t offset = first; Place & place : root_.places)
+    place = Place(std::exchange(offset, offset + kWordSize));
   if (!code.method.is_static() && !is_written(code, 0)) root_.non_null.push_back(root_.places[0]);
 }
 

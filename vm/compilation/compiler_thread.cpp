@@ -118,10 +118,10 @@ private:
     if (compilation.machine_code) compilation.machine_code->set_name(compilation.name());
     if (*print_compilation) {
       print_event(compilation.name(), compilation.entry
-                                   ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation.node_count,
-                                                 compilation.code_size, compilation.entry,
-                                                 Milliseconds(Clock::now() - start).count())
-                                   : "too large");
+                                          ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation.node_count,
+                                                        compilation.code_size, compilation.entry,
+                                                        Milliseconds(Clock::now() - start).count())
+                                          : "too large");
     }
     if (!compilation.assumptions.commit(compilation, [&] { install(compilation); }))
       withdraw_request(*request.code, request.loop.has_value());
@@ -150,8 +150,7 @@ void request_compilation(Thread& thread, MethodCode& code, std::optional<std::ui
 
 void print_event(std::string_view method, std::string_view event) {
   // Not fmt::print, which throws if the output is a full disk or a closed pipe.
-  std::puts(fmt::format("{:7.0f}  {}  ({})", Milliseconds(Clock::now() - start_time).count(), method, event)
-                .c_str());
+  std::puts(fmt::format("{:7.0f}  {}  ({})", Milliseconds(Clock::now() - start_time).count(), method, event).c_str());
   std::fflush(stdout);
 }
 

@@ -8,7 +8,8 @@ support::Flag<bool> compile_eagerly{"CompileEagerly", false,
 support::Flag<std::int64_t> compile_threshold{
     "CompileThreshold", 10000, 1, 100'000'000,
     "Calls after which a method is optimised; ten loop iterations count as one"};
-support::Flag<bool> use_baseline{"TieredCompilation", true, "Run warm methods as baseline code until they are optimised"};
+support::Flag<bool> use_baseline{"TieredCompilation", true,
+                                 "Run warm methods as baseline code until they are optimised"};
 support::Flag<std::int64_t> baseline_threshold{
     "BaselineThreshold", 200, 1, 100'000'000,
     "Calls after which a method gets baseline code; four loop iterations count as one"};

@@ -30,7 +30,9 @@ History& History::of(MethodCode& code) {
                                                                                              : *known;
 }
 
-std::int64_t calls_seen(MethodCode& code) { return History::of(code).calls_granted - code.calls_left + code.inlined_calls; }
+std::int64_t calls_seen(MethodCode& code) {
+  return History::of(code).calls_granted - code.calls_left + code.inlined_calls;
+}
 
 std::int64_t iterations_seen(MethodCode& code) { return History::of(code).loops_granted - code.loops_left; }
 

@@ -11,8 +11,12 @@ namespace vm {
 namespace {
 
 InterpretedFrame& push_frame(Thread& thread, void* memory, void* frame_pointer, MethodCode& code, Step* step) {
-  auto* frame = new (memory) InterpretedFrame{
-      {thread.top_frame, static_cast<void**>(frame_pointer), &code.method, FrameKind::interpreted}, false, false, &code, step};
+  auto* frame = new (memory)
+      InterpretedFrame{{thread.top_frame, static_cast<void**>(frame_pointer), &code.method, FrameKind::interpreted},
+                       false,
+                       false,
+                       &code,
+                       step};
   thread.top_frame = frame;
   return *frame;
 }

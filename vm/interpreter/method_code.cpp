@@ -90,7 +90,8 @@ MethodCode::MethodCode(Method& method, classfile::RegisterCode lowered)
       code(std::move(lowered)),
       steps(new_steps(code.instructions.size())),
       frame_size(sizeof(InterpretedFrame) + std::max(code.register_count + 1, kRegisterArguments) * sizeof(Word)),
- calls_left(first_calls()), loops_left(first_iterations()) {
+      calls_left(first_calls()),
+      loops_left(first_iterations()) {
   for (std::size_t index = 0; index < steps.size(); ++index) prepare(*this, code.instructions[index], steps[index]);
 }
 
