@@ -13,6 +13,7 @@ void Collector::free_page(Page& page) {
 
 void Collector::release_side_tables(const Page& granule) {
   marks.release(granule);
+  postponed.release(granule);
   remembered.release(granule);
 }
 

@@ -13,6 +13,7 @@
 #include "gc/references/library_view.h"
 #include "gc/references/pending_list.h"
 #include "gc/references/references.h"
+#include "gc/trace/postponed_objects.h"
 
 namespace gc {
 
@@ -39,6 +40,7 @@ public:
   ObjectAllocator objects{binding, pages, allocator, stalls, [this](const Page& page) { schedule.page_taken(page); }};
 
   Marks marks{pages};
+  PostponedObjects postponed{pages};
   RememberedSet remembered{pages};
   RootTable roots;
   Relocator relocator{palette, pages, allocator, remembered};

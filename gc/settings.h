@@ -16,6 +16,7 @@ struct Settings {
   std::int64_t soft_reference_ms_per_mib = 0;
   const PipelineKind* pipeline = nullptr;
   bool clear_weak_in_young = false;
+  bool mark_by_page = false;
   bool pretouch = false;
   bool ignore_explicit_gc = false;
   bool verify = false;

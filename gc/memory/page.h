@@ -94,6 +94,7 @@ struct Page {
   std::atomic<std::size_t> live_bytes;
   std::atomic<std::uint32_t> live_objects;
   std::atomic<bool> has_finalizable;
+  std::atomic<bool> has_postponed;
 
   /// The PageAllocator's: how much of the granule may be backed by memory, and how much of that needs zeroing.
   std::uint32_t resident;

@@ -31,16 +31,24 @@ public:
   /// Visits the addresses whose bits are set, in rising order. `start` is a page's.
   template <class Visit>
   void for_each(std::uintptr_t start, std::size_t size, Visit&& visit) const {
-    for (std::uintptr_t base = start; base < start + size; base += kBytesPerWord) {
-      for (std::uint64_t bits = word(base).load(std::memory_order_relaxed); bits != 0; bits &= bits - 1)
-        visit(base + std::size_t(std::countr_zero(bits)) * 8);
-    }
+    for (std::uintptr_t base = start; base < start + size; base += kBytesPerWord)
+      for_each_bit(base, word(base).load(std::memory_order_relaxed), visit);
   }
 
   /// Writes only where bits are set, so that untouched parts of the table stay without memory.
   void clear(std::uintptr_t start, std::size_t size) {
     for (std::uintptr_t base = start; base < start + size; base += kBytesPerWord) {
       if (word(base).load(std::memory_order_relaxed) != 0) word(base).store(0, std::memory_order_relaxed);
+    }
+  }
+
+  // These two may race with each other, and are sequentially consistent.
+  void set_in_order(std::uintptr_t address) { word(address).fetch_or(bit(address)); }
+  /// As for_each, but it clears the bits.
+  template <class Visit>
+  void take_in_order(std::uintptr_t start, std::size_t size, Visit&& visit) {
+    for (std::uintptr_t base = start; base < start + size; base += kBytesPerWord) {
+      if (word(base).load() != 0) for_each_bit(base, word(base).exchange(0), visit);
     }
   }
 
@@ -51,6 +59,11 @@ public:
 
 private:
   static constexpr std::size_t kBytesPerWord = std::size_t{64} * 8;
+
+  template <class Visit>
+  static void for_each_bit(std::uintptr_t base, std::uint64_t bits, Visit& visit) {
+    for (; bits != 0; bits &= bits - 1) visit(base + std::size_t(std::countr_zero(bits)) * 8);
+  }
 
   std::atomic<std::uint64_t>& word(std::uintptr_t address) const {
     return words_.as<std::atomic<std::uint64_t>>()[(address - heap_start_) / kBytesPerWord];

@@ -8,12 +8,23 @@
 namespace gc {
 namespace {
 
-/// How many objects are on their way from memory while one is scanned. About what a core can have in flight.
-constexpr std::size_t kPrefetchDepth = 16;
 /// Slots whose side tables are fetched together. Cache misses overlap only while no atomic update comes between them.
 constexpr std::size_t kPrefetchBatch = 64;
 /// Between looks at the clock and at the other workers. Takes some tens of microseconds.
 constexpr std::size_t kSlotsPerStep = 2048;
+
+/// Taking a page's postponed objects reads all of its bits, which costs about as much as scanning this many.
+constexpr std::size_t kWorthPostponing = 64;
+/// A shallower stack means a list or a small graph, in which too few objects would gather.
+constexpr std::size_t kDeepStack = 256;
+
+std::size_t deep_stack_for(const Settings& settings) {
+  if (!settings.mark_by_page) return SIZE_MAX;
+  return settings.stress ? 0 : kDeepStack;
+}
+
+/// A stack entry that hands the duty for a page's postponed objects to whoever scans it.
+constexpr std::uint64_t kDutyTag = 4;
 
 /// Long arrays are scanned in slices, which bounds the stack and lets workers share them.
 ///
@@ -40,11 +51,13 @@ Tracer<kGeneration>::Tracer(Collector& collector)
     : palette_(collector.palette),
       pages_(collector.pages),
       marks_(collector.marks),
+      postponed_(collector.postponed),
       queue_(collector.marks.queue(kGeneration)),
       relocator_(collector.relocator),
       remembered_(collector.remembered),
       references_(collector.references(kGeneration)),
       discovers_(kGeneration == Generation::old || collector.settings.clear_weak_in_young),
+      deep_stack_(deep_stack_for(collector.settings)),
       tools_(references_.tools()),
       discoveries_(references_.borrow()) {
   queue_.join();
@@ -73,7 +86,28 @@ Address Tracer<kGeneration>::heal(Slot& slot) {
 
 template <Generation kGeneration>
 void Tracer<kGeneration>::mark(Address object, Label label) {
-  if (marks_.is_collecting(label) && marks_.mark(object)) stacks_[label.generation].push_back(std::uint64_t(object));
+  if (!marks_.is_collecting(label) || !marks_.mark(object)) return;
+  label.generation == kGeneration ? push_or_postpone(object)
+                                  : stacks_[label.generation].push_back(std::uint64_t(object));
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::push_or_postpone(Address object) {
+  if (!postpones_ || (std::uintptr_t(object) ^ here_) < kPageSize) {
+    stacks_[kGeneration].push_back(std::uint64_t(object));
+  } else if (postponed_.add(object)) {
+    duties_.push_back(&pages_.page_of(object));
+  }
+}
+
+template <Generation kGeneration>
+bool Tracer<kGeneration>::take_postponed() {
+  if (duties_.empty()) return false;
+  MarkStack& stack = stacks_[kGeneration];
+  postponed_.take(*duties_.front(), [&](std::uintptr_t object) { stack.push_back(object); });
+  duties_.pop_front();
+  postpones_ = stack.size() >= kWorthPostponing;
+  return true;
 }
 
 template <Generation kGeneration>
@@ -132,15 +166,18 @@ void Tracer<kGeneration>::prefetch_for(const Slot& slot) const {
     table->prefetch(address_in(bits));
   } else {
     marks_.prefetch(address_in(bits));
+    if (postpones_) postponed_.prefetch(address_in(bits));
   }
 }
 
 template <Generation kGeneration>
 void Tracer<kGeneration>::drain(support::FunctionRef<bool()> should_stop) {
   MarkStack& stack = stacks_[kGeneration];
-  while (!stack.empty() || queue_.take(stack)) {
+  while (!stack.empty() || take_postponed() || queue_.take(stack)) {
+    postpones_ |= stack.size() > deep_stack_;
     scan_some();
     if (should_stop()) {
+      move_duties(duties_.size(), stack);
       queue_.leave(stack);
       break;
     }
@@ -155,36 +192,62 @@ void Tracer<kGeneration>::drain(support::FunctionRef<bool()> should_stop) {
 template <Generation kGeneration>
 void Tracer<kGeneration>::scan_some() {
   MarkStack& stack = stacks_[kGeneration];
-  std::array<std::uint64_t, kPrefetchDepth> ring;
-  std::size_t fetched = 0;
-  std::size_t scanned = 0;
+  DelayLine<std::uint64_t, kPrefetchDepth> to_scan;
+  Candidates to_mark;
   std::size_t work = 0;
   while (true) {
-    while (fetched - scanned < kPrefetchDepth && work < kSlotsPerStep && !stack.empty()) {
+    while (!to_scan.is_full() && work < kSlotsPerStep && !stack.empty()) {
       const std::uint64_t entry = stack.back();
       stack.pop_back();
       prefetch_object(is_slice(entry) ? reinterpret_cast<std::uintptr_t>(slice_in(entry).data()) : entry);
       work += is_slice(entry) ? kSliceLength : 4;
-      ring[fetched++ % kPrefetchDepth] = entry;
+      to_scan.push(entry);
     }
-    if (scanned == fetched) return;
-    scan(ring[scanned++ % kPrefetchDepth]);
+    if (!to_scan.is_empty()) {
+      scan(to_scan.pop(), to_mark);
+    } else if (!to_mark.is_empty()) {
+      mark_oldest(to_mark);
+    } else {
+      return;
+    }
   }
 }
 
+/// In a large heap a mark bit is as likely to miss the cache as its object is.
 template <Generation kGeneration>
-void Tracer<kGeneration>::scan(std::uint64_t entry) {
+void Tracer<kGeneration>::follow_soon(Slot& slot, Candidates& to_mark) {
+  const Address object = heal(slot);
+  if (object == Address::null) return;
+  const Label label = pages_.page_of(object).label();
+  if (label.generation != kGeneration) return mark(object, label);
+  if (!marks_.is_collecting(label)) return;
+  marks_.prefetch(object);
+  if (postpones_) postponed_.prefetch(object);
+  if (to_mark.is_full()) mark_oldest(to_mark);
+  to_mark.push(object);
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::mark_oldest(Candidates& to_mark) {
+  if (const Address object = to_mark.pop(); marks_.mark(object)) push_or_postpone(object);
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan(std::uint64_t entry, Candidates& to_mark) {
   if (is_slice(entry)) [[unlikely]]
     return scan_array(slice_in(entry));
   if (kGeneration == Generation::old && is_finalizable(entry)) [[unlikely]]
     return scan_finalizable(Address{entry ^ finalizable_entry(Address::null)});
+  if ((entry & kDutyTag) != 0) [[unlikely]]
+    return duties_.push_back(&pages_.granule_at(entry));
+  here_ = entry;
   const Address object{entry};
   const Shape& shape = shape_of(object);
   count_live(object, size_of(object, shape));
   if (shape.keeper && shape.keeper != last_keeper_) [[unlikely]]
     follow_keeper(*shape.keeper);
   if (shape.kind == ShapeKind::reference_array) return scan_array(elements_of(object, shape));
-  for (const std::uint32_t offset : shape.strong_slots) follow(slot_at(object, offset));
+  for (const std::uint32_t offset : shape.strong_slots) follow_soon(slot_at(object, offset), to_mark);
   if (shape.has_tagged_slots()) [[unlikely]]
     scan_weak_slots(object, shape);
 }
@@ -288,14 +351,23 @@ void Tracer<kGeneration>::flush(Tally& tally) {
   tally = {};
 }
 
-/// Gives away the bottom half of the stack, which tends to lead to the most work.
+/// Gives away half of the duties, or else the bottom half of the stack, which tends to lead to the most work.
 template <Generation kGeneration>
 void Tracer<kGeneration>::share_work() {
-  MarkStack& stack = stacks_[kGeneration];
-  const auto middle = stack.begin() + std::ptrdiff_t(stack.size() / 2);
-  MarkStack half(stack.begin(), middle);
-  stack.erase(stack.begin(), middle);
+  MarkStack half;
+  move_duties(duties_.size() / 2, half);
+  if (half.empty()) {
+    MarkStack& stack = stacks_[kGeneration];
+    const auto middle = stack.begin() + std::ptrdiff_t(stack.size() / 2);
+    half.assign(stack.begin(), middle);
+    stack.erase(stack.begin(), middle);
+  }
   queue_.publish(half);
+}
+
+template <Generation kGeneration>
+void Tracer<kGeneration>::move_duties(std::size_t count, MarkStack& stack) {
+  for (; count > 0; --count, duties_.pop_back()) stack.push_back(duties_.back()->start | kDutyTag);
 }
 
 template class Tracer<Generation::young>;

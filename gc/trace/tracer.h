@@ -5,7 +5,11 @@
 /// Threads: one worker each. No object moves meanwhile.
 #pragma once
 
+#include <deque>
+
 #include "gc/references/references.h"
+#include "gc/trace/delay_line.h"
+#include "gc/trace/postponed_objects.h"
 #include "gc/trace/root_table.h"
 #include "support/function_ref.h"
 
@@ -37,10 +41,15 @@ private:
     std::uint32_t objects = 0;
   };
 
+  /// How many objects, and how many mark bits, are on their way from memory. About what a core can have in flight.
+  static constexpr std::size_t kPrefetchDepth = 16;
+  /// Objects of this generation that are to be marked.
+  using Candidates = DelayLine<Address, kPrefetchDepth>;
+
   void scan_some();
   void scan_remembered_slot(Slot& slot);
   [[gnu::always_inline]] void prefetch_for(const Slot& slot) const;
-  [[gnu::always_inline]] void scan(std::uint64_t entry);
+  [[gnu::always_inline]] void scan(std::uint64_t entry, Candidates& to_mark);
   [[gnu::noinline]] void follow_keeper(Slot& keeper);
   void scan_array(std::span<Slot> elements);
   void scan_weak_slots(Address object, const Shape& shape);
@@ -49,23 +58,36 @@ private:
   void hand_in_references();
   void scan_finalizable(Address object);
   [[gnu::always_inline]] void follow(Slot& slot);
+  [[gnu::always_inline]] void follow_soon(Slot& slot, Candidates& to_mark);
+  [[gnu::always_inline]] void mark_oldest(Candidates& to_mark);
   [[gnu::always_inline]] Address heal(Slot& slot);
   [[gnu::always_inline]] void mark(Address object, Label label);
+  [[gnu::always_inline]] void push_or_postpone(Address object);
+  bool take_postponed();
   Address leave_unmarked(Slot& slot);
   [[gnu::always_inline]] void count_live(Address object, std::size_t size);
   static void flush(Tally& tally);
   void share_work();
+  void move_duties(std::size_t count, MarkStack& stack);
 
   const Palette palette_;
   PageTable& pages_;
   Marks& marks_;
+  PostponedObjects& postponed_;
   MarkQueue& queue_;
   Relocator& relocator_;
   RememberedSet& remembered_;
   References& references_;
   const bool discovers_;
+  /// A stack deeper than this starts the postponing.
+  const std::size_t deep_stack_;
 
   PerGeneration<MarkStack> stacks_;
+  bool postpones_ = false;
+  /// An address in the page that is being scanned.
+  std::uintptr_t here_ = 0;
+  /// The pages whose postponed objects this tracer must take. Oldest first, so that many have gathered in each.
+  std::deque<Page*> duties_;
   const Slot* last_keeper_ = nullptr;
   ReferenceTools tools_;
   Discoveries& discoveries_;

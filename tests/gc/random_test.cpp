@@ -89,6 +89,7 @@ TEST_CASE("torture") {
                             {"ZTenuringThreshold", pick({"-1", "0", "1", "3"})},
                             {"SoftRefLRUPolicyMSPerMB", pick({"0", "1000"})},
                             {"WeakRefPipeline", pipeline_kinds()[random() % pipeline_kinds().size()].name},
+                            {"MarkByPage", pick({"true", "false"})},
                             {"ClearWeakInYoung", pick({"true", "false"})}};
   CAPTURE(round);
   const Jitter jitter(random());

@@ -164,7 +164,7 @@ bool Templates::try_inline(Method& target, support::FunctionRef<void()> guard) {
 /// Parameters that the callee leaves alone stay where the caller has them.
 bool Templates::place_registers(Scope& callee) {
   const std::span<const classfile::Operand> arguments = scope_->code.code.arguments(instruction());
-  for (Register reg = 0; reg < callee.code.code.register_count; ++reg) {
+  for (std::uint32_t reg = 0; reg < callee.code.code.register_count; ++reg) {
     if (!is_written(callee.code, reg)) {
       callee.places.push_back(reg < arguments.size() ? scope_->places[arguments[reg].reg] : Place::none);
       continue;
