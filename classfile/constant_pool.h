@@ -1,3 +1,4 @@
+/// The constant pool (JVMS 4.4).
 #pragma once
 
 #include <cstdint>

@@ -36,7 +36,6 @@ public:
     find_predecessors();
     result_.words_per_set_ = (result_.variables_.size() + kWordBits - 1) / kWordBits;
     result_.sets_.resize(2 * size_ * result_.words_per_set_);
-    result_.dead_moves_.resize(size_);
     scratch_.resize(result_.words_per_set_);
 
     // The last instruction comes first, so code without loops takes one pass.
@@ -109,8 +108,8 @@ private:
     code_.for_each_handler(index, [&](const Handler& handler) { add_all(live, before(handler.target)); });
     add_all(across(index), live);
 
-    result_.dead_moves_[index] = instruction.op == Op::move && !result_is_read;
-    if (!result_.dead_moves_[index]) code_.for_each_input(instruction, [&](Operand input) { add(live, input); });
+    const bool is_dead_move = instruction.op == Op::move && !result_is_read;
+    if (!is_dead_move) code_.for_each_input(instruction, [&](Operand input) { add(live, input); });
     const bool grew = !std::equal(live.begin(), live.end(), before(index).begin());
     add_all(before(index), live);
     return grew;

@@ -16,16 +16,13 @@ class Liveness {
 public:
   explicit Liveness(const RegisterCode& code);
 
-  /// Live when the instruction starts: its inputs, and whatever its successors and handlers need.
+  /// Live when the instruction starts: its inputs, and whatever its successors and handlers need. The exception is
+  /// a `move` whose result nothing reads: its source is not live, and may hold stale bits.
   void for_each_live_before(std::uint32_t index, support::FunctionRef<void(Operand)> visit) const;
 
   /// Live while a call is under way: not `dst` unless a handler reads its old value, and its arguments only if
   /// something later reads them.
   void for_each_live_across(std::uint32_t index, support::FunctionRef<void(Operand)> visit) const;
-
-  /// Whether this is a `move` whose result nothing reads. It is the one instruction whose input need not be live, so
-  /// its source may hold stale bits: the interpreter can copy them, but a compiler must skip it.
-  bool is_dead_move(std::uint32_t index) const { return dead_moves_[index]; }
 
 private:
   class Solver;
@@ -37,7 +34,6 @@ private:
   std::size_t words_per_set_ = 0;
   /// Two sets for each instruction: before, then across.
   std::vector<std::uint64_t> sets_;
-  std::vector<bool> dead_moves_;
 };
 
 }  // namespace classfile

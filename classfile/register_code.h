@@ -102,6 +102,14 @@ struct Instruction {
   /// The widened type that is written to `dst`, or void_ if nothing is.
   Type result_type() const;
   bool can_throw() const;
+  bool is_call() const { return op >= Op::invoke_virtual; }
+  /// Of a call.
+  bool has_receiver() const { return op != Op::invoke_static && op != Op::invoke_dynamic; }
+  /// Whether it must be linked before it runs.
+  bool names_pool_entry() const {
+    return op == Op::load_constant || (op >= Op::get_field && op <= Op::put_static) ||
+           (op >= Op::new_object && op <= Op::instance_of) || is_call();
+  }
   /// Whether the next instruction can follow this one.
   bool falls_through() const;
 };

@@ -31,6 +31,9 @@ struct Slot {
 };
 static_assert(sizeof(Slot) == 8);  // compiled code loads it as i64
 
+/// Needs no barrier and no mutator. Relaxed: nothing is read through the slot.
+inline bool is_null(const Slot& slot) { return slot.bits.load(std::memory_order_relaxed) >> kColourBits == 0; }
+
 /// The field of type T that lies `offset` bytes into an object.
 template <class T>
 T& field_at(Address object, std::size_t offset) {

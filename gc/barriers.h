@@ -2,6 +2,8 @@
 ///
 /// The barriers find a slot's strength in its tag, so the same calls serve strong fields, array elements, `@weak`
 /// fields, referents and roots. Loads acquire and stores release; a Java volatile store adds its own fence.
+///
+/// vm/baseline/memory_x86.cpp, jit/backend/expansion.cpp and jit/frontend/objects.cpp repeat the fast paths.
 #pragma once
 
 #include <cstddef>
@@ -47,7 +49,8 @@ Address exchange(Mutator& mutator, Slot& slot, Address value);
 /// Copies `count` array elements. The ranges may overlap.
 void copy_slots(Mutator& mutator, Slot* from, Slot* to, std::size_t count);
 
-/// Copies all but the header into `to`, an object of the same shape and size that was just allocated.
+/// Copies all but the header into `to`, an object of the same shape and size that was allocated since the last
+/// safepoint. Weak slots get their tags too.
 void copy_contents(Mutator& mutator, Address from, Address to);
 
 }  // namespace gc

@@ -1,5 +1,7 @@
 /// The collector's parts, each declared after those that it uses. docs/collector.md tells how they work together.
 ///
+/// Locks nest in this order: SharedPage or Schedule, then StallQueue, then PageAllocator. Schedule also comes before
+/// Workers.
 /// Only gc/ and its tests include this.
 #pragma once
 

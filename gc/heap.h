@@ -8,42 +8,17 @@
 
 #include "gc/address.h"
 #include "gc/binding.h"
+#include "gc/control/statistics.h"
 #include "gc/mutator.h"
+#include "gc/references/layout.h"
 #include "gc/shape.h"
-#include "support/units.h"
 
 namespace gc {
-
-/// Where the class library keeps what reference processing needs.
-struct ReferenceLayout {
-  std::uint32_t referent_offset;
-  std::uint32_t queue_offset;
-  std::uint32_t next_offset;
-  std::uint32_t discovered_offset;
-  std::uint32_t timestamp_offset;  ///< of SoftReference.timestamp
-  Slot* null_queue;                ///< a root that holds ReferenceQueue.NULL_QUEUE
-  Slot* clock_holder;              ///< a root that holds the object in which SoftReference.clock lives
-  std::uint32_t clock_offset;
-};
 
 struct HeapUsage {
   std::size_t used;
   std::size_t committed;
   std::size_t max;
-};
-
-/// Totals since the start, and the director's present limits.
-struct HeapStatistics {
-  std::uint64_t minor_collections = 0;
-  std::uint64_t major_collections = 0;
-  std::uint64_t stalls = 0;
-  std::size_t peak_used = 0;
-  support::Seconds cpu_time{};  ///< of the collector's own threads
-  support::Seconds longest_pause{};
-  support::Seconds pause_time{};
-  support::Seconds stall_time{};
-  std::size_t soft_max = 0;
-  std::size_t target = 0;
 };
 
 class Collector;
@@ -112,7 +87,7 @@ private:
   Address allocate_slow(Mutator& mutator, std::size_t size);
 
   std::unique_ptr<Collector> collector_;
-  std::atomic<std::uint64_t> allocated_by_detached_ = 0;
+  std::atomic<std::uint64_t> allocated_by_detached_ = 0;  ///< written while the VM keeps handshakes away
 };
 
 }  // namespace gc

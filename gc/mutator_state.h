@@ -1,3 +1,4 @@
+/// The part of a Mutator that only the slow paths need. Threads: as Mutator.
 #pragma once
 
 #include <cstddef>

@@ -2,6 +2,7 @@
 
 #include "gc/barriers.h"
 #include "gc/collector.h"
+#include "gc/heap.h"
 
 namespace gc {
 
@@ -40,11 +41,6 @@ Slot* RootSet::add(Mutator& mutator, Address value) {
 void RootSet::remove(Mutator& mutator, Slot* slot) {
   store(mutator, *slot, Address::null);
   remove_weak(slot);
-}
-
-bool RootSet::is_cleared(const Slot& slot) {
-  // Relaxed: nothing is read through the slot.
-  return address_in(slot.bits.load(std::memory_order_relaxed)) == Address::null;
 }
 
 void RootSet::remove_weak(Slot* slot) {

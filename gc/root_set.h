@@ -25,8 +25,7 @@ public:
   Slot* add(Mutator& mutator, Address value);
   void remove(Mutator& mutator, Slot* slot);
 
-  /// These two are for weak slots, and need no mutator.
-  static bool is_cleared(const Slot& slot);
+  /// For a weak slot. Needs no mutator.
   void remove_weak(Slot* slot);
 
   struct Storage;

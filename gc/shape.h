@@ -68,9 +68,10 @@ inline const Shape& shape_of(Address object) {
 
 inline std::uint32_t array_length(Address array) { return field_at<std::uint32_t>(array, kArrayLengthOffset); }
 
-inline std::size_t size_of(Address object) {
-  const Shape& shape = shape_of(object);
+inline std::size_t size_of(Address object, const Shape& shape) {
   return shape.is_array() ? shape.array_size(array_length(object)) : shape.fixed_size;
 }
+
+inline std::size_t size_of(Address object) { return size_of(object, shape_of(object)); }
 
 }  // namespace gc

@@ -13,10 +13,6 @@ inline std::span<Slot> elements_of(Address array, const Shape& shape) {
   return {&slot_at(array, shape.fixed_size), array_length(array)};
 }
 
-inline std::size_t size_of(Address object, const Shape& shape) {
-  return shape.is_array() ? shape.array_size(array_length(object)) : shape.fixed_size;
-}
-
 /// Visits the `@weak` fields and the referent.
 template <class Visit>
 void for_each_tagged_slot(Address object, const Shape& shape, Visit&& visit) {

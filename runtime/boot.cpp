@@ -30,8 +30,6 @@ LibraryClass thread_class{"java/lang/Thread"};
 LibraryMethod thread_constructor{"java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 LibraryMethod unnamed_thread_constructor{"java/lang/Thread", "<init>",
                                          "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
-LibraryField<Object*> thread_holder{"java/lang/Thread", "holder"};
-LibraryField<bool> holder_daemon{"java/lang/Thread$FieldHolder", "daemon"};
 
 LibraryMethod system_group_constructor{"java/lang/ThreadGroup", "<init>", "()V"};
 LibraryMethod group_constructor{"java/lang/ThreadGroup", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V"};

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "support/files.h"
 #include "support/flag.h"
 #include "vm/compilation/flags.h"
 
@@ -49,7 +50,7 @@ bool Assertions::enabled_for(std::string_view class_name, bool is_system) const 
 }
 
 const std::filesystem::path& own_home() {
-  static const std::filesystem::path home = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  static const std::filesystem::path home = support::own_executable().parent_path().parent_path();
   return home;
 }
 

@@ -51,6 +51,8 @@ std::optional<double> number_in(const std::string& folder, const char* file, std
 
 std::optional<double> memory_limit_in(const std::string& folder) {
   auto limit = number_in(folder, "memory.max");
+  // Version 1. This one includes the limits of ancestors, whose folders a container cannot see.
+  if (!limit) limit = number_in(folder, "memory.stat", "hierarchical_memory_limit");
   if (!limit) limit = number_in(folder, "memory.limit_in_bytes");
   return limit < kUnlimitedMemory ? limit : std::nullopt;
 }

@@ -1,3 +1,4 @@
+/// The ways to end the process.
 #pragma once
 
 #include <fmt/core.h>

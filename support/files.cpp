@@ -31,4 +31,6 @@ std::optional<double> read_number(const std::string& path, std::string_view key)
   return at == text.npos ? std::nullopt : leading_number(std::string_view(text).substr(at + key.size()));
 }
 
+std::filesystem::path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
 }  // namespace support

@@ -1,6 +1,7 @@
 /// Small text files, such as those of /proc.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,5 +15,7 @@ std::optional<std::string> read_file(const std::string& path, std::size_t enough
 std::optional<double> leading_number(std::string_view text);
 /// The number after the first `key` in the file.
 std::optional<double> read_number(const std::string& path, std::string_view key = "");
+
+std::filesystem::path own_executable();
 
 }  // namespace support

@@ -28,14 +28,6 @@ public:
   bool enabled(Level level) const { return level >= *threshold_; }
 
   template <class... Args>
-  void write(Level level, fmt::format_string<Args...> format, Args&&... args) const {
-    write_if_enabled(level, format, args...);
-  }
-  template <class... Args>
-  void trace(fmt::format_string<Args...> format, Args&&... args) const {
-    write_if_enabled(Level::trace, format, args...);
-  }
-  template <class... Args>
   void debug(fmt::format_string<Args...> format, Args&&... args) const {
     write_if_enabled(Level::debug, format, args...);
   }
@@ -46,10 +38,6 @@ public:
   template <class... Args>
   void warning(fmt::format_string<Args...> format, Args&&... args) const {
     write_if_enabled(Level::warning, format, args...);
-  }
-  template <class... Args>
-  void error(fmt::format_string<Args...> format, Args&&... args) const {
-    write_if_enabled(Level::error, format, args...);
   }
 
   struct TagSet;

@@ -18,7 +18,7 @@ constexpr std::string_view kDecorators[] = {"time",         "utctime",   "uptime
 constexpr std::string_view kShortDecorators[] = {"t", "utc", "u", "tm", "um", "tn", "un", "hn", "p", "ti", "l", "tg"};
 constexpr std::string_view kOutputOptions[] = {"filecount", "filesize"};
 
-/// Valid even if no Log has them yet: the compiler's, which is loaded late, and those common in HotSpot command lines.
+/// Accepted so that HotSpot's command lines run. Many select nothing here.
 constexpr std::string_view kStandardTags[] = {
     "age",       "alloc",      "class", "compilation", "cpu",     "deoptimization", "director",
     "ergo",      "exceptions", "exit",  "gc",          "heap",    "init",           "inlining",

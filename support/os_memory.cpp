@@ -1,7 +1,6 @@
 #include "support/os_memory.h"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,11 +11,11 @@
 #include "support/fatal.h"
 
 namespace support {
-namespace {
 
-void* map_aligned(Bytes size, Bytes alignment, int protection) {
+void* map_zeroed_memory(Bytes size, Bytes alignment) {
   const Bytes slack = alignment - kOsPageSize;
-  void* mapping = mmap(nullptr, (size + slack).count(), protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* mapping =
+      mmap(nullptr, (size + slack).count(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) return nullptr;
 
   const Bytes address{reinterpret_cast<std::uintptr_t>(mapping)};
@@ -27,21 +26,8 @@ void* map_aligned(Bytes size, Bytes alignment, int protection) {
   return start;
 }
 
-}  // namespace
-
-void* reserve_memory(Bytes size, Bytes alignment) { return map_aligned(size, alignment, PROT_NONE); }
-
-void* map_zeroed_memory(Bytes size, Bytes alignment) { return map_aligned(size, alignment, PROT_READ | PROT_WRITE); }
-
 void release_memory(void* start, Bytes size) {
   if (size > 0_B) munmap(start, size.count());
-}
-
-bool commit_memory(void* start, Bytes size) { return mprotect(start, size.count(), PROT_READ | PROT_WRITE) == 0; }
-
-void uncommit_memory(void* start, Bytes size) {
-  discard_memory(start, size);
-  mprotect(start, size.count(), PROT_NONE);  // only a guard: the memory has gone back even if this fails
 }
 
 void discard_memory(void* start, Bytes size) {
@@ -66,12 +52,6 @@ Bytes resident_memory() {
   std::size_t resident_pages = 0;
   std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
   return kOsPageSize * resident_pages;
-}
-
-Bytes peak_resident_memory() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1_KiB * usage.ru_maxrss;
 }
 
 }  // namespace support

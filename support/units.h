@@ -11,6 +11,9 @@ namespace support {
 using Seconds = std::chrono::duration<double>;
 
 constexpr double in_milliseconds(Seconds time) { return time.count() * 1000; }
+constexpr std::int64_t in_nanoseconds(Seconds time) {
+  return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
+}
 
 /// An amount of memory. Never negative: subtraction stops at zero.
 class Bytes {

@@ -19,8 +19,8 @@ Flag<bool> print_flags_markdown{"PrintFlagsMarkdown", false, "Print the manual's
 Flag<bool> print_gc{"PrintGC", false, "Same as -Xlog:gc"};
 Flag<bool> print_gc_details{"PrintGCDetails", false, "Same as -Xlog:gc*"};
 
-/// Part of minivm's design, so not to be mistaken for misspellings while no layer declares them.
-constexpr std::string_view kReservedFlags[] = {"WeakRefPipeline", "ClearWeakInYoung"};
+/// Not to be taken for misspellings in minivm-lab, which does not link the collector.
+constexpr std::string_view kCollectorFlags[] = {"WeakRefPipeline", "ClearWeakInYoung", "MarkByPage"};
 
 }  // namespace
 
@@ -102,8 +102,8 @@ void VmOptions::consume_verification(std::string_view argument) {
 void VmOptions::assign(std::string_view argument, std::string_view name, std::string_view value) {
   if (FlagBase* flag = find_flag(name)) {
     if (const auto error = flag->parse(value)) reject(argument, *error);
-  } else if (std::count(std::begin(kReservedFlags), std::end(kReservedFlags), name) != 0) {
-    reject(argument, fmt::format("{} is not available in this version", name));
+  } else if (std::ranges::count(kCollectorFlags, name) != 0) {
+    reject(argument, fmt::format("{} is a flag of the collector, which the simulator does not model", name));
   } else if (const auto why = why_not_modelled(name)) {
     // A few of G1's and Shenandoah's flags do exist, so this may be one of those misspelt.
     const std::string_view closest = nearest(name, flag_names());

@@ -4,6 +4,8 @@ add_library(catch_main OBJECT catch_main.cpp)
 target_link_libraries(catch_main PUBLIC Catch2::Catch2)
 target_compile_options(catch_main PRIVATE -O0)
 
+add_custom_target(unit_tests)
+
 # minivm_unit_tests(FOLDER LAYER) builds tests/FOLDER/*.cpp against the layer, as the test FOLDER_test.
 function(minivm_unit_tests folder layer)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -14,6 +16,8 @@ function(minivm_unit_tests folder layer)
   target_compile_options(${folder}_test PRIVATE -O0)
   set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME ${folder}_test COMMAND ${folder}_test)
+  set_tests_properties(${folder}_test PROPERTIES LABELS unit)
+  add_dependencies(unit_tests ${folder}_test)
 endfunction()
 
 minivm_unit_tests(support minivm_support)

@@ -1,3 +1,4 @@
+/// Lowered blocks, and their assembly into one method.
 #pragma once
 
 #include <cstdint>

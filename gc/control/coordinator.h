@@ -1,5 +1,5 @@
 /// The one thread that runs collections, so the generations take turns and no phase races another. It also owns the
-/// director's thread.
+/// director's thread and the prefaulting one.
 #pragma once
 
 #include <thread>

@@ -9,9 +9,9 @@
 #include <optional>
 #include <set>
 
+#include "gc/control/statistics.h"
 #include "gc/control/workers.h"
 #include "gc/director/director.h"
-#include "gc/heap.h"
 #include "gc/memory/stall_queue.h"
 
 namespace gc {

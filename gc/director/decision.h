@@ -50,7 +50,7 @@ struct Decision {
   /// From an old trigger: if the policy starts a minor now, make it a major. A policy may say false to that.
   std::optional<bool> upgrade;
 
-  /// For the collection that starts. Without one, advice to resize the running cycles.
+  /// For the collection that starts. Without one, ZGC's advice to resize running cycles, which minivm only logs.
   std::optional<Workers> workers;
   /// The heap target from now on.
   std::optional<Bytes> target;

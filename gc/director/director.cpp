@@ -29,7 +29,7 @@ void log_decision(const Decision& decision) {
 
   if (const auto& workers = decision.workers) {
     if (decision.collect == Collection::none) {
-      director_log.debug("Resize to {} young and {} old workers", workers->young, workers->old);
+      director_log.debug("ZGC would resize to {} young and {} old workers", workers->young, workers->old);
     } else {
       director_log.debug("Start {} ({}) with {} young and {} old workers",
                          decision.collect == Collection::major ? "Major" : "Minor", decision.cause, workers->young,

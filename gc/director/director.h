@@ -45,7 +45,6 @@ public:
 
   void cycle_started(const CycleStart& start, const Reading& reading) { statistics_.cycle_started(start, reading); }
   /// Only if the collector follows the advice to resize a running cycle.
-  void workers_resized(Generation generation, int workers) { statistics_.workers_resized(generation, workers); }
   [[nodiscard]] Decision mark_ended(Generation generation, const MarkResult& result, const Reading& reading);
   [[nodiscard]] Decision cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);
 

@@ -1,5 +1,5 @@
 /// All that a policy may know. Plain values, so that a simulator can make one and a trace can store it.
-/// fields.cpp names and explains each field for scripts and traces.
+/// field_table.cpp names and explains each field for scripts and traces.
 #pragma once
 
 #include "gc/director/readings.h"

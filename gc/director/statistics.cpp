@@ -39,12 +39,7 @@ void Statistics::cycle_started(const CycleStart& start, const Reading& reading) 
     snapshot_.minors_since_major = 0;
   }
   snapshot_.of(start.generation).running = true;
-  workers_resized(start.generation, start.workers);
-}
-
-void Statistics::workers_resized(Generation generation, int workers) {
-  GenerationSnapshot& state = snapshot_.of(generation);
-  if (state.running) state.active_workers = workers;
+  snapshot_.of(start.generation).active_workers = start.workers;
 }
 
 void Statistics::mark_ended(Generation generation, const MarkResult& result, const Reading& reading) {

@@ -14,7 +14,6 @@ public:
   /// True if these bytes completed a sample of the allocation rate.
   bool allocated(Seconds now, Bytes bytes);
   void cycle_started(const CycleStart& start, const Reading& reading);
-  void workers_resized(Generation generation, int workers);
   void mark_ended(Generation generation, const MarkResult& result, const Reading& reading);
   void cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);
 

@@ -64,21 +64,13 @@ Run ObjectAllocator::take_zeroed(Mutator& mutator, std::size_t least, std::size_
 }
 
 Run ObjectAllocator::try_to_take(std::size_t least, std::size_t most) {
-  const auto take_from_eden = [&] {
-    // Acquire pairs with the release below, which publishes the page's record.
-    Page* eden = eden_.load(std::memory_order_acquire);
-    return eden ? eden->take(least, most) : Run{};
-  };
-  if (const Run run = take_from_eden()) return run;
-
-  const std::lock_guard lock(refill_mutex_);
-  if (const Run run = take_from_eden()) return run;
-  Page* page = stalls_.is_blocking() ? nullptr : allocator_.claim_small(PageAllocator::Claimant::mutator);
-  if (!page) return {};
-  pages_.relabel(*page, kEdenAge);
-  const Run run = page->take(least, most);
-  eden_.store(page, std::memory_order_release);
-  on_page_(*page);
+  Page* opened = nullptr;
+  const Run run = eden_.take(least, most, [&] {
+    opened = stalls_.is_blocking() ? nullptr : allocator_.claim_small(PageAllocator::Claimant::mutator);
+    if (opened) pages_.relabel(*opened, kEdenAge);
+    return opened;
+  });
+  if (opened) on_page_(*opened);
   return run;
 }
 

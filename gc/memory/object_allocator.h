@@ -5,15 +5,15 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 
+#include "gc/memory/shared_page.h"
 #include "gc/memory/stall_queue.h"
 
 namespace gc {
 
 class ObjectAllocator {
 public:
-  /// `on_page` hears the size of each page that mutators take.
+  /// `on_page` hears of each page that mutators take.
   ObjectAllocator(Binding& binding, PageTable& pages, PageAllocator& allocator, StallQueue& stalls,
                   std::function<void(const Page&)> on_page)
       : binding_(binding), pages_(pages), allocator_(allocator), stalls_(stalls), on_page_(std::move(on_page)) {}
@@ -22,7 +22,7 @@ public:
   Address allocate(Mutator& mutator, std::size_t size);
 
   /// In the pause that starts a young mark. Each mutator drops its buffer when it catches up.
-  void retire_eden() { eden_.store(nullptr, std::memory_order_relaxed); }
+  void retire_eden() { eden_.retire(); }
   static void retire_buffer(Mutator& mutator);
 
 private:
@@ -36,8 +36,7 @@ private:
   StallQueue& stalls_;
   std::function<void(const Page&)> on_page_;
 
-  std::mutex refill_mutex_;
-  std::atomic<Page*> eden_ = nullptr;
+  SharedPage eden_;
 };
 
 }  // namespace gc

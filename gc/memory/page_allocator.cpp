@@ -15,11 +15,15 @@ constexpr std::size_t kMostPrefaulted = 8 * kPageSize;
 
 void* pointer(std::uintptr_t address) { return reinterpret_cast<void*>(address); }
 
+/// Each object with huge pages takes two of the 65,000 mappings that a process may have.
+constexpr std::size_t kMostHugeObjects = 8192;
+
 /// A huge page under a large object's last granule would make all of that granule resident.
-void choose_os_pages_for_large(const Page& page) {
-  const std::size_t whole = page.size & ~(kPageSize - 1);
-  if (whole != 0) support::prefer_huge_pages(pointer(page.start), Bytes{whole});
-  if (whole != page.size) madvise(pointer(page.start + whole), kPageSize, MADV_NOHUGEPAGE);
+void choose_os_pages_for_large(const Page& page, std::size_t max_heap) {
+  const std::size_t huge = page.size < max_heap / kMostHugeObjects ? 0 : page.size & ~(kPageSize - 1);
+  const Bytes rest = Bytes{page.size - huge}.rounded_up(Bytes{kPageSize});
+  if (huge != 0) support::prefer_huge_pages(pointer(page.start), Bytes{huge});
+  if (rest > Bytes{}) madvise(pointer(page.start + huge), rest.count(), MADV_NOHUGEPAGE);
 }
 
 }  // namespace
@@ -87,7 +91,7 @@ Page* PageAllocator::claim_small(Claimant claimant) {
 Page* PageAllocator::claim_large(std::size_t size) {
   Page* page = claim(large_, Bytes{size}.rounded_up(support::kOsPageSize).count(), mutator_limit_);
   if (!page) return nullptr;
-  choose_os_pages_for_large(*page);
+  choose_os_pages_for_large(*page, max_size_);
   if (pretouch_) support::pretouch_memory(pointer(page->start), Bytes{page->size});
   return page;
 }

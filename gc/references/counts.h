@@ -1,3 +1,4 @@
+/// The kinds of weak slot, and what a cycle did with each.
 #pragma once
 
 #include <array>

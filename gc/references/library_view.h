@@ -3,10 +3,12 @@
 #include <mutex>
 #include <optional>
 
-#include "gc/heap.h"
+#include "gc/references/layout.h"
 #include "support/units.h"
 
 namespace gc {
+
+class Collector;
 
 /// The collector's view of java.lang.ref: where its fields are, and the clock by which soft references age.
 ///

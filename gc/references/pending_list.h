@@ -8,7 +8,6 @@
 
 #include "gc/barriers.h"
 #include "gc/references/reference_tools.h"
-#include "gc/root_set.h"
 #include "gc/trace/root_table.h"
 
 namespace gc {
@@ -25,7 +24,7 @@ public:
     added_.notify_all();
   }
 
-  bool is_empty() const { return RootSet::is_cleared(head_); }
+  bool is_empty() const { return is_null(head_); }
 
   void wait() {
     std::unique_lock lock(mutex_);

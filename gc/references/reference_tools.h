@@ -4,13 +4,15 @@
 #pragma once
 
 #include "gc/control/breakpoints.h"
-#include "gc/heap.h"
 #include "gc/references/counts.h"
+#include "gc/references/layout.h"
 #include "gc/references/resurrection_block.h"
 #include "gc/relocate/relocator.h"
 #include "gc/slots.h"
 
 namespace gc {
+
+class Collector;
 
 /// References linked through their `discovered` fields.
 struct Chain {

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "gc/collector.h"
-#include "gc/trace/tracer.h"
 
 namespace gc {
 namespace {
@@ -22,14 +21,14 @@ void References::start_discovery(bool clear_all_soft) {
 
 bool References::may_discover(Address reference, const Shape& shape) const {
   // A reference with no queue at all is still being constructed.
-  if (!layout_ || RootSet::is_cleared(slot_at(reference, layout_->queue_offset))) return false;
+  if (!layout_ || is_null(slot_at(reference, layout_->queue_offset))) return false;
   switch (shape.kind) {
     case ShapeKind::soft_reference:
       return field_at<std::atomic<std::int64_t>>(reference, layout_->timestamp_offset).load(std::memory_order_relaxed) <
              soft_cutoff_ms_;
     case ShapeKind::final_reference:
       // Once `next` is set the finalizer is due, and the referent must last until it has run.
-      return generation_ == Generation::old && RootSet::is_cleared(slot_at(reference, layout_->next_offset));
+      return generation_ == Generation::old && is_null(slot_at(reference, layout_->next_offset));
     default: return true;
   }
 }

@@ -99,21 +99,11 @@ Address Relocator::move_for_mutator(Forwarding& table, Forwarding::Entry& entry)
 }
 
 Run Relocator::take_space(Age age, std::size_t least, std::size_t most, Claimant claimant) {
-  const auto take_from_target = [&] {
-    // Acquire pairs with the release below, which publishes the page's record.
-    Page* target = targets_[age].load(std::memory_order_acquire);
-    return target ? target->take(least, most) : Run{};
-  };
-  if (const Run run = take_from_target()) return run;
-
-  const std::lock_guard lock(target_mutex_);
-  if (const Run run = take_from_target()) return run;
-  Page* page = allocator_.claim_small(claimant);
-  if (!page) return {};
-  pages_.relabel(*page, age);
-  const Run run = page->take(least, most);
-  targets_[age].store(page, std::memory_order_release);
-  return run;
+  return targets_[age].take(least, most, [&] {
+    Page* page = allocator_.claim_small(claimant);
+    if (page) pages_.relabel(*page, age);
+    return page;
+  });
 }
 
 void Relocator::give_back(Run run) {
@@ -122,7 +112,7 @@ void Relocator::give_back(Run run) {
 
 void Relocator::retire_targets(Generation generation) {
   for (Age age = 0; age <= kOldAge; ++age) {
-    if ((age == kOldAge) == (generation == Generation::old)) targets_[age].store(nullptr, std::memory_order_relaxed);
+    if ((age == kOldAge) == (generation == Generation::old)) targets_[age].retire();
   }
 }
 

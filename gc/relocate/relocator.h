@@ -5,10 +5,9 @@
 /// Threads: any may resolve. Copies are made only during the coordinator's relocation phase.
 #pragma once
 
-#include <mutex>
-
 #include "gc/colour.h"
 #include "gc/memory/page_allocator.h"
+#include "gc/memory/shared_page.h"
 #include "gc/relocate/forwarding.h"
 #include "gc/trace/remembered_set.h"
 
@@ -66,9 +65,8 @@ private:
   RememberedSet& remembered_;
   PerGeneration<std::vector<std::unique_ptr<Forwarding>>> tables_;
 
-  /// The page that objects of each age are copied into. All threads share it, so only one is partly filled.
-  std::array<std::atomic<Page*>, kOldAge + 1> targets_{};
-  std::mutex target_mutex_;
+  /// Where the objects of each age are copied to.
+  std::array<SharedPage, kOldAge + 1> targets_;
 };
 
 }  // namespace gc

@@ -8,11 +8,9 @@
 #include <vector>
 
 #include "gc/memory/page.h"
+#include "gc/trace/mark_entry.h"
 
 namespace gc {
-
-/// Private to one thread. An entry is an object's address, or whatever else the tracer chooses.
-using MarkStack = std::vector<std::uint64_t>;
 
 /// One generation's shared work, and the agreement among its workers that none is left.
 ///

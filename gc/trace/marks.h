@@ -54,7 +54,7 @@ public:
     const Label label = pages_.page_of(object).label();
     if (!is_collecting(label) || !mark(object)) return;
     MarkStack& stack = stacks[label.generation];
-    stack.push_back(std::uint64_t(object));
+    stack.push_back(MarkEntry(object));
     if (stack.size() == kMutatorBatch) queues_[label.generation].publish(stack);
   }
 
@@ -85,7 +85,9 @@ public:
     page.live_objects.store(0, std::memory_order_relaxed);
   }
 
-  void release(const Page& granule) { bitmap_.release(pages_.start_of(granule), kPageSize); }
+  void release(const Page& granule) {
+    for (SideBitmap* each : {&bitmap_, &finalizable_}) each->release(pages_.start_of(granule), kPageSize);
+  }
 
 private:
   static constexpr std::size_t kMutatorBatch = 256;

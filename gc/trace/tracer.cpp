@@ -23,20 +23,8 @@ std::size_t deep_stack_for(const Settings& settings) {
   return settings.stress ? 0 : kDeepStack;
 }
 
-/// A stack entry that hands the duty for a page's postponed objects to whoever scans it.
-constexpr std::uint64_t kDutyTag = 4;
-
 /// Long arrays are scanned in slices, which bounds the stack and lets workers share them.
-///
-///   a stack entry for a slice:  [ its first slot's address : 48 ][ length : 15 ][ 1 ]
 constexpr std::size_t kSliceLength = 512;
-
-std::uint64_t slice_entry(std::span<Slot> slice) {
-  return reinterpret_cast<std::uint64_t>(slice.data()) << 16 | slice.size() << 1 | 1;
-}
-bool is_slice(std::uint64_t entry) { return (entry & 1) != 0; }
-bool is_finalizable(std::uint64_t entry) { return (entry & finalizable_entry(Address::null)) != 0; }
-std::span<Slot> slice_in(std::uint64_t entry) { return {reinterpret_cast<Slot*>(entry >> 16), (entry & 0xffff) >> 1}; }
 
 /// Most small objects straddle two cache lines.
 void prefetch_object(std::uintptr_t start) {
@@ -87,14 +75,13 @@ Address Tracer<kGeneration>::heal(Slot& slot) {
 template <Generation kGeneration>
 void Tracer<kGeneration>::mark(Address object, Label label) {
   if (!marks_.is_collecting(label) || !marks_.mark(object)) return;
-  label.generation == kGeneration ? push_or_postpone(object)
-                                  : stacks_[label.generation].push_back(std::uint64_t(object));
+  label.generation == kGeneration ? push_or_postpone(object) : stacks_[label.generation].push_back(MarkEntry(object));
 }
 
 template <Generation kGeneration>
 void Tracer<kGeneration>::push_or_postpone(Address object) {
   if (!postpones_ || (std::uintptr_t(object) ^ here_) < kPageSize) {
-    stacks_[kGeneration].push_back(std::uint64_t(object));
+    stacks_[kGeneration].push_back(MarkEntry(object));
   } else if (postponed_.add(object)) {
     duties_.push_back(&pages_.page_of(object));
   }
@@ -192,12 +179,12 @@ void Tracer<kGeneration>::drain(support::FunctionRef<bool()> should_stop) {
 template <Generation kGeneration>
 void Tracer<kGeneration>::scan_some() {
   MarkStack& stack = stacks_[kGeneration];
-  DelayLine<std::uint64_t, kPrefetchDepth> to_scan;
+  DelayLine<MarkEntry, kPrefetchDepth> to_scan;
   Candidates to_mark;
   std::size_t work = 0;
   while (true) {
     while (!to_scan.is_full() && work < kSlotsPerStep && !stack.empty()) {
-      const std::uint64_t entry = stack.back();
+      const MarkEntry entry = stack.back();
       stack.pop_back();
       prefetch_object(is_slice(entry) ? reinterpret_cast<std::uintptr_t>(slice_in(entry).data()) : entry);
       work += is_slice(entry) ? kSliceLength : 4;
@@ -233,11 +220,11 @@ void Tracer<kGeneration>::mark_oldest(Candidates& to_mark) {
 }
 
 template <Generation kGeneration>
-void Tracer<kGeneration>::scan(std::uint64_t entry, Candidates& to_mark) {
+void Tracer<kGeneration>::scan(MarkEntry entry, Candidates& to_mark) {
   if (is_slice(entry)) [[unlikely]]
     return scan_array(slice_in(entry));
-  if (kGeneration == Generation::old && is_finalizable(entry)) [[unlikely]]
-    return scan_finalizable(Address{entry ^ finalizable_entry(Address::null)});
+  if (kGeneration == Generation::old && (entry & kFinalizableTag) != 0) [[unlikely]]
+    return scan_finalizable(Address{entry ^ kFinalizableTag});
   if ((entry & kDutyTag) != 0) [[unlikely]]
     return duties_.push_back(&pages_.granule_at(entry));
   here_ = entry;

@@ -17,9 +17,6 @@ namespace gc {
 
 class Collector;
 
-/// A stack entry for an object that has only its finalizable mark.
-constexpr std::uint64_t finalizable_entry(Address object) { return std::uint64_t(object) | 2; }
-
 template <Generation kGeneration>
 class Tracer {
 public:
@@ -49,7 +46,7 @@ private:
   void scan_some();
   void scan_remembered_slot(Slot& slot);
   [[gnu::always_inline]] void prefetch_for(const Slot& slot) const;
-  [[gnu::always_inline]] void scan(std::uint64_t entry, Candidates& to_mark);
+  [[gnu::always_inline]] void scan(MarkEntry entry, Candidates& to_mark);
   [[gnu::noinline]] void follow_keeper(Slot& keeper);
   void scan_array(std::span<Slot> elements);
   void scan_weak_slots(Address object, const Shape& shape);

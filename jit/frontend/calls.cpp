@@ -47,7 +47,7 @@ std::int64_t table_offset(const vm::Method& method) {
 void Parser::invoke() {
   const Bytecode op = instruction().op;
   Values values = arguments();
-  if (op != Bytecode::invoke_static && op != Bytecode::invoke_dynamic) values[0] = non_null(values[0]);
+  if (instruction().has_receiver()) values[0] = non_null(values[0]);
 
   Node* result = nullptr;
   if (step().dispatch == vm::Dispatch::dynamic) {

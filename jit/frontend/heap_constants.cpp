@@ -1,9 +1,9 @@
 #include "jit/frontend/heap_constants.h"
 
 #include "vm/classes/unloading.h"
-#include "vm/objects/boxes.h"
 #include "vm/objects/library.h"
 #include "vm/objects/mirrors.h"
+#include "vm/objects/values.h"
 
 namespace jit {
 namespace {
@@ -21,7 +21,8 @@ bool has_true_finals(const vm::Class& klass) {
 
 bool is_static_constant(const vm::Field& field) {
   const bool is_standard_stream = is_boot_class(*field.holder, "java/lang/System");  // System.setOut writes them
-  return field.is(classfile::kFinal) && field.holder->is_initialized() && !is_standard_stream;
+  return field.is(classfile::kFinal) && field.holder->is_initialized() && !field.holder->rewrites_finals &&
+         !is_standard_stream;
 }
 
 }  // namespace

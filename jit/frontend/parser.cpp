@@ -15,11 +15,6 @@ using classfile::Operand;
 /// How often a branch must have gone one way before the other is left out.
 constexpr std::uint32_t kCountsToPrune = 30;
 
-bool needs_link(Bytecode op) {
-  return op == Bytecode::load_constant || (op >= Bytecode::get_field && op <= Bytecode::put_static) ||
-         (op >= Bytecode::new_object && op <= Bytecode::new_multi_array) || op >= Bytecode::invoke_virtual;
-}
-
 }  // namespace
 
 std::vector<Node*> parse(vm::Thread& thread, vm::Compilation& compilation, Graph& graph) {
@@ -83,8 +78,7 @@ void Parser::check_keeper() {
 
 /// A method that calls nothing cannot recurse, so it needs neither.
 void Parser::check_stack_and_poll() {
-  const auto is_call = [](const classfile::Instruction& each) { return each.op >= Bytecode::invoke_virtual; };
-  if (std::ranges::none_of(code_.code.instructions, is_call)) return;
+  if (std::ranges::none_of(code_.code.instructions, &classfile::Instruction::is_call)) return;
 
   Node* limit = b_.load({Type::long_, kVmMemory}, b_.thread(), offsetof(vm::Thread, stack_limit));
   Join attention(b_);
@@ -172,7 +166,9 @@ Node* Parser::remember(Node* refinement) {
 
 void Parser::parse_instruction() {
   const classfile::Instruction& in = instruction();
-  if (needs_link(in.op) && !step().linked<void>()) return leave_unlinked();
+  // Null passes a type test without linking it.
+  const bool tests_type = in.op == Bytecode::check_cast || in.op == Bytecode::instance_of;
+  if (in.names_pool_entry() && !tests_type && !step().linked<void>()) return leave_unlinked();
   const auto relation = static_cast<Relation>(in.condition);
 
   switch (in.op) {

@@ -10,8 +10,8 @@
 #include "vm/execution/calls.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/objects/allocation.h"
-#include "vm/objects/boxes.h"
 #include "vm/objects/mirrors.h"
+#include "vm/objects/values.h"
 #include "vm/threads/monitors.h"
 
 namespace jit {

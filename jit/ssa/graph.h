@@ -177,7 +177,6 @@ struct Node {
   bool is_constant() const { return op == Op::constant; }
   bool is_constant(std::int64_t value) const { return is_constant() && bits == value; }
   bool is_pure() const { return op >= Op::arithmetic && op <= Op::find_itable; }
-  bool is_safepoint() const { return op >= Op::allocate && op <= Op::call_runtime; }
   bool can_deoptimize() const { return op == Op::guard || op == Op::deoptimize; }
   /// Whether running it twice could be told from running it once.
   bool has_effect() const { return op >= Op::store && op <= Op::call_leaf && op != Op::guard; }

@@ -1,3 +1,4 @@
+/// The dominators and loops of a graph.
 #pragma once
 
 #include <vector>

@@ -39,8 +39,6 @@ void write_text(const fs::path& path, std::string_view text) {
   if (!is_direct) fs::rename(draft, path);
 }
 
-fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
-
 fs::path data_path(const fs::path& name) {
   fs::path path = own_executable().parent_path().parent_path() / "share/minivm" / name;
   if (!fs::exists(path)) throw Error("{} is missing: the installation is incomplete", path.string());

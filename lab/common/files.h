@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "support/files.h"
+
 namespace lab {
 
 namespace fs = std::filesystem;
@@ -16,7 +18,7 @@ std::string read_text(const fs::path& path);
 void write_text(const fs::path& path, std::string_view text);
 
 /// This program.
-fs::path own_executable();
+using support::own_executable;
 /// Under share/minivm, in a build folder and an installed tree alike.
 fs::path data_path(const fs::path& name);
 /// The names of the JSON files in a folder of that, without their ending, sorted.

@@ -13,9 +13,6 @@ namespace {
 
 using namespace vm;
 
-LibraryField<Object*> thread_name{"java/lang/Thread", "name"};
-LibraryField<Object*> thread_fields{"java/lang/Thread", "holder"};
-LibraryField<bool> is_daemon{"java/lang/Thread$FieldHolder", "daemon"};
 LibraryField<std::int32_t> priority{"java/lang/Thread$FieldHolder", "priority"};
 
 const char* describe_status(ThreadStatus status) {
@@ -53,9 +50,9 @@ std::string describe_wait(Thread& thread, const ThreadSample& sample) {
 std::string describe_heading(Thread& thread, const ThreadSample& sample) {
   const std::string name = describe_thread(thread, sample.thread);
   if (sample.carrier) return fmt::format("{} virtual, mounted on {}", name, describe_thread(thread, sample.carrier));
-  Object* fields = thread_fields.get(thread, sample.thread);
+  Object* fields = thread_holder.get(thread, sample.thread);
   return fmt::format("{} [{}] {}prio={} cpu={:.2f}ms allocated={}K nid={}", name, sample.os_id,
-                     is_daemon.get(fields) ? "daemon " : "", priority.get(fields),
+                     holder_daemon.get(fields) ? "daemon " : "", priority.get(fields),
                      double(cpu_time_of(sample.os_id)) / 1e6, sample.allocated >> 10, sample.os_id);
 }
 

@@ -48,6 +48,8 @@ Handle allocate(Thread& thread, Class& klass) {
 /// `subject` is the receiver, or the class. Source is a va_list or a pointer to jvalues.
 template <class Source>
 Word perform(Thread& thread, Kind kind, Handle subject, Method& method, Source source) {
+  // Natives can recurse through here with no Java frame, which would check, in between.
+  if (to_word(__builtin_frame_address(0)) < thread.stack_limit - kStackReserve / 2) throw_stack_overflow(thread);
   if (kind == Kind::construct) subject = allocate(thread, class_of_mirror(subject));
   std::vector<Argument> arguments;
   if (kind != Kind::static_) {

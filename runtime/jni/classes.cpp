@@ -64,8 +64,10 @@ template <bool kStatic>
 Field* field_id(Thread& thread, Class& klass, const char* name, const char* descriptor) {
   initialize(thread, klass);
   Field* field = look_up_field(klass, name, descriptor);
-  if (!field || field->is_static() != kStatic)
-    throw_formatted(thread, "java/lang/NoSuchFieldError", "{}.{} {}", klass.java_name(), name, descriptor);
+  // A field of the other kind hides nothing here.
+  for (Class* super = klass.super; field && field->is_static() != kStatic; super = super ? super->super : nullptr)
+    field = super ? look_up_field(*super, name, descriptor) : nullptr;
+  if (!field) throw_formatted(thread, "java/lang/NoSuchFieldError", "{}.{} {}", klass.java_name(), name, descriptor);
   return field;
 }
 

@@ -18,7 +18,6 @@ LibraryMethod direct_buffer_constructor{"java/nio/DirectByteBuffer", "<init>", "
 LibraryClass direct_buffer_interface{"sun/nio/ch/DirectBuffer"};
 LibraryField<void*> buffer_address{"java/nio/Buffer", "address"};
 LibraryField<std::int32_t> buffer_capacity{"java/nio/Buffer", "capacity"};
-LibraryField<Object*> thread_name{"java/lang/Thread", "name"};
 LibraryClass virtual_thread_class{"java/lang/BaseVirtualThread"};
 
 jint raise(JNIEnv* /*env*/, jthrowable exception) {

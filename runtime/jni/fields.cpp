@@ -1,6 +1,6 @@
 /// Reading and writing fields. T is a JNI primitive type, or Handle.
 #include "runtime/jni/function.h"
-#include "vm/objects/boxes.h"
+#include "vm/objects/values.h"
 
 namespace runtime::jni {
 namespace {

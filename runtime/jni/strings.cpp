@@ -9,18 +9,13 @@
 namespace runtime::jni {
 namespace {
 
-LibraryField<Object*> string_bytes{"java/lang/String", "value"};
-LibraryField<std::int8_t> string_coder{"java/lang/String", "coder"};
-
 Handle from_utf16(Thread& thread, const jchar* text, jsize length) {
   return new_string(thread, std::u16string_view(reinterpret_cast<const char16_t*>(text), length));
 }
 
 Handle from_utf8(Thread& thread, const char* text) { return text ? new_string(thread, text) : Handle(); }
 
-jsize utf16_length(Thread& thread, Handle string) {
-  return string_bytes.handle(thread, string).array()->length >> string_coder.get(string);
-}
+jsize utf16_length(Thread& thread, Handle string) { return string_length(thread, string); }
 
 std::size_t utf8_length(Thread& thread, Handle string) { return to_utf8(thread, string).size(); }
 
@@ -48,7 +43,7 @@ void release(JNIEnv* /*env*/, jstring /*string*/, const Unit* copy) {
 std::u16string substring(Thread& thread, Handle string, jsize start, jsize length) {
   if (start < 0 || length < 0 || start > utf16_length(thread, string) - length)
     throw_new(thread, "java/lang/StringIndexOutOfBoundsException");
-  return to_utf16(thread, string).substr(start, length);
+  return to_utf16(thread, string, start, length);
 }
 
 void utf16_region(Thread& thread, Handle string, jsize start, jsize length, jchar* buffer) {

@@ -22,7 +22,6 @@ LibraryField<Object*> lock_object{kSnapshotLock, "obj"};
 enum class BlockerKind : std::int32_t { parked_for, waiting_to_lock, waiting_on };
 LibraryField<BlockerKind> snapshot_blocker_kind{kSnapshot, "blockerTypeOrdinal"};
 
-LibraryField<Object*> name_of_thread{"java/lang/Thread", "name"};
 LibraryField<Object*> blocker_of_thread{"java/lang/Thread", "parkBlocker"};
 LibraryField<std::int32_t> enum_ordinal{"java/lang/Enum", "ordinal"};
 LibraryMethod state_of_thread{"java/lang/Thread", "threadState", "()Ljava/lang/Thread$State;"};
@@ -59,7 +58,7 @@ void describe_unmounted(Thread& thread, Handle snapshot, Handle java_thread) {
 /// Null for a thread that has ended.
 Handle take_snapshot(Thread& thread, Handle java_thread) {
   const Handle snapshot = new_instance(thread, snapshot_class.initialized(thread));
-  snapshot_name.set(thread, snapshot, name_of_thread.get(thread, java_thread));
+  snapshot_name.set(thread, snapshot, thread_name.get(thread, java_thread));
   const std::vector<ThreadSample> samples = sample_threads(
       thread, {.ids = std::unordered_set{id_of(java_thread)}, .with_stacks = true, .with_monitors = true});
   samples.empty() ? describe_unmounted(thread, snapshot, java_thread)

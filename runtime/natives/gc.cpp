@@ -6,9 +6,7 @@
 namespace runtime {
 namespace {
 
-std::int64_t in_nanoseconds(support::Seconds time) {
-  return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
-}
+using support::in_nanoseconds;
 
 /// Gc.Statistics asks for each of its fields by number.
 std::int64_t read_figure(Thread& /*thread*/, std::int32_t figure) {

@@ -5,6 +5,7 @@
 #include "vm/classes/initialization.h"
 #include "vm/classes/loading.h"
 #include "vm/objects/boxes.h"
+#include "vm/objects/values.h"
 
 namespace runtime {
 namespace {

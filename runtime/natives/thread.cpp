@@ -4,6 +4,7 @@
 #include "runtime/natives/table.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitors.h"
+#include "vm/threads/waiting.h"
 
 namespace runtime {
 namespace {

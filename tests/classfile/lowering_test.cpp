@@ -225,8 +225,6 @@ TEST_CASE_METHOD(Fixture, "a loop keeps alive what its next round reads") {
 TEST_CASE_METHOD(Fixture, "a move that nothing reads keeps nothing alive") {
   const RegisterCode code = lower({"(LT;LT;)V", {aload_0, astore_2, aload_1, astore_3, aload_3, athrow}});
   CHECK(live(code, 0) == "L1");
-  CHECK(Liveness(code).is_dead_move(0));
-  CHECK(!Liveness(code).is_dead_move(1));
 }
 
 TEST_CASE_METHOD(Fixture, "the longest method, with thousands of live locals") {

@@ -151,6 +151,16 @@ TEST_CASE("a script's tables and random numbers are the same in every run") {
   CHECK(run(source).target == run(source).target);
 }
 
+TEST_CASE("a script's sort keeps ties in their order") {
+  CHECK(run(R"(function decide(s)
+    local t = {}
+    for i = 1, 9 do t[i] = i end
+    table.sort(t, function(a, b) return a % 3 < b % 3 end)
+    return { collect = "minor", cause = table.concat(t) }
+  end)")
+            .cause == "369147258");
+}
+
 TEST_CASE("a script that wraps a built-in decides as the built-in does") {
   const support::FreshFlags fresh;
   const TemporaryFolder folder;

@@ -235,7 +235,7 @@ TEST_CASE_METHOD(WeakWorld, "race 13: atomic updates see a doomed field as null,
   collect({{marking_ended, [&](Thread& t) {
               const Address self = load(t, *holder);
               Slot& field = weak_field(t);
-              CHECK_FALSE(RootSet::is_cleared(field));
+              CHECK_FALSE(is_null(field));
               CHECK((compares ? compare_and_exchange(t, field, Address::null, self) : exchange(t, field, self)) ==
                     Address::null);
             }}});
@@ -259,7 +259,7 @@ TEST_CASE_METHOD(WeakWorld, "race 14: a clone's field is valid or null, and weak
     store(thread, copied_field(), another);
   }
   collect();
-  CHECK(RootSet::is_cleared(copied_field()));
+  CHECK(is_null(copied_field()));
 }
 
 TEST_CASE_METHOD(WeakWorld, "race 15: a field is weak even if its first write knows only an offset") {
@@ -275,7 +275,7 @@ TEST_CASE_METHOD(WeakWorld, "race 15: a field is weak even if its first write kn
   compare_and_exchange(thread, field(2), Address::null, target);
   for (int i = 0; i < 3; ++i) CHECK(refers_to(thread, field(i), target));
   collect();
-  for (int i = 0; i < 3; ++i) CHECK(RootSet::is_cleared(field(i)));
+  for (int i = 0; i < 3; ++i) CHECK(is_null(field(i)));
 }
 
 TEST_CASE("race 16: an old holder's young object is followed while it lives, and cleared by a minor when it dies") {
@@ -296,9 +296,9 @@ TEST_CASE("race 16: an old holder's young object is followed while it lives, and
 
   young = Address::null;
   world.collect_minor();
-  CHECK(RootSet::is_cleared(world.weak_field(thread)) != is_promoted);
+  CHECK(is_null(world.weak_field(thread)) != is_promoted);
   world.collect_major();
-  CHECK(RootSet::is_cleared(world.weak_field(thread)));
+  CHECK(is_null(world.weak_field(thread)));
 }
 
 TEST_CASE_METHOD(OldWorld, "race 17: a dead old reference with a young referent is never enqueued") {
@@ -334,7 +334,7 @@ TEST_CASE_METHOD(OldWorld, "race 19: a whole young cycle under the old block lea
               put(t, young, kWeak, dead);
               for (Slot* slot : slots(t)) collector.remembered.remember(*slot);
               yield_to_minor(t);
-              CHECK(RootSet::is_cleared(slot_at(young, kWeak)));
+              CHECK(is_null(slot_at(young, kWeak)));
               CHECK(cleared_slots(t) == 0);
               CHECK(is_target_lost(t));
             }}});

@@ -89,7 +89,7 @@ TEST_CASE("a weak root is cleared when its object dies, and the VM hears of it")
   const Address& kept = thread.hold(new_node(thread, 2));
   Slot* living = weak_roots.add(thread, kept);
   thread.collect();
-  CHECK(RootSet::is_cleared(*dying));
+  CHECK(is_null(*dying));
   CHECK(load(thread, *living) == kept);
   CHECK(vm.weak_root_purges == 1);
   weak_roots.remove_weak(dying);

@@ -59,7 +59,7 @@ bool WeakWorld::is_target_lost(Thread& reader) const {
 }
 
 int WeakWorld::cleared_slots(Thread& reader) const {
-  return int(std::ranges::count_if(slots(reader), [](Slot* slot) { return RootSet::is_cleared(*slot); }));
+  return int(std::ranges::count_if(slots(reader), [](Slot* slot) { return is_null(*slot); }));
 }
 
 void WeakWorld::collect(Script script) {

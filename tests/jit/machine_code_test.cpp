@@ -53,11 +53,10 @@ TEST_CASE("each reference in a frame is visited once, and derived pointers follo
                                      {kRsp, 24, 16}}));  // a vector
   std::array<std::uintptr_t, 6> words{1000, 1012, 0, 2000, 3000, 4000};
   std::vector<std::uintptr_t> visited;
-  code.visit_roots({kReturnOffset, vm::to_word(words.data()), vm::to_word(words.data() + words.size())},
-                   [&](gc::Address& root) {
-                     visited.push_back(std::uintptr_t(root));
-                     root = gc::Address{visited.back() + 500};
-                   });
+  code.visit_roots({kReturnOffset, vm::to_word(words.data() + words.size())}, [&](gc::Address& root) {
+    visited.push_back(std::uintptr_t(root));
+    root = gc::Address{visited.back() + 500};
+  });
   CHECK(visited == std::vector<std::uintptr_t>{1000, 2000, 3000});
   CHECK(words == std::array<std::uintptr_t, 6>{1500, 1512, 0, 2500, 3500, 4000});
 }

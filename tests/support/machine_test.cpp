@@ -68,6 +68,9 @@ TEST_CASE("cgroup v1 is read beside an empty v2, where the mount point is the gr
   system.write("/cg/memory/memory.limit_in_bytes", "1073741824");
   CHECK(container.cpu_quota() == 1.5);
   CHECK(container.memory_limit() == 1_GiB);
+
+  system.write("/cg/memory/memory.stat", "cache 0\nhierarchical_memory_limit 536870912\n");
+  CHECK(container.memory_limit() == 512_MiB);
 }
 
 TEST_CASE("a CPU source counts the allowed processors, and an absent one gives way to the next") {

@@ -134,10 +134,9 @@ TEST_CASE("listings come from the table") {
 
 TEST_CASE("memory is aligned, costs nothing until touched, and comes back as zeros") {
   constexpr Bytes kSize = 32_MiB;
-  auto* start = static_cast<char*>(reserve_memory(kSize, kHugePageSize));
+  auto* start = static_cast<char*>(map_zeroed_memory(kSize, 2_MiB));
   REQUIRE(start != nullptr);
-  CHECK(reinterpret_cast<std::uintptr_t>(start) % kHugePageSize.count() == 0);
-  REQUIRE(commit_memory(start, kSize));
+  CHECK(reinterpret_cast<std::uintptr_t>(start) % (2_MiB).count() == 0);
 
   start[0] = 7;
   const Bytes untouched = resident_memory();
@@ -146,16 +145,14 @@ TEST_CASE("memory is aligned, costs nothing until touched, and comes back as zer
   CHECK(touched - untouched > kSize / 2);
   CHECK(start[0] == 7);
 
-  uncommit_memory(start, kSize);
+  discard_memory(start, kSize);
   CHECK(touched - resident_memory() > kSize / 2);
-  CHECK(peak_resident_memory() > kSize / 2);
-  REQUIRE(commit_memory(start, kSize));
   CHECK(static_cast<int>(start[0]) == 0);
   release_memory(start, kSize);
 }
 
 TEST_CASE("an impossible reservation fails without harm") {
-  CHECK(reserve_memory(Bytes{std::size_t{1} << 62}) == nullptr);
+  CHECK(map_zeroed_memory(Bytes{std::size_t{1} << 62}) == nullptr);
 }
 
 TEST_CASE("the process's CPU time includes that of its threads") {

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "vm/baseline/templates.h"
+#include "vm/compilation/code_cache.h"
 #include "vm/compilation/compiler_thread.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"

@@ -11,8 +11,6 @@ namespace {
 /// With its cold paths, which are left out.
 constexpr std::size_t kMaxInlinedSize = 48;
 
-bool takes_receiver(const Instruction& call) { return call.op != Op::invoke_static && call.op != Op::invoke_dynamic; }
-
 /// Null if selection proves all that the call needs.
 const Class* interface_to_check(const Step& call) { return from_word<Class*>(operand_of(&call)); }
 
@@ -22,7 +20,7 @@ bool selects(const Step& call) { return call.dispatch != Dispatch::direct || int
 
 void Templates::invoke() {
   const Register receiver = step().a;
-  if (takes_receiver(instruction()) && !is_non_null(receiver)) fetch_non_null(rsi, receiver);
+  if (instruction().has_receiver() && !is_non_null(receiver)) fetch_non_null(rsi, receiver);
 
   if (step().dispatch != Dispatch::dynamic) {
     Method& resolved = *step().linked<Method>();

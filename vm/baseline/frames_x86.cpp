@@ -4,8 +4,6 @@
 namespace vm::baseline {
 namespace {
 
-Word run_step(Thread* thread, Step* step, Word* r) { CONTINUE_AT(step); }
-
 constexpr std::size_t kRegistersOffset = sizeof(InterpretedFrame);
 
 }  // namespace
@@ -87,7 +85,7 @@ void Templates::write_exits() {
     if (handler == unwind) mov(rsi, ptr[frame_field(offsetof(InterpretedFrame, step))]);
     go_to(call_handler);
   };
-  exit_to(run_step_, run_step);
+  exit_to(run_step_, run_from);
   exit_to(run_uncovered_, run_uncovered_step);
   exit_to(attend_, attend_to_loop);
   if (makes_calls_) exit_to(unwind_, unwind);

@@ -7,17 +7,7 @@
 namespace vm::baseline {
 namespace {
 
-int size_of_element(Type type) {
-  switch (type) {
-    case Type::boolean:
-    case Type::byte: return 1;
-    case Type::char_:
-    case Type::short_: return 2;
-    case Type::int_:
-    case Type::float_: return 4;
-    default: return 8;
-  }
-}
+int size_of_element(Type type) { return 1 << classfile::size_shift(type); }
 
 bool has_subtype(const Class& super, const Class& klass) { return klass.is_subtype_of(super); }
 
@@ -75,7 +65,8 @@ void Templates::access_field() {
   const Instruction& in = instruction();
   const Field& field = *step().linked<Field>();
   if (step().has_seen(kOnlyCompared)) return always_exit();
-  if (in.op == Op::get_static && field.is(classfile::kFinal) && size_of_element(in.type) == 1) {
+  if (in.op == Op::get_static && field.is(classfile::kFinal) && !field.holder->rewrites_finals &&
+      size_of_element(in.type) == 1) {
     mov(eax, mirror_of(thread_, *field.holder)->at<std::int8_t>(field.offset));  // above all, $assertionsDisabled
     return set_result();
   }

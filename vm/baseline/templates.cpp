@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/compilation/compiled_code.h"
+#include "vm/compilation/code_cache.h"
 
 namespace vm::baseline {
 namespace {
@@ -16,8 +16,6 @@ constexpr float kColdFrequency = 0.02F;
 /// A method whose inlined form would often give way to the real call is not inlined.
 constexpr float kMaxExitFrequency = 0.15F;
 constexpr std::uint32_t kMaxInlinedSteps = 40;
-
-bool is_call(const Instruction& instruction) { return instruction.op >= Op::invoke_virtual; }
 
 }  // namespace
 
@@ -32,7 +30,7 @@ Templates::Templates(Thread& thread, MethodCode& code, std::span<std::uint8_t> b
       thread_(thread),
       root_{.code = code},
       frame_size_(((kScratchWords + 1) * kWordSize + code.frame_size + kStackAlignment - 1) & -kStackAlignment),
-      makes_calls_(std::ranges::any_of(code.code.instructions, is_call)) {
+      makes_calls_(std::ranges::any_of(code.code.instructions, &Instruction::is_call)) {
   const std::int32_t first = kScratchWords * kWordSize + std::int32_t{sizeof(InterpretedFrame)} - frame_size_;
   root_.places.resize(code.code.register_count);
   for (std::int32_t offset = first; Place & place : root_.places)
@@ -100,7 +98,7 @@ void Templates::write_instruction() {
   // Null passes a type test without linking it.
   if (op == Op::check_cast || op == Op::instance_of) return test_type();
   if (!is_ready(step())) return always_exit();
-  if (is_call(instruction())) return invoke();
+  if (instruction().is_call()) return invoke();
   switch (op) {
     case Op::load_constant:
       if (instruction().type != Type::reference) return always_exit();

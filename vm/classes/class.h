@@ -1,6 +1,8 @@
 /// A loaded class, interface, array type or primitive type.
 ///
-/// Invariant: complete before any other thread can see it. Afterwards only the atomic members change.
+/// Invariant: complete before any other thread can see it. Afterwards only these change: `roots`, `failures` (under the
+/// mutex in resolution.cpp), `rewrites_finals` and `initialization_error` (before `state` says that initialisation
+/// has ended), and the atomic members, whose stores publish what they point at.
 #pragma once
 
 #include <array>
@@ -50,6 +52,7 @@ struct Class : gc::Shape {
   bool is_hidden = false;
   bool is_tied_to_loader = true;  ///< false for a hidden class that may die before its loader, and for its arrays
   bool has_finalizer = false;     ///< its instances have a finalize() that does something
+  bool rewrites_finals = false;   ///< so its static finals are no constants; known once it is initialised
   std::uint16_t access = 0;       ///< as in the class file; see modifiers()
   std::uint32_t vtable_size = 0;
   std::uint32_t itable_size = 0;  ///< of an interface: how many of its methods a class selects

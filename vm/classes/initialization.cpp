@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "classfile/finals.h"
 #include "support/log.h"
 #include "vm/classes/constants.h"
 #include "vm/classes/constraints.h"
@@ -12,9 +13,9 @@
 #include "vm/classes/verification.h"
 #include "vm/execution/backtrace.h"
 #include "vm/execution/calls.h"
-#include "vm/objects/boxes.h"
 #include "vm/objects/mirrors.h"
 #include "vm/objects/strings.h"
+#include "vm/objects/values.h"
 
 namespace vm {
 namespace {
@@ -125,6 +126,7 @@ void run_initialization(Thread& thread, Class& klass) {
   }
 
   if (init_log.enabled(support::Level::info)) init_log.info("Initializing {}", klass.java_name());
+  klass.rewrites_finals = klass.file && classfile::may_rewrite_static_finals(*klass.file);
   Handle exception;
   try {
     set_constant_fields(thread, klass);

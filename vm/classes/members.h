@@ -44,7 +44,9 @@ struct NativeBinding {
 struct Method : Member {
   ~Method();
 
-  /// Where calls go. Starts as a stub that prepares the method; changes as code is compiled and discarded.
+  /// Where calls go:  first_call -> interpret -> baseline <-> optimised,  or  first_call -> a native or a shortcut.
+  /// The step to `interpret` is a compare-and-swap, and later ones hold the History's mutex. A store releases the code,
+  /// and a caller's load acquires it.
   std::atomic<Entry> entry = nullptr;
 
   /// The index into the vtable, or for an interface's method into its itable; kNoIndex if calls need no selection.
@@ -57,7 +59,8 @@ struct Method : Member {
   classfile::Type result = classfile::Type::void_;
 
   const classfile::MethodInfo* info = nullptr;  ///< null for a method-handle intrinsic
-  std::atomic<MethodCode*> code = nullptr;      ///< from the first call of a method that has bytecode
+  // Sequentially consistent: a store publishes what it points at.
+  std::atomic<MethodCode*> code = nullptr;  ///< from the first call of a method that has bytecode
   std::atomic<NativeBinding*> native_binding = nullptr;
 
   /// Sets argument_count and result.

@@ -17,8 +17,6 @@ namespace {
 
 using namespace classfile;
 
-LibraryField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
-
 /// Guards Class::failures.
 std::mutex failures_mutex;
 

@@ -67,8 +67,8 @@ Registry& registry() {
   return registry;
 }
 
-bool has_died(const Class* klass) { return gc::RootSet::is_cleared(*klass->mirror); }
-bool has_died(const Loader* loader) { return !loader->is_permanent() && gc::RootSet::is_cleared(loader->root()); }
+bool has_died(const Class* klass) { return gc::is_null(*klass->mirror); }
+bool has_died(const Loader* loader) { return !loader->is_permanent() && gc::is_null(loader->root()); }
 
 template <class T>
 std::vector<T*> take_dead(std::vector<T*>& all) {

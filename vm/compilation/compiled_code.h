@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 
-#include "support/block_pool.h"
 #include "support/function_ref.h"
 #include "vm/execution/stack_walk.h"
 
@@ -14,7 +13,6 @@ namespace vm {
 /// A compiled frame, stopped in a call.
 struct CompiledFrame {
   std::uintptr_t return_address;
-  std::uintptr_t stack_pointer;
   std::uintptr_t frame_pointer;
 };
 
@@ -46,12 +44,6 @@ private:
   std::span<std::byte> block_;
   std::span<std::byte> instructions_;
 };
-
-/// Writable and executable memory.
-support::BlockPool& code_cache();
-
-/// Adds a line to the map that perf reads, if one was asked for.
-void name_for_perf(std::span<const std::byte> instructions, support::FunctionRef<std::string()> name);
 
 /// The code that a call would return into, or null. A return address may equal the code's end.
 const CompiledCode* find_code(std::uintptr_t return_address);

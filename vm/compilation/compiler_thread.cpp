@@ -11,6 +11,7 @@
 #include <system_error>
 #include <thread>
 
+#include "support/files.h"
 #include "support/log.h"
 #include "support/os_cpu.h"
 #include "vm/classes/unloading.h"
@@ -47,11 +48,11 @@ struct Request {
 };
 
 Compiler* load_compiler() {
-  const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../lib/libminivm-jit.so";
+  const auto path = support::own_executable().parent_path() / "../lib/libminivm-jit.so";
   void* library = dlopen(path.c_str(), RTLD_NOW);
   void* create = library ? dlsym(library, "minivm_create_compiler") : nullptr;
   if (create) return reinterpret_cast<decltype(&minivm_create_compiler)>(create)();
-  jit_log.warning("Running in the interpreter only, because the compiler did not load: {}", dlerror());
+  jit_log.warning("Nothing will be optimised, because the compiler did not load: {}", dlerror());
   return nullptr;
 }
 

@@ -1,3 +1,4 @@
+/// The compilers' flags. They live here because jit/ loads after the command line is read.
 #pragma once
 
 #include "support/flag.h"

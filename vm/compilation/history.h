@@ -23,6 +23,7 @@ struct MethodCode::History {
   std::atomic<bool> is_too_large_for_baseline = false;
 
   /// Guards the rest. Never held across a safepoint.
+  /// Taken after the assumptions' mutex, and after the baseline compiler's.
   std::mutex mutex;
 
   std::int64_t spent_heat = 0;  ///< from the boot, or from before the last discard: it earns no compilation

@@ -22,6 +22,7 @@ constexpr std::int32_t kBaselineIterationsPerCall = 4;
 /// The first compilation also loads LLVM, which costs 50 MB: a program that only starts up should not get that far.
 constexpr std::int64_t kFirstThresholdFactor = 20;
 
+// These only steer heuristics, so any ordering will do.
 std::atomic<bool> is_enabled = false;
 std::atomic<bool> has_requested = false;
 

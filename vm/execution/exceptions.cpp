@@ -17,7 +17,6 @@ namespace {
 
 LibraryClass stack_overflow_error{"java/lang/StackOverflowError"};
 LibraryClass out_of_memory_error{"java/lang/OutOfMemoryError"};
-LibraryField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
 
 /// Each but the last has room for a stack trace and is thrown once. The last has none, and serves from then on.
 std::array<gc::Slot*, 8> out_of_memory_errors;

@@ -1,5 +1,6 @@
 /// C++ in place of library methods that are slow as bytecode: loops over strings and arrays, square roots and fences.
-/// They serve every tier, and need neither a frame nor time to warm up.
+/// They need neither a frame nor time to warm up. Once one has left a call to the bytecode, the compilers may prefer
+/// that.
 #pragma once
 
 #include "vm/classes/members.h"

@@ -22,7 +22,7 @@ bool for_each_frame(Thread& thread, VisitRecord visit_record, VisitCompiled visi
     for (void** callee = record->frame_pointer; callee; callee = static_cast<void**>(callee[0])) {
       // Spares the search where the caller is baseline code.
       if (record->previous && callee[0] == record->previous->frame_pointer) break;
-      const CompiledFrame frame{to_word(callee[1]), to_word(callee + 2), to_word(callee[0])};
+      const CompiledFrame frame{to_word(callee[1]), to_word(callee[0])};
       const CompiledCode* code = find_code(frame.return_address);
       if (!code) break;
       if (!is_husk && !visit_compiled(*code, frame)) return false;
@@ -117,9 +117,8 @@ void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> vi
 
 void visit_roots(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
                  support::FunctionRef<void(gc::Slot&)> visit_keeper) {
-  for (Object** field :
-       {&thread.pending_exception, &thread.java_thread, &thread.carrier_thread, &thread.scoped_value_cache})
-    if (*field) visit(reinterpret_cast<gc::Address&>(*field));
+  for (const auto field : Thread::kRootFields)
+    if (thread.*field) visit(reinterpret_cast<gc::Address&>(thread.*field));
   for (Thread* stack = &thread; stack; stack = stack->parent) visit_one_stack(*stack, visit, visit_keeper);
 }
 

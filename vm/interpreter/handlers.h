@@ -21,6 +21,8 @@ StepHandler field_handler(const classfile::Instruction& instruction, const Step&
 StepHandler object_handler(const classfile::Instruction& instruction, const Step& step);
 StepHandler call_handler(const classfile::Instruction& instruction, const Step& step);
 
+inline Word run_from(Thread* thread, Step* step, Word* r) { CONTINUE_AT(step); }
+
 /// The first handler of an instruction that names a pool entry: links it, and puts the real handler in its place.
 Word link_and_run(Thread* thread, Step* step, Word* r);
 /// Whether the step is linked, and any class that it needs is initialised.

@@ -21,8 +21,6 @@ InterpretedFrame& push_frame(Thread& thread, void* memory, void* frame_pointer, 
   return *frame;
 }
 
-Word run_from(Thread* thread, Step* step, Word* r) { CONTINUE_AT(step); }
-
 /// Polling on entry, too, bounds the wait for a thread that recurses and never loops.
 [[gnu::noinline]] Word attend_and_run(Thread* thread, Step* first, Word* r) {
   MethodCode& code = *InterpretedFrame::of(r).code;

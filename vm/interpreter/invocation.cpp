@@ -98,7 +98,7 @@ StepHandler handler_for(const Instruction& instruction, const Step& step) {
 }  // namespace
 
 StepHandler call_handler(const Instruction& instruction, const Step& step) {
-  const bool has_receiver = instruction.op != Op::invoke_static && instruction.op != Op::invoke_dynamic;
+  const bool has_receiver = instruction.has_receiver();
   switch (step.dispatch.load(std::memory_order_relaxed)) {
     case Dispatch::vtable: return handler_for<Dispatch::vtable, true>(instruction, step);
     case Dispatch::itable: return handler_for<Dispatch::itable, true>(instruction, step);

@@ -1,5 +1,6 @@
 #include "vm/interpreter/linking.h"
 
+#include "classfile/finals.h"
 #include "vm/classes/constants.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loading.h"
@@ -15,9 +16,6 @@ namespace {
 using classfile::Instruction;
 using classfile::Op;
 
-/// From this version on, only an initialiser may write a final field.
-constexpr std::uint16_t kStrictFinalsVersion = 53;
-
 void check_final_write(Thread& thread, const Method& writer, const Field& field) {
   const auto fail = [&](std::string_view place) {
     throw_formatted(thread, "java/lang/IllegalAccessError",
@@ -27,7 +25,7 @@ void check_final_write(Thread& thread, const Method& writer, const Field& field)
   if (writer.holder != field.holder)
     fail(fmt::format("class ({}) than the field's declaring class", writer.holder->java_name()));
   const std::string_view initializer = field.is_static() ? "<clinit>" : "<init>";
-  if (writer.holder->file->major_version >= kStrictFinalsVersion && writer.name != initializer)
+  if (writer.holder->file->major_version >= classfile::kStrictFinalsVersion && writer.name != initializer)
     fail(fmt::format("method ({}) than the initializer method {} ", writer.name, initializer));
 }
 

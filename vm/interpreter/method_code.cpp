@@ -21,14 +21,9 @@ using classfile::Op;
 
 bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
 
-bool names_pool_entry(Op op) {
-  return op == Op::load_constant || is_between(op, Op::get_field, Op::put_static) ||
-         is_between(op, Op::new_object, Op::instance_of) || op >= Op::invoke_virtual;
-}
-
 StepHandler handler_for(const Instruction& instruction, const Step& step) {
   const Op op = instruction.op;
-  if (op >= Op::invoke_virtual) return call_handler(instruction, step);
+  if (instruction.is_call()) return call_handler(instruction, step);
   if (op >= Op::new_object || op == Op::load_constant) return object_handler(instruction, step);
   if (op >= Op::get_field) return field_handler(instruction, step);
   if (op >= Op::jump) return control_handler(instruction, step.linked<Step>() <= &step);
@@ -44,7 +39,7 @@ void prepare(MethodCode& owner, const Instruction& instruction, Step& step) {
   step.b = instruction.b;
   step.c = instruction.c;
 
-  if (op >= Op::invoke_virtual) {
+  if (instruction.is_call()) {
     std::array<classfile::Register, kRegisterArguments> first{};
     const auto arguments = owner.code.arguments(instruction);
     for (std::size_t index = 0; index < std::min(arguments.size(), first.size()); ++index)
@@ -60,7 +55,7 @@ void prepare(MethodCode& owner, const Instruction& instruction, Step& step) {
     step.operand.store(static_cast<std::int32_t>(op == Op::switch_ ? instruction.index : instruction.constant),
                        kRelaxed);
   }
-  step.handler.store(names_pool_entry(op) ? link_and_run : handler_for(instruction, step), kRelaxed);
+  step.handler.store(instruction.names_pool_entry() ? link_and_run : handler_for(instruction, step), kRelaxed);
 }
 
 std::span<Step> new_steps(std::size_t count) {

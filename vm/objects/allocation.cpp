@@ -83,8 +83,10 @@ Handle clone(Thread& thread, Handle object) {
   }
   if (!cloneable_class.is_instance(object) || klass.is_reference())
     throw_new(thread, "java/lang/CloneNotSupportedException", klass.java_name());
-  const Handle copy = new_instance(thread, klass);
+  const Handle copy(thread, allocate(thread, klass, klass.fixed_size));
   gc::copy_contents(thread, address_of(*object), address_of(*copy));
+  // Only now: registering is a safepoint, after which the copy may be old.
+  if (klass.has_finalizer) call(thread, register_finalizer, copy);
   return copy;
 }
 

@@ -12,8 +12,4 @@ Handle box(Thread& thread, classfile::Type primitive, Word value);
 classfile::Type boxed_type(Object* object);
 Word unbox(Object* box);
 
-/// A field or element of any type, as a register holds it. Stores narrow.
-Word read_value(Thread& thread, Object* holder, std::size_t offset, classfile::Type type);
-void write_value(Thread& thread, Object* holder, std::size_t offset, classfile::Type type, Word value);
-
 }  // namespace vm

@@ -95,5 +95,9 @@ public:
 };
 
 inline LibraryField<Object*> detail_message{"java/lang/Throwable", "detailMessage"};
+inline LibraryField<Object*> throwable_cause{"java/lang/Throwable", "cause"};
+inline LibraryField<Object*> thread_name{"java/lang/Thread", "name"};
+inline LibraryField<Object*> thread_holder{"java/lang/Thread", "holder"};
+inline LibraryField<bool> holder_daemon{"java/lang/Thread$FieldHolder", "daemon"};
 
 }  // namespace vm

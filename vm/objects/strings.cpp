@@ -57,7 +57,7 @@ public:
   void purge() {
     const std::lock_guard lock(mutex_);
     std::erase_if(slots_, [this](const auto& entry) {
-      const bool is_dead = gc::RootSet::is_cleared(*entry.second);
+      const bool is_dead = gc::is_null(*entry.second);
       if (is_dead) roots_.remove_weak(entry.second);
       return is_dead;
     });
@@ -94,10 +94,18 @@ Handle new_string(Thread& thread, std::u16string_view text) {
   return string;
 }
 
+std::int32_t string_length(Thread& thread, Ref string) {
+  return static_cast<Array*>(string_value.get(thread, string))->length >> string_coder.get(string);
+}
+
 std::u16string to_utf16(Thread& thread, Ref string) {
-  const auto bytes = static_cast<Array*>(string_value.get(thread, string))->elements<std::uint8_t>();
-  if (string_coder.get(string) == kLatin1) return {bytes.begin(), bytes.end()};
-  return {reinterpret_cast<const char16_t*>(bytes.data()), bytes.size() / 2};
+  return to_utf16(thread, string, 0, string_length(thread, string));
+}
+
+std::u16string to_utf16(Thread& thread, Ref string, std::size_t start, std::size_t length) {
+  const std::uint8_t* bytes = static_cast<Array*>(string_value.get(thread, string))->elements<std::uint8_t>().data();
+  if (string_coder.get(string) == kLatin1) return {bytes + start, bytes + start + length};
+  return {reinterpret_cast<const char16_t*>(bytes) + start, length};
 }
 
 std::string to_utf8(Thread& thread, Ref string) { return to_utf8(to_utf16(thread, string)); }

@@ -12,7 +12,10 @@ namespace vm {
 Handle new_string(Thread& thread, std::string_view text);
 Handle new_string(Thread& thread, std::u16string_view text);
 
+std::int32_t string_length(Thread& thread, Ref string);
 std::u16string to_utf16(Thread& thread, Ref string);
+/// The range must lie inside the string.
+std::u16string to_utf16(Thread& thread, Ref string, std::size_t start, std::size_t length);
 /// In modified UTF-8, as class files and JNI have it.
 std::string to_utf8(Thread& thread, Ref string);
 std::string to_utf8(std::u16string_view text);

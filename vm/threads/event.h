@@ -1,3 +1,4 @@
+/// Deadlines, and a permit to wait for.
 #pragma once
 
 #include <chrono>

@@ -247,7 +247,7 @@ void free_abandoned_fibers() {
   {
     const std::lock_guard lock(watched().mutex);
     std::erase_if(watched().entries, [&](const Watched::Entry& entry) {
-      if (!gc::RootSet::is_cleared(*entry.continuation)) return false;
+      if (!gc::is_null(*entry.continuation)) return false;
       watched().roots.remove_weak(entry.continuation);
       abandoned.push_back(entry.fiber);
       return true;

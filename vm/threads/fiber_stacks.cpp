@@ -31,9 +31,8 @@ StackPool& stack_pool() {
 
 void add_slab(std::vector<FiberStack>& stacks) {
   const std::size_t size = support::Bytes{native_stack_size(0)}.rounded_up(support::kOsPageSize).count();
-  void* slab =
-      mmap(nullptr, size * kStacksPerSlab, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (slab == MAP_FAILED) return;
+  void* slab = support::map_zeroed_memory(support::Bytes{size * kStacksPerSlab});
+  if (!slab) return;
   madvise(slab, size * kStacksPerSlab, MADV_NOHUGEPAGE);
   for (std::size_t index = 0; index < kStacksPerSlab; ++index) {
     std::byte* lowest = static_cast<std::byte*>(slab) + index * size;

@@ -11,6 +11,7 @@
 #include "gc/root_set.h"
 #include "support/flag.h"
 #include "support/os_cpu.h"
+#include "support/problems.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"
 #include "vm/objects/allocation.h"
@@ -29,12 +30,13 @@ constexpr std::size_t kStackFactor = 3;
 constexpr std::size_t kMinJavaStack = std::size_t{64} << 10;
 constexpr std::size_t kMaxJavaStack = std::size_t{1} << 30;
 
+const support::FlagCheck stack_size_check{[](support::Problems& problems) {
+  if (*thread_stack_size != 0 && std::size_t(*thread_stack_size) << 10 < kMinJavaStack)
+    problems.errors.emplace_back("ThreadStackSize must be 0, or at least 64 (-Xss64k)");
+}};
+
 LibraryClass thread_class{"java/lang/Thread"};
 LibraryField<Thread*> vm_thread{"java/lang/Thread", "eetop"};
-LibraryField<Object*> thread_name{"java/lang/Thread", "name"};
-LibraryField<bool> interrupted{"java/lang/Thread", "interrupted"};
-LibraryField<Object*> holder{"java/lang/Thread", "holder"};
-LibraryField<bool> daemon{"java/lang/Thread$FieldHolder", "daemon"};
 LibraryField<std::int64_t> stack_size{"java/lang/Thread$FieldHolder", "stackSize"};
 LibraryField<ThreadStatus> thread_status{"java/lang/Thread$FieldHolder", "threadStatus"};
 LibraryMethod run_method{"java/lang/Thread", "run", "()V"};
@@ -47,7 +49,7 @@ public:
   void add(Thread& caller, Thread& thread, Object* java_thread) {
     const std::lock_guard lock(mutex_);
     thread.announced = roots_.add(caller, address_of(java_thread));
-    entries_.push_back({&thread, daemon.get(holder.get(caller, java_thread))});
+    entries_.push_back({&thread, holder_daemon.get(thread_holder.get(caller, java_thread))});
     ++started_;
     peak_ = std::max(peak_, entries_.size());
   }
@@ -127,11 +129,12 @@ void report_uncaught(Thread& thread, Handle java_thread) {
 }  // namespace
 
 void set_status(Thread& thread, Object* java_thread, ThreadStatus status) {
-  if (Object* fields = java_thread ? holder.get(thread, java_thread) : nullptr) thread_status.set(fields, status);
+  if (Object* fields = java_thread ? thread_holder.get(thread, java_thread) : nullptr)
+    thread_status.set(fields, status);
 }
 
 ThreadStatus status_of(Thread& thread, Object* java_thread) {
-  return thread_status.get(holder.get(thread, java_thread));
+  return thread_status.get(thread_holder.get(thread, java_thread));
 }
 
 StatusScope::StatusScope(Thread& thread, ThreadStatus status)
@@ -186,7 +189,7 @@ void start_java_thread(Thread& thread, Handle java_thread) {
   vm_thread.set(java_thread, &child);
   set_status(thread, *java_thread, ThreadStatus::runnable);
   live().add(thread, child, *java_thread);
-  const std::int64_t size = std::max<std::int64_t>(stack_size.get(holder.get(thread, java_thread)), 0);
+  const std::int64_t size = std::max<std::int64_t>(stack_size.get(thread_holder.get(thread, java_thread)), 0);
 
   bool started = false;
   {
@@ -239,44 +242,5 @@ Handle live_threads(Thread& thread) {
 }
 
 Thread* thread_of(Object* java_thread) { return vm_thread.get(java_thread); }
-
-void interrupt(Object* java_thread) {
-  if (Thread* target = thread_of(java_thread)) {
-    target->permit.signal();
-    target->wakeup.signal();
-  }
-}
-
-bool is_interrupted(Thread& thread) { return thread.carrier_thread && interrupted.get(thread.carrier_thread); }
-
-void throw_if_interrupted(Thread& thread, const char* message) {
-  if (!is_interrupted(thread)) return;
-  interrupted.set(thread.carrier_thread, false);
-  throw_new(thread, "java/lang/InterruptedException",
-            message ? std::optional<std::string_view>(message) : std::nullopt);
-}
-
-void sleep(Thread& thread, std::chrono::nanoseconds duration) {
-  const Deadline deadline = deadline_after(duration);
-  {
-    const StatusScope status(thread, ThreadStatus::sleeping);
-    while (!is_interrupted(thread) && !has_passed(deadline)) {
-      const Stopped stopped(thread);
-      thread.carrier->wakeup.take(deadline);
-    }
-  }
-  throw_if_interrupted(thread, "sleep interrupted");
-}
-
-void park(Thread& thread, Deadline deadline) {
-  if (thread.carrier->permit.try_take() || is_interrupted(thread)) return;
-  const StatusScope status(thread, deadline ? ThreadStatus::parked_timed : ThreadStatus::parked);
-  const Stopped stopped(thread);
-  thread.carrier->permit.take(deadline);
-}
-
-void unpark(Object* java_thread) {
-  if (Thread* target = java_thread ? thread_of(java_thread) : nullptr) target->permit.signal();
-}
 
 }  // namespace vm

@@ -1,7 +1,6 @@
-/// The life of a java.lang.Thread, and the ways in which one waits.
+/// The life of a java.lang.Thread.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <vector>
@@ -69,16 +68,5 @@ void reset_peak_thread_count();
 
 /// The VM's thread behind a live Thread object, or null.
 Thread* thread_of(Object* java_thread);
-
-/// Wakes a thread whose `interrupted` field Java has just set.
-void interrupt(Object* java_thread);
-bool is_interrupted(Thread& thread);
-/// If the thread is interrupted, clears the flag and throws InterruptedException.
-void throw_if_interrupted(Thread& thread, const char* message = nullptr);
-
-void sleep(Thread& thread, std::chrono::nanoseconds duration);
-/// Unsafe.park, with the deadline already worked out, and Unsafe.unpark.
-void park(Thread& thread, Deadline deadline);
-void unpark(Object* java_thread);
 
 }  // namespace vm

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "vm/threads/java_thread.h"
+#include "vm/threads/waiting.h"
 
 namespace vm {
 namespace {

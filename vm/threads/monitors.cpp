@@ -8,6 +8,7 @@
 #include "vm/execution/exceptions.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitor.h"
+#include "vm/threads/waiting.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -49,7 +50,7 @@ public:
     const std::lock_guard lock(mutex_);
     for (std::uint32_t index = 0; index < size_; ++index) {
       gc::Slot*& object = (*this)[index].object;
-      if (!object || !gc::RootSet::is_cleared(*object)) continue;
+      if (!object || !gc::is_null(*object)) continue;
       roots_.remove_weak(std::exchange(object, nullptr));
       free_.push_back(index);
     }

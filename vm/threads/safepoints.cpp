@@ -117,9 +117,7 @@ void Thread::answer_requests() {
 
 void Thread::hand_over_to(Thread& next) {
   static_cast<gc::Mutator&>(next) = *this;
-  for (Object* Thread::* field :
-       {&Thread::pending_exception, &Thread::java_thread, &Thread::carrier_thread, &Thread::scoped_value_cache})
-    next.*field = std::exchange(this->*field, nullptr);
+  for (const auto field : kRootFields) next.*field = std::exchange(this->*field, nullptr);
   next.hash_state = hash_state;
   next.carrier = carrier;
   carrier->active = &next;

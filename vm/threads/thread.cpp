@@ -74,7 +74,7 @@ void Thread::attach_here() {
 }
 
 void Thread::detach() {
-  pending_exception = java_thread = carrier_thread = scoped_value_cache = nullptr;
+  for (const auto field : kRootFields) this->*field = nullptr;
   handles.clear();
   stop();
   delist(*this);

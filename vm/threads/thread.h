@@ -75,6 +75,10 @@ public:
   Object* carrier_thread = nullptr;
   Object* scoped_value_cache = nullptr;
 
+  /// The fields that hold objects, for the collector and for hand_over_to().
+  static constexpr std::array kRootFields{&Thread::pending_exception, &Thread::java_thread, &Thread::carrier_thread,
+                                          &Thread::scoped_value_cache};
+
   Frame* top_frame = nullptr;
   HandleStack handles;
   const PendingDefinition* defining = nullptr;  ///< the classes that wait for this thread to load their supertypes
@@ -92,7 +96,7 @@ public:
 
   Object** awaited = nullptr;  ///< the handle of a monitor that it is waiting to enter, or waiting on
 
-  // Only a carrier's count.
+  // These mean something only in a carrier.
   std::atomic<Thread*> active = this;  ///< the stack that the OS thread is on
   gc::Slot* announced = nullptr;  ///< a root through which other threads can read carrier_thread, while that is alive
   Event permit;                   ///< LockSupport's

@@ -3,6 +3,7 @@
 #include <lauxlib.h>
 #include <lualib.h>
 
+#include <clocale>
 #include <cstdlib>
 
 #include "gc/director/policy.h"
@@ -37,7 +38,7 @@ set_metatable(_G, { __index = function(_, name)
   if withheld[name] then error("'" .. name .. "' is not available: a script must decide alike when replayed", 0) end
 end })
 function setmetatable(t, meta)
-  if type(meta) == "table" and (rawget(meta, "__gc") or rawget(meta, "__mode")) then
+  if type(meta) == "table" and (rawget(meta, "__gc") ~= nil or rawget(meta, "__mode")) then
     error("__gc and __mode are not available: a script must decide alike when replayed", 0)
   end
   return set_metatable(t, meta)
@@ -45,6 +46,16 @@ end
 
 seed(0)
 function math.randomseed(n) seed(n or 0) end
+
+-- Lua's own sort may take its pivots from the clock, which shows in the order of ties. This one is stable.
+local quicksort = table.sort
+function table.sort(t, less)
+  local values, order = table.move(t, 1, #t, 1, {}), {}
+  less = less or function(a, b) return a < b end
+  for i = 1, #t do order[i] = i end
+  quicksort(order, function(i, j) return less(values[i], values[j]) or i < j and not less(values[j], values[i]) end)
+  for i = 1, #order do t[i] = values[order[i]] end
+end
 
 -- Lua's own order of keys changes from run to run.
 local function before(a, b)
@@ -68,7 +79,7 @@ function pairs(t)
   if type(t) ~= "table" then error("pairs needs a table, not a " .. type(t), 0) end
   local keys, i = {}, 0
   for key in raw_next, t do keys[#keys + 1] = key end
-  table.sort(keys, before)
+  quicksort(keys, before)
   return function()
     repeat i = i + 1 until keys[i] == nil or t[keys[i]] ~= nil
     if keys[i] ~= nil then return keys[i], t[keys[i]] end
@@ -115,7 +126,11 @@ void Sandbox::run(support::FunctionRef<void(lua_State*)> body) {
     return 0;
   });
   lua_pushlightuserdata(state_, &body);
+  // The class library adopts the user's locale, by which Lua would compare strings and write numbers.
+  static const locale_t neutral = newlocale(LC_ALL_MASK, "C", nullptr);
+  const locale_t outer = uselocale(neutral);
   const int status = lua_pcall(state_, 1, 0, 1);
+  uselocale(outer);
   if (status == LUA_ERRMEM)
     throw PolicyError(fmt::format("{}: the script needs over {:.0f} MiB", path_, kMemoryLimit.in_mib()));
   if (status != LUA_OK) throw PolicyError(lua_isstring(state_, -1) ? lua_tostring(state_, -1) : path_ + ": failed");

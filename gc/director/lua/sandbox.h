@@ -1,4 +1,5 @@
-/// A Lua state without clock, files or anything else that would differ in a replay, and with limits on time and memory.
+/// A Lua state without clock, files or anything else that would differ in a replay, and with limits on instructions
+/// and memory.
 ///
 /// Lua is built as C++, so its errors unwind our frames like exceptions. It also swallows any exception of ours that
 /// passes through it: inside run() and the functions that scripts call, fail only with raise().

@@ -8,12 +8,15 @@ import java.util.concurrent.Callable;
 /** JNI, with native_calls.cpp on the other side. */
 public class NativeCalls {
     static class Base {
+        int hidden = 7;
+
         String name() {
             return "base";
         }
     }
 
     static class Derived extends Base {
+        static int hidden;
         static double scale = 1.5;
         byte small = -1;
         volatile String label;
@@ -86,10 +89,14 @@ public class NativeCalls {
 
     static native String[] edgeCases();
 
+    static native void recurse();
+
+    static native int readHidden(Derived object);
+
     static void show(String label, Callable<Object> action) {
         try {
             System.out.println(label + ": " + Arrays.deepToString(new Object[] {action.call()}));
-        } catch (Exception | LinkageError thrown) {
+        } catch (Exception | LinkageError | StackOverflowError thrown) {
             System.out.println(label + ": " + thrown);
         }
     }
@@ -131,6 +138,11 @@ public class NativeCalls {
         show("empty entries", NativeCalls::emptyTableEntries);
         // HotSpot lets many more pile up first.
         show("reuses locals", () -> reusesDeletedLocals() || !System.getProperty("java.vm.name").equals("minivm"));
+        show("hidden field", () -> readHidden(built));
+        show("recursion", () -> {
+            recurse();
+            return "returned";
+        });
         Object lock = new Object();
         show("abandoned", () -> abandonLock(lock).replaceAll("\\d+", "N"));
         synchronized (lock) {

@@ -47,6 +47,14 @@ jint JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   return JNI_VERSION_21;
 }
 
+void Java_NativeCalls_recurse(JNIEnv* env, jclass self) {
+  env->CallStaticVoidMethod(self, env->GetStaticMethodID(self, "recurse", "()V"));
+}
+
+jint Java_NativeCalls_readHidden(JNIEnv* env, jclass /*self*/, jobject object) {
+  return env->GetIntField(object, env->GetFieldID(env->GetObjectClass(object), "hidden", "I"));
+}
+
 jobject Java_NativeCalls_passOn(JNIEnv* env, jclass self, jboolean z, jbyte b, jchar c, jshort s, jint i, jlong j,
                                 jfloat f, jdouble d, jobject o) {
   collect(env);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "support/units.h"
+
+namespace gc {
+
+/// Totals since the start, and the director's present limits.
+struct HeapStatistics {
+  std::uint64_t minor_collections = 0;
+  std::uint64_t major_collections = 0;
+  std::uint64_t stalls = 0;
+  std::size_t peak_used = 0;
+  support::Seconds cpu_time{};  ///< of the collector's own threads
+  support::Seconds longest_pause{};
+  support::Seconds pause_time{};
+  support::Seconds stall_time{};
+  std::size_t soft_max = 0;
+  std::size_t target = 0;
+};
+
+}  // namespace gc
