@@ -36,8 +36,9 @@ void discard_memory(void* start, Bytes size) {
 
 void prefer_huge_pages(void* start, Bytes size) { madvise(start, size.count(), MADV_HUGEPAGE); }
 
-void pretouch_memory(void* start, Bytes size) {
-  // Swapping zero for zero is a write that loses nothing, even if another thread uses the page.
+// Swapping zero for zero is a write that loses nothing, even if another thread uses the page. ThreadSanitizer would
+// take it for a race.
+[[clang::disable_sanitizer_instrumentation]] void pretouch_memory(void* start, Bytes size) {
   for (std::size_t offset = 0; offset < size.count(); offset += kOsPageSize.count())
     __sync_val_compare_and_swap(static_cast<char*>(start) + offset, 0, 0);
 }

@@ -25,6 +25,7 @@ struct Attached {
   static void start_heap() {
     [[maybe_unused]] static const gc::Heap* once = the_heap = [] {
       support::check(!support::find_flag("StressGC")->parse("true"), "every page moves in every cycle");
+      std::atexit([] { delete the_heap; });  // its threads must end before the statics that they use
       return new gc::Heap(gc_binding());
     }();
   }

@@ -16,7 +16,7 @@ namespace {
 thread_local Thread* current_thread = nullptr;
 
 std::mutex pool_mutex;
-std::vector<Thread*> pool;
+auto& pool = *new std::vector<Thread*>;  // never destroyed, since threads may end while the process exits
 
 std::uintptr_t lowest_stack_address() {
   pthread_attr_t attributes;
