@@ -105,6 +105,8 @@ struct Instruction {
   bool is_call() const { return op >= Op::invoke_virtual; }
   /// Of a call.
   bool has_receiver() const { return op != Op::invoke_static && op != Op::invoke_dynamic; }
+  /// Null passes these without their being linked.
+  bool tests_type() const { return op == Op::check_cast || op == Op::instance_of; }
   /// Whether it must be linked before it runs.
   bool names_pool_entry() const {
     return op == Op::load_constant || (op >= Op::get_field && op <= Op::put_static) ||

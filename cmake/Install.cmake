@@ -31,7 +31,7 @@ endforeach()
 
 install(FILES LICENSE DESTINATION legal/minivm)
 # Parts of these are inside our own files.
-foreach(package IN ITEMS libcli11-dev libfmt-dev libjs-d3 liblua5.4-dev nlohmann-json3-dev)
+foreach(package IN ITEMS libcli11-dev libfmt-dev libjs-d3 liblua5.4-dev libxbyak-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION legal/${package} OPTIONAL)
 endforeach()
 install(FILES README.md LICENSE DESTINATION share/doc/minivm)

@@ -1,7 +1,6 @@
 #include "runtime/boot.h"
 
 #include <malloc.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -48,7 +47,8 @@ void prepare_malloc_arena() {
   mallopt(M_MMAP_THRESHOLD, 2 * kRoom);
   mallopt(M_TRIM_THRESHOLD, 2 * kRoom);
   const auto room = std::make_unique_for_overwrite<std::byte[]>(kRoom);
-  madvise(from_word<void*>(to_word(room.get()) & -support::kOsPageSize.count()), kRoom, MADV_HUGEPAGE);
+  support::prefer_huge_pages(from_word<void*>(to_word(room.get()) & -support::kOsPageSize.count()),
+                             support::Bytes{kRoom});
   mallopt(M_MMAP_THRESHOLD, kRoom / 8);  // larger blocks go back to the system when they are freed
 }
 

@@ -44,7 +44,6 @@ public:
   bool allocated(Seconds now, Bytes bytes) { return statistics_.allocated(now, bytes); }
 
   void cycle_started(const CycleStart& start, const Reading& reading) { statistics_.cycle_started(start, reading); }
-  /// Only if the collector follows the advice to resize a running cycle.
   [[nodiscard]] Decision mark_ended(Generation generation, const MarkResult& result, const Reading& reading);
   [[nodiscard]] Decision cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);
 

@@ -29,8 +29,7 @@ constexpr std::size_t kLargeCalleeNodes = 500;
 
 /// Null if a call on this class would fail.
 vm::Method* selected_for(vm::Class& receiver, vm::Method& resolved, const vm::Class* interface) {
-  if (!receiver.is_subtype_of(*resolved.holder) || (interface && !receiver.is_subtype_of(*interface))) return nullptr;
-  return vm::find_selected(receiver, resolved);
+  return vm::may_receive(receiver, resolved, interface) ? vm::find_selected(receiver, resolved) : nullptr;
 }
 
 bool is_only_implementation(const vm::Method& method) {

@@ -166,9 +166,7 @@ Node* Parser::remember(Node* refinement) {
 
 void Parser::parse_instruction() {
   const classfile::Instruction& in = instruction();
-  // Null passes a type test without linking it.
-  const bool tests_type = in.op == Bytecode::check_cast || in.op == Bytecode::instance_of;
-  if (in.names_pool_entry() && !tests_type && !step().linked<void>()) return leave_unlinked();
+  if (in.names_pool_entry() && !in.tests_type() && !step().linked<void>()) return leave_unlinked();
   const auto relation = static_cast<Relation>(in.condition);
 
   switch (in.op) {

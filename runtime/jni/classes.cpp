@@ -63,12 +63,10 @@ Method* method_id(Thread& thread, Class& klass, const char* name, const char* de
 template <bool kStatic>
 Field* field_id(Thread& thread, Class& klass, const char* name, const char* descriptor) {
   initialize(thread, klass);
-  Field* field = look_up_field(klass, name, descriptor);
   // A field of the other kind hides nothing here.
-  for (Class* super = klass.super; field && field->is_static() != kStatic; super = super ? super->super : nullptr)
-    field = super ? look_up_field(*super, name, descriptor) : nullptr;
-  if (!field) throw_formatted(thread, "java/lang/NoSuchFieldError", "{}.{} {}", klass.java_name(), name, descriptor);
-  return field;
+  for (Class* from = &klass; from; from = from->super)
+    if (Field* field = look_up_field(*from, name, descriptor); field && field->is_static() == kStatic) return field;
+  throw_formatted(thread, "java/lang/NoSuchFieldError", "{}.{} {}", klass.java_name(), name, descriptor);
 }
 
 template <auto Reflected>

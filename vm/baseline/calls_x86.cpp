@@ -53,9 +53,7 @@ void Templates::invoke() {
 /// Null if that is not known yet, or the call would fail.
 Method* Templates::target_for(Class& receiver) const {
   Method& resolved = *step().linked<Method>();
-  const Class* interface = interface_to_check(step());
-  if (!receiver.is_subtype_of(*resolved.holder) || (interface && !receiver.is_subtype_of(*interface))) return nullptr;
-  return try_select(receiver, resolved);
+  return may_receive(receiver, resolved, interface_to_check(step())) ? try_select(receiver, resolved) : nullptr;
 }
 
 /// From the receiver in rsi to the method in r9.

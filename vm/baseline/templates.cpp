@@ -95,8 +95,7 @@ void Templates::write_body() {
 
 void Templates::write_instruction() {
   const Op op = instruction().op;
-  // Null passes a type test without linking it.
-  if (op == Op::check_cast || op == Op::instance_of) return test_type();
+  if (instruction().tests_type()) return test_type();
   if (!is_ready(step())) return always_exit();
   if (instruction().is_call()) return invoke();
   switch (op) {

@@ -9,6 +9,11 @@ namespace vm {
 /// Part of defining a class: needs its supertypes and methods, and sets each method's dispatch_index.
 void build_dispatch_tables(Thread& thread, Class& klass);
 
+/// Whether a call of `resolved` may have this receiver. It must also implement `interface`, if that is not null.
+inline bool may_receive(const Class& receiver, const Method& resolved, const Class* interface) {
+  return receiver.is_subtype_of(*resolved.holder) && (!interface || receiver.is_subtype_of(*interface));
+}
+
 /// What a virtual or interface call of `resolved` runs on an instance of `receiver`, if a table already says so.
 inline Method* try_select(Class& receiver, Method& resolved) {
   if (resolved.dispatch_index == Method::kNoIndex) return &resolved;

@@ -69,7 +69,7 @@ std::span<Step> new_steps(std::size_t count) {
 Word link_and_run(Thread* thread, Step* step, Word* r) {
   MethodCode& code = *InterpretedFrame::of(r).code;
   const Instruction& instruction = code.instruction_of(step);
-  const bool tests_null = (instruction.op == Op::check_cast || instruction.op == Op::instance_of) && !r[step->a];
+  const bool tests_null = instruction.tests_type() && !r[step->a];
   bool is_linked = false;
   if (!tests_null && !in_vm(thread, step, r, [&] { is_linked = link_step(*thread, code, code.index_of(step)); }))
     CONTINUE_IN(unwind, step);
