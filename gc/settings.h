@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "gc/director/heap_config.h"
@@ -23,9 +22,6 @@ struct Settings {
   bool stress = false;
 
   static Settings from_flags();
-
-  /// Generations take turns, so their workers never add up.
-  int most_workers() const { return std::max(heap.young_workers, heap.old_workers); }
 };
 
 }  // namespace gc

@@ -197,8 +197,8 @@ void Cycle::evacuate() {
   Dealer dealer(tables.size());
   in_parallel([&] {
     dealer.deal([&](std::size_t i) {
-      collector_.relocator.evacuate(*tables[i]);
-      collector_.free_page(tables[i]->page());
+      if (collector_.relocator.evacuate(*tables[i]) == Relocator::Outcome::emptied)
+        collector_.free_page(tables[i]->page());
     });
   });
 }

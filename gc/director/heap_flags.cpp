@@ -13,7 +13,7 @@ namespace {
 
 using support::Flag;
 
-/// A page each for eden, survivors, old objects and a worker.
+/// A page each for eden, survivors and old objects, and one to copy into.
 constexpr Bytes kSmallestHeap = 8_MiB;
 /// The heap reserves 17 times its size, of the 128 TiB that a process has.
 constexpr Bytes kLargestHeap = 4096_GiB;
@@ -67,10 +67,6 @@ void check_heap_flags(support::Problems& problems) {
   require_within(soft_max_heap, max_heap);
   require_within(young_workers, concurrent_workers);
   require_within(old_workers, concurrent_workers);
-  if (kPageSize * std::size_t(*concurrent_workers) > *max_heap / 2) {
-    problems.errors.push_back(fmt::format("{} collector workers need a heap of {}M, since each sets a page aside",
-                                          *concurrent_workers, *concurrent_workers * 4));
-  }
 }
 
 const support::FlagCheck heap_check{check_heap_flags};

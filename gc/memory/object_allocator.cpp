@@ -66,7 +66,7 @@ Run ObjectAllocator::take_zeroed(Mutator& mutator, std::size_t least, std::size_
 Run ObjectAllocator::try_to_take(std::size_t least, std::size_t most) {
   Page* opened = nullptr;
   const Run run = eden_.take(least, most, [&] {
-    opened = stalls_.is_blocking() ? nullptr : allocator_.claim_small(PageAllocator::Claimant::mutator);
+    opened = stalls_.is_blocking() ? nullptr : allocator_.claim_small();
     if (opened) pages_.relabel(*opened, kEdenAge);
     return opened;
   });

@@ -61,6 +61,8 @@ struct Page {
   bool is_old() const { return label().generation == Generation::old; }
   bool is_young() const { return label().generation == Generation::young; }
 
+  std::size_t room() const { return kPageSize - top.load(std::memory_order_relaxed); }
+
   /// Hands out between `least` and `most` bytes of a small page, or nothing.
   Run take(std::size_t least, std::size_t most) {
     std::size_t taken = top.load(std::memory_order_relaxed);

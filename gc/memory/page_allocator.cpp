@@ -68,7 +68,6 @@ PageAllocator::PageAllocator(PageTable& pages, const Settings& settings, std::fu
     : pages_(pages),
       min_size_(settings.heap.min_heap.count()),
       max_size_(settings.heap.max_heap.count()),
-      mutator_limit_(max_size_ - kPageSize * std::size_t(settings.most_workers())),
       pretouch_(settings.pretouch),
       on_stripped_(std::move(on_stripped)),
       small_{.granules = pages.small_zone()},
@@ -82,23 +81,23 @@ PageAllocator::PageAllocator(PageTable& pages, const Settings& settings, std::fu
   for (Page& granule : small_.granules.first(small_.cached_end)) set_resident(granule, kPageSize);
 }
 
-Page* PageAllocator::claim_small(Claimant claimant) {
-  Page* page = claim(small_, kPageSize, claimant == Claimant::worker ? max_size_ : mutator_limit_);
+Page* PageAllocator::claim_small() {
+  Page* page = claim(small_, kPageSize);
   if (page && pretouch_ && page->dirty == 0) support::pretouch_memory(pointer(page->start), Bytes{kPageSize});
   return page;
 }
 
 Page* PageAllocator::claim_large(std::size_t size) {
-  Page* page = claim(large_, Bytes{size}.rounded_up(support::kOsPageSize).count(), mutator_limit_);
+  Page* page = claim(large_, Bytes{size}.rounded_up(support::kOsPageSize).count());
   if (!page) return nullptr;
   choose_os_pages_for_large(*page, max_size_);
   if (pretouch_) support::pretouch_memory(pointer(page->start), Bytes{page->size});
   return page;
 }
 
-Page* PageAllocator::claim(Zone& zone, std::size_t size, std::size_t limit) {
+Page* PageAllocator::claim(Zone& zone, std::size_t size) {
   const std::lock_guard lock(mutex_);
-  if (usage_.used + size > limit) return nullptr;
+  if (usage_.used + size > max_size_) return nullptr;
   Page* page = zone.claim((size + kPageSize - 1) >> kPageShift);
   if (!page) return nullptr;
   page->is_large = &zone == &large_;
@@ -128,8 +127,7 @@ Page* PageAllocator::claim(Zone& zone, std::size_t size, std::size_t limit) {
 }
 
 std::size_t PageAllocator::prefault_window() const {
-  const std::size_t room = mutator_limit_ - std::min(usage_.used, mutator_limit_);
-  return std::min({usage_.used / kPrefaultDivisor, kMostPrefaulted, room}) & ~(kPageSize - 1);
+  return std::min({usage_.used / kPrefaultDivisor, kMostPrefaulted, max_size_ - usage_.used}) & ~(kPageSize - 1);
 }
 
 // Farthest first, so that this thread and a quicker claimant work on different pages.
@@ -180,7 +178,7 @@ void PageAllocator::free(Page& page) {
   page.size = 0;
 }
 
-bool PageAllocator::has_room_for(std::size_t size) const { return usage().used + size <= mutator_limit_; }
+bool PageAllocator::has_room_for(std::size_t size) const { return usage().used + size <= max_size_; }
 
 void PageAllocator::uncommit(std::size_t size) {
   for (; size >= kPageSize && uncommit_page(); size -= kPageSize) {

@@ -16,9 +16,6 @@ namespace gc {
 
 class PageAllocator {
 public:
-  /// Relocation cannot fail: each worker has one page that no mutator may take, and it frees a page for each it takes.
-  enum class Claimant : std::uint8_t { mutator, worker };
-
   struct Usage {
     std::size_t used = 0;
     std::size_t committed = 0;
@@ -29,7 +26,7 @@ public:
   PageAllocator(PageTable& pages, const Settings& settings, std::function<void(const Page&)> on_stripped);
 
   /// Null if there is no room. A claimed page holds stale bytes, and is not in the heap until it has a label.
-  Page* claim_small(Claimant claimant);
+  Page* claim_small();
   Page* claim_large(std::size_t size);
   static void zero_large(Page& page);
 
@@ -37,8 +34,7 @@ public:
   void free(Page& page);
 
   bool has_room_for(std::size_t size) const;
-  /// The most that mutators can have at once.
-  std::size_t mutator_limit() const { return mutator_limit_; }
+  std::size_t max_size() const { return max_size_; }
 
   /// Returns up to `size` of unused memory to the system. Others may claim pages meanwhile.
   void uncommit(std::size_t size);
@@ -65,7 +61,7 @@ private:
     std::size_t cached_end = 0;    ///< no free granule from here up has memory
   };
 
-  Page* claim(Zone& zone, std::size_t size, std::size_t limit);
+  Page* claim(Zone& zone, std::size_t size);
   std::size_t prefault_window() const;
   /// False if there was none to spare.
   bool uncommit_page();
@@ -75,7 +71,6 @@ private:
   PageTable& pages_;
   const std::size_t min_size_;
   const std::size_t max_size_;
-  const std::size_t mutator_limit_;
   const bool pretouch_;
   std::function<void(const Page&)> on_stripped_;
 

@@ -23,12 +23,19 @@ public:
     return run;
   }
 
+  /// Goes on with a partly filled page, if that has more room than the current one.
+  void offer(Page& page) {
+    const std::lock_guard lock(refill_mutex_);
+    const Page* current = page_.load(std::memory_order_relaxed);
+    if (!current || page.room() > current->room()) page_.store(&page, std::memory_order_release);
+  }
+
   /// In a pause, which orders it.
   void retire() { page_.store(nullptr, std::memory_order_relaxed); }
 
 private:
   Run take_from_current(std::size_t least, std::size_t most) {
-    // Acquire pairs with the release in take(), which publishes the page's record.
+    // Acquire pairs with the release in take() or offer(), which publishes the page's record.
     Page* page = page_.load(std::memory_order_acquire);
     return page ? page->take(least, most) : Run{};
   }

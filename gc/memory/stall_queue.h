@@ -55,7 +55,7 @@ private:
   };
 
   void wait(Mutator& mutator, Request& request);
-  bool can_ever_fit(const Request& request) const { return request.size <= allocator_.mutator_limit(); }
+  bool can_ever_fit(const Request& request) const { return request.size <= allocator_.max_size(); }
   bool try_to_serve(Request& request);
   void serve_in_order();
 

@@ -56,10 +56,10 @@ public:
     return won ? copy : address_of(seen);
   }
 
-  /// A mutator holds the page while it reads an original. It cannot once every object has moved.
+  /// A mutator holds the page while it reads an original. It cannot once the worker has let go.
   bool try_to_hold();
   void release();
-  /// By the worker that has moved every object. Returns when the page may be freed.
+  /// By the page's worker, once. Returns when nobody else will read an original, so the page may be overwritten.
   void wait_for_holders();
 
 private:

@@ -8,8 +8,6 @@
 namespace gc {
 namespace {
 
-using Claimant = PageAllocator::Claimant;
-
 constexpr std::size_t kPrefetchDistance = 8;
 constexpr std::chrono::microseconds kWaitForWorker{50};
 
@@ -44,30 +42,64 @@ void Relocator::drop_tables(Generation generation) {
   tables_[generation].clear();
 }
 
-void Relocator::evacuate(Forwarding& table) {
-  const std::span<Forwarding::Entry> entries = table.entries();
-  std::size_t bytes_left = table.live_bytes();
+Relocator::Outcome Relocator::evacuate(Forwarding& table) {
+  Remainder left = copy_out(table, {table.entries(), table.live_bytes()});
+  table.wait_for_holders();
+  if (left.entries.empty()) return Outcome::emptied;
+
+  const std::lock_guard lock(in_place_mutex_);
+  left = copy_out(table, left);
+  if (left.entries.empty()) return Outcome::emptied;
+  compact_in_place(table, left);
+  return Outcome::compacted_in_place;
+}
+
+Relocator::Remainder Relocator::copy_out(Forwarding& table, Remainder left) {
   Run space;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (i + kPrefetchDistance < entries.size())
-      __builtin_prefetch(reinterpret_cast<const void*>(table.original(entries[i + kPrefetchDistance])));
-    const Address original = table.original(entries[i]);
+  for (; !left.entries.empty(); left.entries = left.entries.subspan(1)) {
+    if (left.entries.size() > kPrefetchDistance)
+      __builtin_prefetch(reinterpret_cast<const void*>(table.original(left.entries[kPrefetchDistance])));
+    Forwarding::Entry& entry = left.entries.front();
+    const Address original = table.original(entry);
     const std::size_t size = size_of(original);
-    Address copy = Forwarding::copy(entries[i]);
+    Address copy = Forwarding::copy(entry);
     if (copy == Address::null) {
       if (space.size() < size) {
         give_back(space);
-        // A fresh page holds all that is left, so one is the most that this call can claim.
-        space = take_space(table.new_age(), size, bytes_left, Claimant::worker);
-        support::check(bool(space), "a worker always finds a page to copy into");
+        space = take_space(table.new_age(), size, left.bytes);
+        if (!space) break;
       }
-      copy = copy_and_install(entries[i], original, size, space);
+      copy = copy_and_install(entry, original, size, space);
     }
-    bytes_left -= size;
+    left.bytes -= size;
     if (table.new_age() == kOldAge) remember_slots_of(copy);
   }
   give_back(space);
-  table.wait_for_holders();
+  return left;
+}
+
+void Relocator::compact_in_place(Forwarding& table, Remainder left) {
+  // To everyone else it is as if the page had been freed, and then claimed to copy into.
+  Page& page = table.page();
+  remembered_.forget(page);
+  pages_.erase_label(page);
+  pages_.relabel(page, table.new_age());
+
+  std::uintptr_t top = page.start;
+  for (Forwarding::Entry& entry : left.entries) {
+    Address copy = Forwarding::copy(entry);
+    if (copy == Address::null) {
+      // In address order, so this overwrites only what has moved.
+      const Address original = table.original(entry);
+      const std::size_t size = size_of(original);
+      std::memmove(reinterpret_cast<void*>(top), reinterpret_cast<const void*>(original), size);
+      copy = Forwarding::install(entry, Address{top});
+      top += size;
+    }
+    if (table.new_age() == kOldAge) remember_slots_of(copy);
+  }
+  page.top.store(top - page.start, std::memory_order_relaxed);
+  targets_[table.new_age()].offer(page);
 }
 
 void Relocator::remember_slots_of(Address object) {
@@ -87,7 +119,7 @@ Address Relocator::move_for_mutator(Forwarding& table, Forwarding::Entry& entry)
   if (table.try_to_hold()) {
     const Address original = table.original(entry);
     const std::size_t size = size_of(original);
-    if (Run space = take_space(table.new_age(), size, size, Claimant::mutator)) {
+    if (Run space = take_space(table.new_age(), size, size)) {
       copy_and_install(entry, original, size, space);
       give_back(space);
     }
@@ -98,9 +130,9 @@ Address Relocator::move_for_mutator(Forwarding& table, Forwarding::Entry& entry)
   return Forwarding::copy(entry);
 }
 
-Run Relocator::take_space(Age age, std::size_t least, std::size_t most, Claimant claimant) {
+Run Relocator::take_space(Age age, std::size_t least, std::size_t most) {
   return targets_[age].take(least, most, [&] {
-    Page* page = allocator_.claim_small(claimant);
+    Page* page = allocator_.claim_small();
     if (page) pages_.relabel(*page, age);
     return page;
   });

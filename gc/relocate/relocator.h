@@ -2,6 +2,7 @@
 ///
 /// Invariant: a mutator holds only current addresses, so nobody writes to an original once its page has a table.
 /// A stale slot is at most one flip behind in each generation, because the next marking heals it.
+/// Relocation cannot fail: a worker that finds no room slides a page's objects to its start, and fills the rest next.
 /// Threads: any may resolve. Copies are made only during the coordinator's relocation phase.
 #pragma once
 
@@ -45,8 +46,9 @@ public:
   std::span<const std::unique_ptr<Forwarding>> tables(Generation generation) const { return tables_[generation]; }
   void drop_tables(Generation generation);
 
-  /// A worker's part: moves all that is left in a page. The caller then frees the page, before it evacuates another.
-  void evacuate(Forwarding& table);
+  enum class Outcome : std::uint8_t { emptied, compacted_in_place };
+  /// A worker's part: moves all that is left in a page. The caller frees an emptied one.
+  [[nodiscard]] Outcome evacuate(Forwarding& table);
   /// For each live object that has arrived in an old page, whether by copy or by relabelling.
   void remember_slots_of(Address object);
 
@@ -54,9 +56,18 @@ public:
   void retire_targets(Generation generation);
 
 private:
+  /// The objects of a page that its worker has yet to reach.
+  struct Remainder {
+    std::span<Forwarding::Entry> entries;
+    std::size_t bytes;
+  };
+
+  /// Stops at the first object for which there is no room.
+  Remainder copy_out(Forwarding& table, Remainder left);
+  void compact_in_place(Forwarding& table, Remainder left);
   Address forward(Forwarding& table, Address original);
   Address move_for_mutator(Forwarding& table, Forwarding::Entry& entry);
-  Run take_space(Age age, std::size_t least, std::size_t most, PageAllocator::Claimant claimant);
+  Run take_space(Age age, std::size_t least, std::size_t most);
   void give_back(Run run);
 
   const Palette& palette_;
@@ -67,6 +78,8 @@ private:
 
   /// Where the objects of each age are copied to.
   std::array<SharedPage, kOldAge + 1> targets_;
+  /// Workers compact in place by turns, so that each fills the room that the last one made.
+  std::mutex in_place_mutex_;
 };
 
 }  // namespace gc

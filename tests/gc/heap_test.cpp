@@ -174,11 +174,11 @@ TEST_CASE("threads that exhaust the heap together all recover") {
   CHECK(counts_down(thread, list, 1000));
 }
 
-TEST_CASE("a heap that is 85% live and evenly fragmented gives no false failure") {
+TEST_CASE("a heap that is 94% live and evenly fragmented gives no false failure") {
   MockVm vm;
   Thread thread(vm);
   constexpr std::uint32_t kLength = 2000;
-  constexpr std::uint32_t kCount = 64 * kMiB / 100 * 85 / (kLength + 24);
+  constexpr std::uint32_t kCount = 64 * kMiB / 100 * 94 / (kLength + 24);
   const Address& array = thread.hold(thread.allocate(shapes().array, kCount));
   std::mt19937 random(1);
   int failures = 0;
@@ -195,6 +195,31 @@ TEST_CASE("a heap that is 85% live and evenly fragmented gives no false failure"
   for (std::uint32_t i = 1; i < kCount; i += 2)
     failures += !is_filled_with(load(thread, element(array, i)), std::uint8_t(i));
   CHECK(failures == 0);
+}
+
+TEST_CASE("a heap without a free page is compacted in place") {
+  MockVm vm({{"MaxHeapSize", "16m"}, {"ConcGCThreads", GENERATE("1", "4")}});
+  Thread thread(vm);
+  Address& list = thread.hold();
+  std::int64_t length = 0;
+  for (; prepend_node(thread, list, length) != Address::null; ++length) {
+    if (const Address bytes = new_filled_bytes(thread, 1000, 7); bytes != Address::null)
+      put(thread, list, kRight, bytes);
+  }
+  REQUIRE(vm.heap().usage().used == 16 * kMiB);
+
+  for (Address node = list; node != Address::null; node = get(thread, node, kLeft)) {
+    if (id_of(node) % 2 == 0) put(thread, node, kRight, Address::null);
+  }
+  thread.collect();
+  CHECK(vm.heap().usage().used == 10 * kMiB);
+  CHECK(counts_down(thread, list, length));
+  int damaged = 0;
+  for (Address node = list; node != Address::null; node = get(thread, node, kLeft)) {
+    const Address bytes = get(thread, node, kRight);
+    damaged += bytes != Address::null && !is_filled_with(bytes, 7);
+  }
+  CHECK(damaged == 0);
 }
 
 TEST_CASE("a stream of small allocations does not make a large one fail") {
@@ -279,7 +304,6 @@ TEST_CASE("heap flags that contradict each other are refused") {
   CHECK(errors_from({{"MaxHeapSize", "64m"}, {"InitialHeapSize", "128m"}}).size() == 1);
   CHECK(errors_from({{"MaxHeapSize", "64m"}, {"SoftMaxHeapSize", "1g"}}).size() == 1);
   CHECK(errors_from({{"ConcGCThreads", "1"}, {"ZOldGCThreads", "2"}}).size() == 1);
-  CHECK(errors_from({{"MaxHeapSize", "16m"}, {"ConcGCThreads", "8"}}).size() == 1);
 }
 
 }  // namespace gc::test
