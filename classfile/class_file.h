@@ -151,6 +151,12 @@ struct ClassFile : Annotated {
   std::optional<std::vector<RecordComponent>> record_components;
 
   std::string_view name() const { return pool.text(this_class); }
+  /// What the InnerClasses attribute says about the class with this name, if anything.
+  const InnerClass* inner_class(std::string_view wanted) const {
+    for (const InnerClass& entry : inner_classes)
+      if (pool.text(entry.inner) == wanted) return &entry;
+    return nullptr;
+  }
 };
 
 }  // namespace classfile

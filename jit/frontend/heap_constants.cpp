@@ -8,21 +8,11 @@
 namespace jit {
 namespace {
 
-bool is_boot_class(const vm::Class& klass, std::string_view name) {
-  return klass.name == name && klass.loader->is_boot();
-}
-
 /// Reflection may write the final instance fields of ordinary classes.
 bool has_true_finals(const vm::Class& klass) {
-  if (klass.is_hidden || (klass.super && is_boot_class(*klass.super, "java/lang/Record"))) return true;
+  if (klass.is_hidden || (klass.super && klass.super->is_boot_class("java/lang/Record"))) return true;
   if (!klass.loader->is_boot() || klass.name == "java/lang/invoke/CallSite") return false;  // natives set its target
   return klass.name.starts_with("java/lang/") || klass.name.find("FieldUpdater") != std::string::npos;
-}
-
-bool is_static_constant(const vm::Field& field) {
-  const bool is_standard_stream = is_boot_class(*field.holder, "java/lang/System");  // System.setOut writes them
-  return field.is(classfile::kFinal) && field.holder->is_initialized() && !field.holder->rewrites_finals &&
-         !is_standard_stream;
 }
 
 }  // namespace
@@ -57,7 +47,7 @@ Node* HeapConstants::field(Node* holder, const vm::Field& field) {
   if (holder->op != Op::object || field.is_weak()) return nullptr;
   const bool is_stable = field.is_marked(classfile::kStable);
   const bool is_final =
-      field.is_static() ? is_static_constant(field) : field.is(classfile::kFinal) && has_true_finals(*field.holder);
+      field.is_static() ? field.is_static_constant() : field.is(classfile::kFinal) && has_true_finals(*field.holder);
   if (!is_stable && !is_final) return nullptr;
 
   Node* value = read(holder, field.offset, field.type);
@@ -69,7 +59,7 @@ Node* HeapConstants::field(Node* holder, const vm::Field& field) {
 }
 
 Node* HeapConstants::call_site_target(Node* holder, const vm::Field& field) {
-  if (holder->op != Op::object || field.name != "target" || !is_boot_class(*field.holder, "java/lang/invoke/CallSite"))
+  if (holder->op != Op::object || field.name != "target" || !field.holder->is_boot_class("java/lang/invoke/CallSite"))
     return nullptr;
   return read(holder, field.offset, field.type);
 }

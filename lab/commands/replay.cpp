@@ -1,4 +1,5 @@
 #include "gc/director/fields.h"
+#include "gc/director/heap_flags.h"
 #include "gc/director/trace/writer.h"
 #include "lab/commands/commands.h"
 #include "lab/common/error.h"
@@ -12,10 +13,9 @@ namespace {
 
 using namespace gc::director;
 
-/// What these set is in each snapshot.
-constexpr const char* kRecordedInSnapshots[] = {
-    "MaxHeapSize",   "MinHeapSize",     "InitialHeapSize", "SoftMaxHeapSize",      "MaxRAMPercentage",
-    "ConcGCThreads", "ZYoungGCThreads", "ZOldGCThreads",   "ActiveProcessorCount", "ZOpportunisticCpuSource"};
+bool is_recorded_in_snapshots(std::string_view flag) {
+  return std::ranges::count(kDimensionFlags, flag) != 0 || flag == "ZOpportunisticCpuSource";
+}
 
 void give_flags(const Words& flags) {
   support::VmOptions options;
@@ -38,12 +38,11 @@ void warn_of_idle_flags(const Selection& selection, const std::vector<const supp
 /// The recorded flags, then the user's. A script that the user names is read afresh, since it may have been edited.
 Selection selection_for(trace::Header header, const Words& flags) {
   give_flags(flags);
-  for (const char* name : kRecordedInSnapshots)
-    if (support::find_flag(name)->is_set())
-      throw Error("{} is fixed by the recorded snapshots. To change it, use simulate --trace", name);
   std::vector<const support::FlagBase*> given;
   for (const support::FlagBase* flag : support::all_flags()) {
     if (!flag->is_set()) continue;
+    if (is_recorded_in_snapshots(flag->name()))
+      throw Error("{} is fixed by the recorded snapshots. To change it, use simulate --trace", flag->name());
     given.push_back(flag);
     header.selection.scripts.erase(flag->value_text());
   }

@@ -20,11 +20,7 @@ constexpr const char* kDefaultTrace = "simulated.jsonl";
 constexpr Seconds kLongestSimulation = 100h;
 
 /// Recorded values of these hold only while the heap and the cores are the recorded ones.
-constexpr std::string_view kDimensions[] = {"MaxHeapSize",     "MaxRAMPercentage", "MinHeapSize",
-                                            "InitialHeapSize", "SoftMaxHeapSize",  "ActiveProcessorCount",
-                                            "ConcGCThreads",   "ZYoungGCThreads",  "ZOldGCThreads"};
-
-bool is_dimension(std::string_view flag) { return std::ranges::count(kDimensions, flag) != 0; }
+bool is_dimension(std::string_view flag) { return std::ranges::count(kDimensionFlags, flag) != 0; }
 
 Seconds duration_in(const std::string& text) {
   double count = 0;

@@ -1,5 +1,7 @@
 #include "lab/common/json.h"
 
+#include <cmath>
+
 #include "support/text.h"
 
 namespace lab {
@@ -19,6 +21,8 @@ void Format::read(const fs::path& path, support::FunctionRef<void(const Json&)> 
     throw Error("{}: {}", path.string(), error.what());
   }
 }
+
+double to_millionths(double value) { return std::round(value * 1e6) / 1e6; }
 
 std::string json_text(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);

@@ -21,6 +21,9 @@ struct Format {
   void read(const fs::path& path, support::FunctionRef<void(const Json&)> use) const;
 };
 
+/// Sums of decimal fractions would otherwise show their binary error. A millionth is a microsecond, or a byte of an MB.
+double to_millionths(double value);
+
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(const Json& value, int indent = -1);
 

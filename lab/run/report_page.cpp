@@ -8,13 +8,11 @@ namespace {
 constexpr std::size_t kLargestPage = 9'000'000;
 constexpr std::size_t kFewestDetails = 8;
 
-/// Microseconds, or about a byte.
-double shortened(double value) { return std::round(value * 1e6) / 1e6; }
-
 Json series_json(Series& series, std::size_t most) {
   series.points.thin(most);
   Json points = Json::array();
-  for (const Point& point : series.points.items()) points.push_back({shortened(point.time), shortened(point.value)});
+  for (const Point& point : series.points.items())
+    points.push_back({to_millionths(point.time), to_millionths(point.value)});
   return points;
 }
 
@@ -22,23 +20,24 @@ Json delays_json(Delays& delays, std::size_t most) {
   delays.details.thin(most);
   Json list = Json::array();
   for (const Delay& delay : delays.details.items())
-    list.push_back({shortened(delay.time), shortened(1e3 * delay.duration), delay.name});
+    list.push_back({to_millionths(delay.time), to_millionths(1e3 * delay.duration), delay.name});
   return list;
 }
 
 Json cycle_json(const CycleRecord& cycle) {
   Json json{
-      {"start", shortened(cycle.time)},
-      {"end", shortened(cycle.end)},
+      {"start", to_millionths(cycle.time)},
+      {"end", to_millionths(cycle.end)},
       {"generation", cycle.generation},
       {"collection", cycle.collection},
       {"cause", cycle.cause},
       {"why", cycle.why},
-      {"facts", {{"used_before_mb", shortened(cycle.used_before)}, {"used_after_mb", shortened(cycle.used_after)}}},
+      {"facts",
+       {{"used_before_mb", to_millionths(cycle.used_before)}, {"used_after_mb", to_millionths(cycle.used_after)}}},
       {"phases", Json::object()},
       {"pages", Json::array()}};
-  for (const auto& [name, value] : cycle.facts) json["facts"][name] = shortened(value);
-  for (const auto& [name, duration] : cycle.phases) json["phases"][name] = shortened(1e3 * duration);
+  for (const auto& [name, value] : cycle.facts) json["facts"][name] = to_millionths(value);
+  for (const auto& [name, duration] : cycle.phases) json["phases"][name] = to_millionths(1e3 * duration);
   for (const auto& [age, live_percent, pages] : cycle.pages) json["pages"].push_back({age, live_percent, pages});
   return json;
 }

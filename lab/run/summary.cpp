@@ -22,9 +22,6 @@ constexpr std::pair<const char*, const char*> kSummaryRows[] = {
     {"stall_total_ms", "Stalled, ms"},
 };
 
-/// Sums of decimal fractions would otherwise show their binary error.
-double to_millionths(double value) { return std::round(value * 1e6) / 1e6; }
-
 }  // namespace
 
 Json summary_json(const Run& run) {

@@ -72,15 +72,8 @@ Handle signature(Thread& thread, Handle self) { return string_or_null(thread, fi
 Handle annotations(Thread& thread, Handle self) { return bytes_or_null(thread, file_of(self).annotations); }
 Handle type_annotations(Thread& thread, Handle self) { return bytes_or_null(thread, file_of(self).type_annotations); }
 
-/// What the InnerClasses attribute of `source` says about the class with this name.
-const InnerClass* inner_class_entry(const classfile::ClassFile& source, std::string_view name) {
-  for (const InnerClass& entry : source.inner_classes)
-    if (source.pool.text(entry.inner) == name) return &entry;
-  return nullptr;
-}
-
 const InnerClass* own_inner_class_entry(const Class& klass) {
-  return klass.file ? inner_class_entry(*klass.file, klass.name) : nullptr;
+  return klass.file ? klass.file->inner_class(klass.name) : nullptr;
 }
 
 Handle simple_binary_name(Thread& thread, Handle self) {
@@ -93,7 +86,7 @@ Handle declaring_class(Thread& thread, Handle self) {
   const InnerClass* entry = own_inner_class_entry(klass);
   if (!entry || !entry->outer) return {};
   const Class& outer = resolve_class(thread, klass, entry->outer);
-  if (!inner_class_entry(file_of(outer), klass.name))
+  if (!file_of(outer).inner_class(klass.name))
     throw_formatted(thread, kIncompatible, "{} and {} disagree on InnerClasses attribute", outer.java_name(),
                     klass.java_name());
   return mirror_handle(thread, outer);

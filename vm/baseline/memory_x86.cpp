@@ -65,8 +65,7 @@ void Templates::access_field() {
   const Instruction& in = instruction();
   const Field& field = *step().linked<Field>();
   if (step().has_seen(kOnlyCompared)) return always_exit();
-  if (in.op == Op::get_static && field.is(classfile::kFinal) && !field.holder->rewrites_finals &&
-      size_of_element(in.type) == 1) {
+  if (in.op == Op::get_static && field.is_static_constant() && size_of_element(in.type) == 1) {
     mov(eax, mirror_of(thread_, *field.holder)->at<std::int8_t>(field.offset));  // above all, $assertionsDisabled
     return set_result();
   }

@@ -1,7 +1,6 @@
 #include "vm/classes/class.h"
 
-#include <algorithm>
-
+#include "vm/classes/loader.h"
 #include "vm/classes/low_memory.h"
 #include "vm/classes/modules.h"
 
@@ -40,6 +39,8 @@ Field* Class::declared_field(std::string_view wanted, std::string_view descripto
   return nullptr;
 }
 
+bool Class::is_boot_class(std::string_view wanted) const { return loader->is_boot() && name == wanted; }
+
 const Class& Class::element() const { return component ? component->element() : *this; }
 
 std::string Class::java_name() const {
@@ -51,13 +52,8 @@ std::string Class::java_name() const {
 std::uint16_t Class::modifiers() const {
   using namespace classfile;
   if (component) return (element().modifiers() & (kPublic | kProtected | kPrivate)) | kAbstract | kFinal;
-  std::uint16_t flags = access;
-  if (file) {
-    const auto entry = std::ranges::find_if(
-        file->inner_classes, [&](const InnerClass& inner) { return file->pool.text(inner.inner) == name; });
-    if (entry != file->inner_classes.end()) flags = entry->access;
-  }
-  return flags & ~(kSuper | kModule);
+  const InnerClass* entry = file ? file->inner_class(name) : nullptr;
+  return (entry ? entry->access : access) & ~(kSuper | kModule);
 }
 
 std::string Class::descriptor() const {

@@ -89,6 +89,7 @@ struct Class : gc::Shape {
   bool is_permanent() const { return roots.is_permanent(); }
   bool is_interface() const { return is(classfile::kInterface); }
   bool is_primitive() const { return primitive != classfile::Type::reference; }
+  bool is_boot_class(std::string_view wanted) const;
   // Acquire pairs with the release that ends initialisation, and so sees the static fields.
   bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::initialized; }
   /// Whether a new instance needs more than its header: then only new_instance() may make one.

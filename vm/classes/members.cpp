@@ -7,6 +7,12 @@
 
 namespace vm {
 
+bool Field::is_static_constant() const {
+  const bool is_standard_stream = holder->is_boot_class("java/lang/System");  // System.setOut writes them
+  return is_static() && is(classfile::kFinal) && holder->is_initialized() && !holder->rewrites_finals &&
+         !is_standard_stream;
+}
+
 Method::~Method() {
   delete code.load();
   delete native_binding.load();

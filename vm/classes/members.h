@@ -34,6 +34,8 @@ struct Field : Member {
 
   /// A `@weak` field or Reference.referent: the collector may clear it at any safepoint.
   bool is_weak() const { return is_marked(classfile::kWeak); }
+  /// A static field whose present value a compiler may write into code.
+  bool is_static_constant() const;
 };
 
 /// What the Host keeps about a native method.

@@ -45,10 +45,18 @@ Method* find_polymorphic(Class& klass, std::string_view name) {
 }  // namespace
 
 Field* look_up_field(Class& named, std::string_view name, std::string_view descriptor) {
-  if (Field* field = named.declared_field(name, descriptor); field && field->info) return field;
-  for (Class* interface : named.interfaces)
-    if (Field* field = look_up_field(*interface, name, descriptor)) return field;
-  return named.super ? look_up_field(*named.super, name, descriptor) : nullptr;
+  // Diamonds of interfaces give exponentially many paths to one, so each is searched only once.
+  std::vector<const Class*> searched;
+  const auto search = [&](const auto& recurse, Class& klass) -> Field* {
+    if (Field* field = klass.declared_field(name, descriptor); field && field->info) return field;
+    for (Class* interface : klass.interfaces) {
+      if (std::ranges::count(searched, interface) != 0) continue;
+      searched.push_back(interface);
+      if (Field* field = recurse(recurse, *interface)) return field;
+    }
+    return klass.super ? recurse(recurse, *klass.super) : nullptr;
+  };
+  return search(search, named);
 }
 
 Method* look_up_method(Class& named, std::string_view name, std::string_view descriptor) {
