@@ -21,7 +21,7 @@ DynamicRef ConstantPool::dynamic(PoolIndex index) const {
 }
 
 MethodHandleRef ConstantPool::method_handle(PoolIndex index) const {
-  return {std::uint8_t(entries_[index].first), entries_[index].second};
+  return {ReferenceKind(entries_[index].first), entries_[index].second};
 }
 
 }  // namespace classfile

@@ -43,8 +43,21 @@ struct DynamicRef : NameAndType {
   std::uint16_t bootstrap_method;
 };
 
+/// What a method handle does with its member (JVMS 5.4.3.5).
+enum ReferenceKind : std::int32_t {
+  kGetField = 1,
+  kGetStatic,
+  kPutField,
+  kPutStatic,
+  kInvokeVirtual,
+  kInvokeStatic,
+  kInvokeSpecial,
+  kNewInvokeSpecial,
+  kInvokeInterface,
+};
+
 struct MethodHandleRef {
-  std::uint8_t reference_kind;  ///< JVMS 5.4.3.5
+  ReferenceKind reference_kind;
   PoolIndex member;
 };
 
@@ -62,6 +75,8 @@ public:
   /// The bits of an integer, float, long or double.
   std::uint64_t bits(PoolIndex index) const;
   NameAndType name_and_type(PoolIndex index) const;
+  /// Of a member or a dynamic entry.
+  PoolIndex name_and_type_index(PoolIndex index) const { return entries_[index].second; }
   MemberRef member(PoolIndex index) const;
   DynamicRef dynamic(PoolIndex index) const;
   MethodHandleRef method_handle(PoolIndex index) const;

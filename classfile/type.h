@@ -11,6 +11,9 @@ namespace classfile {
 /// The primitive types have the numbers that `newarray` gives them.
 enum class Type : std::uint8_t { boolean = 4, char_, float_, double_, byte, short_, int_, long_, reference, void_ };
 
+/// Of an array (JVMS 4.4.1).
+constexpr std::size_t kMaxDimensions = 255;
+
 /// The type that a well-formed field or return descriptor names.
 Type type_of(std::string_view descriptor);
 

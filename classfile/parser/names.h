@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
-namespace classfile {
+#include "classfile/type.h"
 
-constexpr std::size_t kMaxDimensions = 255;
+namespace classfile {
 
 /// Class files before version 48 may spell a character with more bytes than it needs.
 bool is_modified_utf8(std::string_view text, bool allow_overlong);

@@ -5,12 +5,6 @@
 #include "classfile/parser/names.h"
 
 namespace classfile {
-namespace {
-
-/// JVMS 5.4.3.5.
-enum ReferenceKind { kGetField = 1, kPutStatic = 4, kVirtual, kStaticCall, kSpecial, kNewSpecial, kInterfaceCall };
-
-}  // namespace
 
 void PoolParser::read(ByteReader& in) {
   const unsigned count = in.u2();
@@ -93,13 +87,13 @@ void PoolParser::check_links(const Entry& entry) const {
     case Tag::dynamic:
     case Tag::invoke_dynamic: check_.entry(entry.second, Tag::name_and_type); break;
     case Tag::method_handle: {
-      const unsigned kind = entry.first;
-      if (kind < kGetField || kind > kInterfaceCall) check_.fail("Bad method handle kind {}", kind);
-      const bool may_be_interface = (kind == kStaticCall || kind == kSpecial) && check_.since(kJava8);
+      const int kind = entry.first;
+      if (kind < kGetField || kind > kInvokeInterface) check_.fail("Bad method handle kind {}", kind);
+      const bool may_be_interface = (kind == kInvokeStatic || kind == kInvokeSpecial) && check_.since(kJava8);
       if (may_be_interface && pool_.tag(entry.second) == Tag::interface_method) break;
-      check_.entry(entry.second, kind <= kPutStatic       ? Tag::field
-                                 : kind == kInterfaceCall ? Tag::interface_method
-                                                          : Tag::method);
+      check_.entry(entry.second, kind <= kPutStatic         ? Tag::field
+                                 : kind == kInvokeInterface ? Tag::interface_method
+                                                            : Tag::method);
       break;
     }
     case Tag::module:
@@ -147,9 +141,9 @@ void PoolParser::check_method_handle(PoolIndex index) const {
   const MethodHandleRef handle = pool_.method_handle(index);
   if (handle.reference_kind <= kPutStatic) return;
   const std::string_view name = pool_.member(handle.member).name;
-  if (handle.reference_kind == kNewSpecial ? name != "<init>" : name.starts_with('<'))
+  if (handle.reference_kind == kNewInvokeSpecial ? name != "<init>" : name.starts_with('<'))
     check_.fail("Bad {} name at constant pool index {}",
-                handle.reference_kind == kNewSpecial ? "constructor" : "method", index);
+                handle.reference_kind == kNewInvokeSpecial ? "constructor" : "method", index);
 }
 
 }  // namespace classfile

@@ -13,7 +13,7 @@ namespace orc = llvm::orc;
 namespace jitlink = llvm::jitlink;
 
 /// Gives each object one block. LLVM's own managers give each at least two pages.
-class CodeCache final : public jitlink::JITLinkMemoryManager {
+class CodeCacheAllocator final : public jitlink::JITLinkMemoryManager {
 public:
   std::span<std::byte> latest_block;
 
@@ -61,7 +61,7 @@ T value_or_abort(llvm::Expected<T> result) {
 }  // namespace
 
 struct Linker::Session {
-  CodeCache cache;
+  CodeCacheAllocator cache;
   orc::ExecutionSession session{
       value_or_abort(orc::SelfExecutorProcessControl::Create(nullptr, std::make_unique<orc::InPlaceTaskDispatcher>()))};
   orc::ObjectLinkingLayer layer{session, cache};

@@ -49,7 +49,7 @@ Handle allocate(Thread& thread, Class& klass) {
 template <class Source>
 Word perform(Thread& thread, Kind kind, Handle subject, Method& method, Source source) {
   // Natives can recurse through here with no Java frame, which would check, in between.
-  if (to_word(__builtin_frame_address(0)) < thread.stack_limit - kStackReserve / 2) throw_stack_overflow(thread);
+  check_stack_depth(thread);
   if (kind == Kind::construct) subject = allocate(thread, class_of_mirror(subject));
   std::vector<Argument> arguments;
   if (kind != Kind::static_) {

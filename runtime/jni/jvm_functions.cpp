@@ -1,13 +1,17 @@
 /// The functions of libjvm.so that the JDK's libraries really call. The thread is stopped in them, or not attached.
 #include <dlfcn.h>
 
+#include <cfenv>
+#include <chrono>
 #include <cstdarg>
 #include <cstdio>
 #include <mutex>
 
+#include "gc/journal.h"
 #include "runtime/jni/function.h"
 #include "runtime/settings.h"
 #include "support/os_cpu.h"
+#include "vm/vm.h"
 
 using namespace runtime::jni;
 
@@ -22,7 +26,11 @@ void raise(const char* class_name, const std::string& message) {
 extern "C" {
 
 void* JVM_LoadLibrary(const char* path, jboolean throws) {
+  // A library that was built with -ffast-math turns off denormal numbers as it loads.
+  std::fenv_t arithmetic;
+  std::fegetenv(&arithmetic);
   void* library = dlopen(path, RTLD_LAZY);
+  std::fesetenv(&arithmetic);
   if (!library && throws) raise("java/lang/UnsatisfiedLinkError", fmt::format("{}: {}", path, dlerror()));
   return library;
 }
@@ -38,6 +46,13 @@ jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize capacity, jsize* count) {
   return JNI_OK;
 }
 
+jint JNI_GetDefaultJavaVMInitArgs(void* arguments) {
+  const jint version = static_cast<JavaVMInitArgs*>(arguments)->version;
+  return version != JNI_VERSION_1_1 && is_supported_version(version) ? JNI_OK : JNI_ERR;
+}
+/// Only code inside a running VM can reach this.
+jint JNI_CreateJavaVM(JavaVM** /*vm*/, void** /*env*/, void* /*arguments*/) { return JNI_EEXIST; }
+
 void* JVM_RawMonitorCreate() { return new std::recursive_mutex; }
 void JVM_RawMonitorDestroy(std::recursive_mutex* mutex) { delete mutex; }
 jint JVM_RawMonitorEnter(std::recursive_mutex* mutex) {
@@ -51,8 +66,11 @@ jlong JVM_NanoTime() { return support::monotonic_nanoseconds(); }
 jint JVM_ActiveProcessorCount() { return support::processor_count(); }
 jstring JVM_GetTemporaryDirectory(JNIEnv* env) { return env->NewStringUTF("/tmp"); }
 
-/// RMI asks how long ago the whole heap was last traced, and calls System.gc if that is too long. "Just now" stops it.
-jlong JVM_MaxObjectInspectionAge() { return 0; }
+/// RMI asks how long ago the whole heap was last traced, and calls System.gc if that is too long.
+jlong JVM_MaxObjectInspectionAge() {
+  const support::Seconds last = vm::heap().journal().totals(gc::Journal::kMajorCollection).latest.end;
+  return std::chrono::duration_cast<std::chrono::milliseconds>(support::uptime() - last).count();
+}
 
 /// As vsnprintf, but text that does not fit gives -1.
 int jio_vsnprintf(char* buffer, std::size_t size, const char* format, std::va_list arguments) {

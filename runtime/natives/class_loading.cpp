@@ -1,4 +1,5 @@
-/// Class loaders and modules.
+/// What class loaders ask of the VM: to find classes and to define them.
+#include "classfile/parser/names.h"
 #include "runtime/jni/environment.h"
 #include "runtime/natives/table.h"
 #include "runtime/settings.h"
@@ -15,7 +16,9 @@ Handle for_name(Thread& thread, Handle name, bool initializes, Handle loader) {
   const std::string given = to_utf8(thread, non_null(thread, name));
   if (given.find('/') != std::string::npos) throw_new(thread, "java/lang/ClassNotFoundException", given);
   const std::string internal = internal_name(thread, name);
-  Class* klass = find_class(thread, Loader::of(thread, loader), internal);
+  // No loader is asked for a malformed name. Stock java lets a final dot pass.
+  const bool is_plausible = classfile::is_class_name(internal.ends_with('/') ? internal + "x" : internal);
+  Class* klass = is_plausible ? find_class(thread, Loader::of(thread, loader), internal) : nullptr;
   if (!klass) throw_new(thread, "java/lang/ClassNotFoundException", internal);
   if (initializes) initialize(thread, *klass);
   return mirror_handle(thread, *klass);
@@ -113,61 +116,6 @@ Handle define_unsafely(Thread& thread, Handle /*unsafe*/, Handle name, Handle ar
 
 const NativeTable unsafe_definition_natives{"jdk/internal/misc/Unsafe",
                                             {{"defineClass0", native_entry<define_unsafely>}}};
-
-void define_named_module(Thread& thread, Handle module, bool is_open, Handle version, Handle location,
-                         Handle packages) {
-  std::vector<std::string> names;
-  for (std::int32_t i = 0; packages && i < packages.array()->length; ++i)
-    names.push_back(internal_name(thread, element(thread, packages, i)));
-  const auto text = [&](Handle string) { return string ? to_utf8(thread, string) : ""; };
-  define_module(thread, module, is_open, text(version), text(location), names);
-}
-
-void let_read(Thread& thread, Handle from, Handle to) {
-  add_reads(module_of_object(thread, from), to ? &module_of_object(thread, to) : nullptr);
-}
-void export_to(Thread& thread, Handle from, Handle package, Handle to) {
-  add_exports(module_of_object(thread, from), internal_name(thread, package), &module_of_object(thread, to));
-}
-void export_to_all(Thread& thread, Handle from, Handle package) {
-  add_exports(module_of_object(thread, from), internal_name(thread, package), nullptr);
-}
-void export_to_unnamed(Thread& thread, Handle from, Handle package) {
-  add_exports_to_all_unnamed(module_of_object(thread, from), internal_name(thread, package));
-}
-
-const NativeTable module_natives{"java/lang/Module",
-                                 {
-                                     {"defineModule0", native_entry<define_named_module>},
-                                     {"addReads0", native_entry<let_read>},
-                                     {"addExports0", native_entry<export_to>},
-                                     {"addExportsToAll0", native_entry<export_to_all>},
-                                     {"addExportsToAllUnnamed0", native_entry<export_to_unnamed>},
-                                 }};
-
-/// A module that was made at run time, such as a proxy's, has no location, and its packages are the library's business.
-bool is_system_package(const Package* package) {
-  return package && package->has_classes && !package->module->location.empty();
-}
-
-Handle boot_package_names(Thread& thread) {
-  std::vector<std::string> names;
-  for (const Package* package : Loader::boot().packages())
-    if (is_system_package(package)) names.push_back(package->name);
-  return new_string_array(thread, names);
-}
-
-Handle boot_package_location(Thread& thread, Handle name) {
-  const Package* package = Loader::boot().find_package(internal_name(thread, name));
-  return is_system_package(package) ? new_string(thread, package->module->location) : Handle();
-}
-
-const NativeTable boot_loader_natives{"jdk/internal/loader/BootLoader",
-                                      {
-                                          {"setBootLoaderUnnamedModule0", native_entry<set_boot_unnamed_module>},
-                                          {"getSystemPackageNames", native_entry<boot_package_names>},
-                                          {"getSystemPackageLocation", native_entry<boot_package_location>},
-                                      }};
 
 }  // namespace
 }  // namespace runtime

@@ -23,18 +23,8 @@ enum : std::int32_t {
 };
 constexpr int kKindShift = 24;
 
-/// JVMS 5.4.3.5.
-enum ReferenceKind : std::int32_t {
-  kGetField = 1,
-  kGetStatic,
-  kPutField,
-  kPutStatic,
-  kInvokeVirtual,
-  kInvokeStatic,
-  kInvokeSpecial,
-  kNewInvokeSpecial,
-  kInvokeInterface,
-};
+using classfile::ReferenceKind;
+using enum ReferenceKind;
 
 LibraryField<Object*> member_class{"java/lang/invoke/MemberName", "clazz"};
 LibraryField<Object*> member_name{"java/lang/invoke/MemberName", "name"};

@@ -10,7 +10,7 @@
 namespace runtime {
 namespace {
 
-constexpr int kMaxDimensions = 255;  // JVMS 4.4.1
+using classfile::kMaxDimensions;
 
 [[noreturn]] void throw_illegal_argument(Thread& thread, std::optional<std::string_view> message = {}) {
   throw_new(thread, "java/lang/IllegalArgumentException", message);

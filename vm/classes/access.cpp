@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "vm/classes/loader.h"
+#include "vm/classes/origins.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/exceptions.h"
 #include "vm/objects/library.h"
-#include "vm/threads/monitors.h"
 
 namespace vm {
 namespace {
-
-constexpr std::string_view kIllegalAccess = "java/lang/IllegalAccessError";
 
 LibraryClass virtual_machine_error{"java/lang/VirtualMachineError"};
 
@@ -26,17 +24,6 @@ bool can_access(Thread& thread, Class& accessor, Class& named, const Member& mem
 
 std::string_view privacy_word(const Member& member) {
   return member.is(classfile::kPrivate) ? "private " : member.is(classfile::kProtected) ? "protected " : "";
-}
-
-std::string describe_module(Thread& thread, const Module& module) {
-  if (module.is_named()) return "module " + module.name;
-  return fmt::format("unnamed module @0x{:08x}", identity_hash(thread, load(thread, *module.object)));
-}
-
-std::string describe_home(Thread& thread, const Class& klass) {
-  const Module& module = klass.module();
-  return fmt::format("{} of loader {}", module.is_named() ? "module " + module.name : "unnamed module",
-                     klass.loader->description(thread));
 }
 
 /// The class that `klass` names as its host, if that agrees.
@@ -88,17 +75,6 @@ void check_access(Thread& thread, Class& accessor, Class& named, const Method& m
                   describe_origins(thread, accessor, *method.holder));
 }
 
-std::string describe_module_barrier(Thread& thread, const Class& accessor, const Class& target) {
-  const std::string from = describe_module(thread, accessor.module());
-  const std::string to = describe_module(thread, target.module());
-  const std::string reason =
-      reads(accessor.module(), target.module())
-          ? fmt::format("{} does not export {} to {}", to, classfile::dotted(target.package->name), from)
-          : fmt::format("{} does not read {}", from, to);
-  return fmt::format("class {} (in {}) cannot access class {} (in {}) because {}", accessor.java_name(), from,
-                     target.java_name(), to, reason);
-}
-
 Class& nest_host_of(Thread& thread, Class& klass) {
   if (Class* known = klass.nest_host) return *known;
   Class* host = claimed_host(thread, klass);
@@ -107,12 +83,5 @@ Class& nest_host_of(Thread& thread, Class& klass) {
 }
 
 bool are_nestmates(Thread& thread, Class& a, Class& b) { return &nest_host_of(thread, a) == &nest_host_of(thread, b); }
-
-std::string describe_origins(Thread& thread, const Class& a, const Class& b) {
-  if (&a == &b) return fmt::format("{} is in {}", a.java_name(), describe_home(thread, a));
-  if (&a.module() == &b.module())
-    return fmt::format("{} and {} are in {}", a.java_name(), b.java_name(), describe_home(thread, a));
-  return describe_origins(thread, a, a) + "; " + describe_origins(thread, b, b);
-}
 
 }  // namespace vm

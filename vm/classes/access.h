@@ -1,8 +1,6 @@
 /// Access control (JVMS 5.4.4). The checks throw IllegalAccessError.
 #pragma once
 
-#include <string>
-
 #include "vm/classes/class.h"
 #include "vm/threads/thread.h"
 
@@ -14,14 +12,8 @@ void check_access(Thread& thread, Class& accessor, Class& target);
 void check_access(Thread& thread, Class& accessor, Class& named, const Field& field);
 void check_access(Thread& thread, Class& accessor, Class& named, const Method& method);
 
-/// Why `accessor` cannot reach the public class `target`: the module that is not read, or the package not exported.
-std::string describe_module_barrier(Thread& thread, const Class& accessor, const Class& target);
-
 /// Safepoints. A class whose claim to a nest fails is its own host.
 Class& nest_host_of(Thread& thread, Class& klass);
 bool are_nestmates(Thread& thread, Class& a, Class& b);
-
-/// As error messages end: "A and B are in unnamed module of loader 'app'".
-std::string describe_origins(Thread& thread, const Class& a, const Class& b);
 
 }  // namespace vm

@@ -52,7 +52,7 @@ std::string Class::java_name() const {
 std::uint16_t Class::modifiers() const {
   using namespace classfile;
   if (component) return (element().modifiers() & (kPublic | kProtected | kPrivate)) | kAbstract | kFinal;
-  const InnerClass* entry = file ? file->inner_class(name) : nullptr;
+  const InnerClass* entry = file ? file->inner_class(file->name()) : nullptr;
   return (entry ? entry->access : access) & ~(kSuper | kModule);
 }
 

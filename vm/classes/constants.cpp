@@ -19,7 +19,6 @@ namespace {
 using namespace classfile;
 
 constexpr std::string_view kNatives = "java/lang/invoke/MethodHandleNatives";
-constexpr std::int32_t kInvokeVirtual = 5;  // the reference kind
 
 LibraryMethod find_method_type{kNatives, "findMethodHandleType",
                                "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;"};
@@ -61,7 +60,7 @@ struct Bootstrap {
 
 Bootstrap resolve_bootstrap(Thread& thread, Class& holder, const DynamicRef& site) {
   // A dynamic constant can be among its own arguments.
-  if (reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < thread.stack_limit) throw_stack_overflow(thread);
+  check_stack_depth(thread);
   const BootstrapMethod& bootstrap = holder.file->bootstrap_methods[site.bootstrap_method];
   const Handle method = constant_object(thread, holder, bootstrap.method_handle);
   std::vector<Handle> arguments;
@@ -127,8 +126,9 @@ DynamicCall link_call_site(Thread& thread, Class& caller, PoolIndex index) {
 }
 
 DynamicCall link_polymorphic_call(Thread& thread, Class& caller, const Method& declared, std::string_view descriptor) {
-  return link_through(thread, caller, link_method, kInvokeVirtual, mirror_handle(thread, *declared.holder),
-                      intern(thread, declared.name), new_method_type(thread, caller, descriptor));
+  return link_through(thread, caller, link_method, std::int32_t{kInvokeVirtual},
+                      mirror_handle(thread, *declared.holder), intern(thread, declared.name),
+                      new_method_type(thread, caller, descriptor));
 }
 
 Handle new_method_type(Thread& thread, Class& accessor, std::string_view descriptor) {

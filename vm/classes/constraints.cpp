@@ -8,7 +8,7 @@
 #include <unordered_set>
 
 #include "support/function_ref.h"
-#include "vm/classes/access.h"
+#include "vm/classes/origins.h"
 #include "vm/classes/selection.h"
 #include "vm/execution/exceptions.h"
 
@@ -193,12 +193,18 @@ std::unique_lock<std::mutex> admit_class(Thread& thread, const Loader& loader, c
     table.settle(klass.name, loader, *klass.loader);
     return lock;
   }
+  const Loader& definer = *constraint->definer;
+  // Holding its object keeps the other loader from being unloaded once the lock is gone. It may be dead already.
+  const Handle alive(thread, definer.object(thread));
+  const Class* rival = alive || definer.is_boot() ? definer.find_loaded(klass.name) : nullptr;
   lock.unlock();
-  throw_formatted(
-      thread, kLinkageError,
-      "loader constraint violation: loader {} wants to load {} {}. A different class with the same name was "
-      "previously loaded by another loader. ({})",
-      loader.description(thread), klass.kind_word(), klass.java_name(), describe_origins(thread, klass, klass));
+  const Class& known = rival ? *rival : klass;
+  throw_formatted(thread, kLinkageError,
+                  "loader constraint violation: loader {} wants to load {} {}. A different {} with the same name was "
+                  "previously loaded by {}. ({})",
+                  loader.description(thread), klass.kind_word(), klass.java_name(), known.kind_word(),
+                  rival ? rival->loader->description(thread) : "another loader",
+                  describe_origins(thread, known, known));
 }
 
 void forget_constraints(const Loader& loader) {

@@ -6,6 +6,7 @@
 #include "vm/classes/injected_fields.h"
 #include "vm/classes/layout.h"
 #include "vm/classes/loading.h"
+#include "vm/classes/origins.h"
 #include "vm/classes/selection.h"
 #include "vm/classes/unloading.h"
 #include "vm/execution/calls.h"
@@ -52,8 +53,7 @@ std::unique_ptr<const ClassFile> parse(Thread& thread, std::vector<std::uint8_t>
 
 /// The superclass, if there is one, and then the direct superinterfaces.
 std::vector<Class*> load_supertypes(Thread& thread, Loader& loader, const ClassFile& file, std::string_view name) {
-  if (reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < thread.stack_limit - kStackReserve / 2)
-    throw_stack_overflow(thread);
+  check_stack_depth(thread);
   const PendingDefinition pending(thread, loader, name);
   std::vector<Class*> supertypes;
   if (file.super_class) supertypes.push_back(&load_class(thread, loader, file.pool.text(file.super_class)));
@@ -99,9 +99,9 @@ void check_supertype(Thread& thread, const Class& klass, const Class& super, boo
   if (can_access(klass, super)) return;
   const std::string_view role = is_superclass ? "superclass" : "superinterface";
   if (super.is(classfile::kPublic))
-    throw_formatted(thread, "java/lang/IllegalAccessError", "{} access check failed: {}", role,
+    throw_formatted(thread, kIllegalAccess, "{} access check failed: {}", role,
                     describe_module_barrier(thread, klass, super));
-  throw_formatted(thread, "java/lang/IllegalAccessError", "class {} cannot access its {}{} {} ({})", klass.java_name(),
+  throw_formatted(thread, kIllegalAccess, "class {} cannot access its {}{} {} ({})", klass.java_name(),
                   is_superclass && super.is(classfile::kAbstract) ? "abstract " : "", role, super.java_name(),
                   describe_origins(thread, klass, super));
 }

@@ -80,17 +80,40 @@ void initialize_interfaces(Thread& thread, const Class& klass, std::vector<const
   }
 }
 
+std::string name_of(Thread& thread) {
+  Object* name = thread.java_thread ? thread_name.get(thread, thread.java_thread) : nullptr;
+  return name ? to_utf8(thread, name) : thread.carrier->name;
+}
+
 /// Keeps a summary of a failure for later users of the class. The exception itself could hold on to anything.
 void record_failure(Thread& thread, Class& klass, Handle exception) {
   std::string summary = "Exception " + exception->klass().java_name();
   if (Object* message = detail_message.get(thread, exception)) summary += ": " + to_utf8(thread, message);
-  summary += fmt::format(" [in thread \"{}\"]", thread.carrier->name);
+  summary += fmt::format(" [in thread \"{}\"]", name_of(thread));
   try {
     const Handle error = new_throwable(thread, initializer_error.initialized(thread), summary);
     copy_backtrace(thread, exception, error);
+    replace_backtrace_by_text(thread, error);
     klass.initialization_error = add_root(thread, klass, error);
   } catch (const Thrown&) {
     take_exception(thread);  // out of stack or memory: the class is erroneous all the same
+  }
+}
+
+/// Finding a handler must not run a class loader, which allocates. The boot loader needs no such care: it has loaded
+/// the class of any exception that its handlers can catch.
+void load_caught_classes(Thread& thread, Class& klass) {
+  for (const classfile::MethodInfo& method : klass.file->methods) {
+    if (!method.code) continue;
+    for (const auto& handler : method.code->handlers) {
+      if (!handler.catch_type || klass.resolved[handler.catch_type]) continue;
+      try {
+        load_class(thread, *klass.loader, klass.file->pool.text(handler.catch_type));
+      } catch (const Thrown&) {
+        if (!linkage_error.is_instance(thread.pending_exception)) throw;
+        take_exception(thread);  // only the verifier may refuse the class for it; the handler catches nothing
+      }
+    }
   }
 }
 
@@ -103,13 +126,7 @@ void link_class(Thread& thread, Class& klass) {
   verify_class(thread, klass);
   constrain_overrides(thread, klass);
 
-  // Finding a handler must not run a class loader, which allocates. The boot loader needs no such care: it has loaded
-  // the class of any exception that its handlers can catch.
-  if (!klass.loader->is_boot())
-    for (const classfile::MethodInfo& method : klass.file->methods)
-      for (std::size_t index = 0; method.code && index < method.code->handlers.size(); ++index)
-        if (const classfile::PoolIndex type = method.code->handlers[index].catch_type; type && !klass.resolved[type])
-          load_class(thread, *klass.loader, klass.file->pool.text(type));
+  if (!klass.loader->is_boot()) load_caught_classes(thread, klass);
 
   ClassState expected = ClassState::loaded;
   klass.state.compare_exchange_strong(expected, ClassState::linked);

@@ -16,8 +16,6 @@ namespace {
 
 using classfile::Type;
 
-constexpr std::size_t kMaxDimensions = 255;
-
 LibraryClass class_not_found{"java/lang/ClassNotFoundException"};
 LibraryClass cloneable_class{"java/lang/Cloneable"};
 LibraryClass serializable_class{"java/io/Serializable"};
@@ -51,7 +49,7 @@ Class* ask_loader(Thread& thread, Loader& loader, std::string_view name) {
 
 Class* find_array_class(Thread& thread, Loader& loader, std::string_view name) {
   const std::size_t dimensions = name.find_first_not_of('[');
-  if (dimensions > kMaxDimensions) return nullptr;
+  if (dimensions > classfile::kMaxDimensions) return nullptr;
   const std::string_view element = name.substr(dimensions);
   Class* klass = nullptr;
   if (element.size() > 2 && element.starts_with('L') && element.ends_with(';') && element[1] != '[') {

@@ -8,8 +8,10 @@
 #include "vm/classes/loading.h"
 #include "vm/classes/selection.h"
 #include "vm/classes/unloading.h"
+#include "vm/execution/backtrace.h"
 #include "vm/execution/exceptions.h"
 #include "vm/execution/method_handles.h"
+#include "vm/objects/allocation.h"
 #include "vm/objects/strings.h"
 
 namespace vm {
@@ -19,6 +21,16 @@ using namespace classfile;
 
 /// Guards Class::failures.
 std::mutex failures_mutex;
+
+/// What to keep of an error for as long as the class lives. A backtrace would keep every class on its stack loaded.
+Handle copy_without_backtraces(Thread& thread, Handle error, int causes = 8) {
+  const Handle copy = shallow_copy(thread, error);
+  replace_backtrace_by_text(thread, copy);
+  const Handle cause = throwable_cause.handle(thread, error);
+  const bool has_cause = cause && *cause != *error && causes > 0;
+  throwable_cause.set(thread, copy, has_cause ? copy_without_backtraces(thread, cause, causes - 1) : Handle());
+  return copy;
+}
 
 /// Each later attempt gets an error like the first, with a stack trace of its own.
 void throw_if_failed_before(Thread& thread, const Class& holder, const void* outcome) {
@@ -32,8 +44,7 @@ void throw_if_failed_before(Thread& thread, const Class& holder, const void* out
   if (!first->klass().loader->is_boot()) throw_object(thread, first);
   std::optional<std::string> message;
   if (Object* text = detail_message.get(thread, first)) message = to_utf8(thread, text);
-  const Handle cause = throwable_cause.handle(thread, first);
-  throw_object(thread, new_throwable(thread, first->klass(), message, *cause == *first ? Handle() : cause));
+  throw_object(thread, new_throwable(thread, first->klass(), message, throwable_cause.handle(thread, first)));
 }
 
 Method* find_polymorphic(Class& klass, std::string_view name) {
@@ -112,7 +123,7 @@ void* resolve_once(Thread& thread, Class& holder, std::atomic<void*>& outcome, s
   } catch (const Thrown&) {
     if (!linkage_error.is_instance(thread.pending_exception)) throw;
     const Handle error = take_exception(thread);
-    gc::Slot* root = add_root(thread, holder, error);
+    gc::Slot* root = add_root(thread, holder, copy_without_backtraces(thread, error));
     const std::lock_guard lock(failures_mutex);
     if (!outcome && holder.failures.try_emplace(&outcome, root).second) throw_object(thread, error);
   }

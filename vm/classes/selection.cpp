@@ -171,8 +171,7 @@ Method& select(Thread& thread, Class& receiver, Method& resolved) {
   const Method* inherited = find_in_superclasses(&receiver, resolved, false);
   if (!inherited) return only_default_method(thread, receiver, resolved);
   if (resolved.holder->is_interface() && !inherited->is(kPublic))
-    throw_formatted(thread, "java/lang/IllegalAccessError", "'{}'",
-                    source_signature(receiver, resolved.name, resolved.descriptor));
+    throw_formatted(thread, kIllegalAccess, "'{}'", source_signature(receiver, resolved.name, resolved.descriptor));
   throw_abstract_method(thread, receiver, resolved);
 }
 

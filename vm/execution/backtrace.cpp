@@ -4,6 +4,7 @@
 
 #include "support/flag.h"
 #include "vm/classes/loading.h"
+#include "vm/execution/calls.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/library.h"
 #include "vm/objects/mirrors.h"
@@ -16,6 +17,7 @@ support::Flag<std::int64_t> max_depth{"MaxJavaStackTraceDepth", 1024, 0, INT32_M
 
 LibraryField<Object*> backtrace_field{"java/lang/Throwable", "backtrace"};
 LibraryField<std::int32_t> depth_field{"java/lang/Throwable", "depth"};
+LibraryMethod make_trace_elements{"java/lang/Throwable", "getOurStackTrace", "()[Ljava/lang/StackTraceElement;"};
 
 /// An element is [method : 47][hidden methods were left out above it : 1][bci : 16].
 constexpr unsigned kMethodShift = 17;
@@ -97,6 +99,11 @@ void refill_backtrace(Thread& thread, Object* throwable) {
 void copy_backtrace(Thread& thread, Ref from, Ref to) {
   backtrace_field.set(thread, to, backtrace_field.get(thread, from));
   depth_field.set(to, depth_field.get(from));
+}
+
+void replace_backtrace_by_text(Thread& thread, Handle throwable) {
+  call<Handle>(thread, make_trace_elements, throwable);
+  backtrace_field.set(thread, throwable, static_cast<Object*>(nullptr));
 }
 
 std::vector<Activation> read_backtrace(Thread& thread, Ref backtrace, std::int32_t depth) {

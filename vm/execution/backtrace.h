@@ -20,6 +20,9 @@ void reserve_backtrace(Thread& thread, Handle throwable, std::int32_t capacity);
 /// Makes `to` show the stack that `from` remembers.
 void copy_backtrace(Thread& thread, Ref from, Ref to);
 
+/// Leaves the throwable only its StackTraceElements, which keep no class loaded. Runs Java code.
+void replace_backtrace_by_text(Thread& thread, Handle throwable);
+
 /// The first `depth` activations of a backtrace.
 std::vector<Activation> read_backtrace(Thread& thread, Ref backtrace, std::int32_t depth);
 

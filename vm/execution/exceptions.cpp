@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "support/fatal.h"
-#include "vm/classes/access.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loading.h"
+#include "vm/classes/origins.h"
 #include "vm/execution/backtrace.h"
 #include "vm/execution/calls.h"
 #include "vm/objects/allocation.h"
@@ -81,6 +81,10 @@ void throw_class_cast(Thread& thread, const Class& from, const Class& to) {
 
 void throw_array_store(Thread& thread, const Class& value) {
   throw_new(thread, "java/lang/ArrayStoreException", value.java_name());
+}
+
+void check_stack_depth(Thread& thread) {
+  if (to_word(__builtin_frame_address(0)) < thread.stack_limit - kStackReserve / 2) throw_stack_overflow(thread);
 }
 
 void throw_stack_overflow(Thread& thread) {

@@ -14,6 +14,7 @@
 
 namespace vm {
 
+constexpr std::string_view kIllegalAccess = "java/lang/IllegalAccessError";
 constexpr std::string_view kIncompatible = "java/lang/IncompatibleClassChangeError";
 
 struct Thrown {};
@@ -50,5 +51,8 @@ Handle take_exception(Thread& thread);
 [[noreturn]] void throw_stack_overflow(Thread& thread);
 [[noreturn]] void throw_out_of_memory(Thread& thread);
 void preallocate_errors(Thread& thread);
+
+/// For recursion with no Java frame in between, which would check. It may use half of the stack's reserve.
+void check_stack_depth(Thread& thread);
 
 }  // namespace vm

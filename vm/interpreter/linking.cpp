@@ -18,8 +18,7 @@ using classfile::Op;
 
 void check_final_write(Thread& thread, const Method& writer, const Field& field) {
   const auto fail = [&](std::string_view place) {
-    throw_formatted(thread, "java/lang/IllegalAccessError",
-                    "Update to {} final field {}.{} attempted from a different {}",
+    throw_formatted(thread, kIllegalAccess, "Update to {} final field {}.{} attempted from a different {}",
                     field.is_static() ? "static" : "non-static", field.holder->java_name(), field.name, place);
   };
   if (writer.holder != field.holder)

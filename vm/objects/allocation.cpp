@@ -73,6 +73,13 @@ Handle new_array_of(Thread& thread, Class& element_class, std::span<const Handle
   return array;
 }
 
+Handle shallow_copy(Thread& thread, Handle instance) {
+  Class& klass = instance->klass();
+  const Handle copy(thread, allocate(thread, klass, klass.fixed_size));
+  gc::copy_contents(thread, address_of(*instance), address_of(*copy));
+  return copy;
+}
+
 Handle clone(Thread& thread, Handle object) {
   Class& klass = object->klass();
   if (klass.is_array()) {
@@ -83,8 +90,7 @@ Handle clone(Thread& thread, Handle object) {
   }
   if (!cloneable_class.is_instance(object) || klass.is_reference())
     throw_new(thread, "java/lang/CloneNotSupportedException", klass.java_name());
-  const Handle copy(thread, allocate(thread, klass, klass.fixed_size));
-  gc::copy_contents(thread, address_of(*object), address_of(*copy));
+  const Handle copy = shallow_copy(thread, object);
   // Only now: registering is a safepoint, after which the copy may be old.
   if (klass.has_finalizer) call(thread, register_finalizer, copy);
   return copy;
@@ -93,8 +99,7 @@ Handle clone(Thread& thread, Handle object) {
 void check_instantiable(Thread& thread, Class& klass, const char* error) {
   if (klass.kind == gc::ShapeKind::self_describing) {
     const bool is_error = std::string_view(error).ends_with("Error");
-    throw_new(thread, is_error ? "java/lang/IllegalAccessError" : "java/lang/IllegalAccessException",
-              klass.java_name());
+    throw_new(thread, is_error ? kIllegalAccess : "java/lang/IllegalAccessException", klass.java_name());
   }
   if (klass.is(classfile::kAbstract) || klass.is_interface() || klass.is_array() || klass.is_primitive())
     throw_new(thread, error, klass.java_name());

@@ -35,6 +35,8 @@ Handle new_byte_array(Thread& thread, std::span<const std::uint8_t> bytes);
 /// An array of `element_class` that holds these objects.
 Handle new_array_of(Thread& thread, Class& element_class, std::span<const Handle> elements);
 
+/// Of an instance that need not be Cloneable. The copy is never finalized.
+Handle shallow_copy(Thread& thread, Handle instance);
 /// Object.clone.
 Handle clone(Thread& thread, Handle object);
 

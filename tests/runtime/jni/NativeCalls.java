@@ -88,6 +88,7 @@ public class NativeCalls {
     static native String abandonLock(Object lock);
 
     static native String[] edgeCases();
+    static native String[] invocationApi();
 
     static native void recurse();
 
@@ -148,5 +149,8 @@ public class NativeCalls {
         synchronized (lock) {
             show("edge cases", NativeCalls::edgeCases);
         }
+        show("a second VM", NativeCalls::invocationApi);
+        double[] smallest = {Double.MIN_NORMAL};
+        show("denormals", () -> smallest[0] / 4 > 0);
     }
 }

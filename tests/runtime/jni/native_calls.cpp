@@ -1,5 +1,6 @@
 /// The native half of NativeCalls.java.
 #include <jni.h>
+#include <pmmintrin.h>
 
 #include <algorithm>
 #include <initializer_list>
@@ -9,6 +10,12 @@
 #include <utility>
 
 namespace {
+
+/// What -ffast-math adds to a library.
+[[gnu::constructor]] void flush_denormals() {
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+  _MM_SET_DENORMALS_ZERO_MODE(_MM_DENORMALS_ZERO_ON);
+}
 
 JavaVM* java_vm = nullptr;
 jobject strong_reference = nullptr;
@@ -239,6 +246,16 @@ jobject Java_NativeCalls_edgeCases(JNIEnv* env, jclass self) {
                        text(java_vm->GetEnv(&other, 0x00010003)), text(java_vm->DetachCurrentThread()),
                        text(env->IsSameObject(env->PopLocalFrame(self), self)),
                        text(env->IsSameObject(env->FindClass("LNativeCalls;"), self)), text(env->GetVersion() >> 16)});
+}
+
+jobject Java_NativeCalls_invocationApi(JNIEnv* env, jclass /*self*/) {
+  const auto text = [&](jint value) { return env->NewStringUTF(std::to_string(value).c_str()); };
+  JavaVMInitArgs arguments{.version = JNI_VERSION_1_8};
+  JavaVMInitArgs unknown{.version = 7};
+  JavaVM* second = nullptr;
+  void* second_env = nullptr;
+  return strings(env, {text(JNI_GetDefaultJavaVMInitArgs(&arguments)), text(JNI_GetDefaultJavaVMInitArgs(&unknown)),
+                       text(JNI_CreateJavaVM(&second, &second_env, &arguments))});
 }
 
 }  // extern "C"
