@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 
 #include "lab/commands/commands.h"
 #include "support/version.h"
@@ -18,11 +19,23 @@ CLI::Option* add_repeated(CLI::App& command, const char* name, Words& values, co
   return command.add_option(name, values, help)->type_name(shape)->allow_extra_args(false);
 }
 
+/// CLI::Range alone lets `nan` through.
+CLI::Validator number_within(double least, double most) {
+  const auto refuse_nan = [](const std::string& text) {
+    return std::isnan(std::strtod(text.c_str(), nullptr)) ? "expected a number" : "";
+  };
+  return CLI::Range(least, most) & CLI::Validator(refuse_nan, "");
+}
+
 class CommandLine {
 public:
   CommandLine() {
     app_.set_version_flag("--version", fmt::format("minivm-lab {}", support::vm_version()));
     app_.require_subcommand(0, 1);
+    // One line, since a sweep quotes the last line of a run that has failed.
+    app_.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+      return fmt::format("minivm-lab: {} (see --help)\n", error.what());
+    });
     add_report();
     add_replay();
     add_simulate();
@@ -118,9 +131,8 @@ private:
     add_repeated(command, "--program", sweep_.programs, "NAME='ARGS'", "A program of the suite");
     command.add_option("--suite", sweep_.suite, "A file with a NAME=ARGS line for each program")->type_name("FILE");
     command.add_option("--runs", sweep_.runs, "Of each program and configuration (3)")->check(CLI::Range(1, kMostRuns));
-    command.add_option("--time-limit", sweep_.time_limit_s, "Seconds after which a run has failed")
-        ->capture_default_str()
-        ->check(CLI::Range(0.001, 1e9));
+    command.add_option("--time-limit", sweep_.time_limit_s, "Seconds after which a run has failed (600)")
+        ->check(number_within(0.001, 1e9));
     command.add_option("--cpus", sweep_.processors, "Pin each run to these processors: 0,2-3");
     add_repeated(command, "--metric", sweep_.patterns, "NAME=REGEX",
                  "Take samples from the output, by the first group");
@@ -128,7 +140,7 @@ private:
     command.add_flag("--min-heap", sweep_.finds_minimum_heap, "Find each program's minimum heap");
     command.add_option("--heap-multiples", sweep_.heap_multiples, "Size heaps as multiples of that: 1.5,2,4")
         ->delimiter(',')
-        ->check(CLI::Range(1.0, 1e4));
+        ->check(number_within(1, 1e4));
     command.add_flag("--traces", sweep_.keeps_traces, "Keep a trace of each minivm run");
     command.add_flag("--retry-failed", sweep_.retries_failures, "When resuming, repeat the runs that failed");
     command.add_flag("--simulate", sweep_.is_simulated,

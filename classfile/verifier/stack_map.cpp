@@ -46,6 +46,16 @@ void StackMap::read(ByteReader& in, Types parameters) {
     entries_.push_back(entry);
   }
   if (!in.at_end()) throw MalformedStackMap("wrong attribute size");
+  check_makers();
+}
+
+void StackMap::check_makers() const {
+  for (const ValueType type : types_) {
+    if (type.kind() != ValueType::uninitialized) continue;
+    const Bytecode* maker = body_.instruction_at(type.detail());
+    if (!maker || maker->opcode != Opcode::new_)
+      reject_table("StackMapTable format error: bad offset for Uninitialized");
+  }
 }
 
 FrameView StackMap::frame(std::size_t number) const {
@@ -121,9 +131,7 @@ ValueType StackMap::read_type(ByteReader& in) {
     return body_.types.of_class(index);
   }
   if (kKinds[tag] != uninitialized) return kKinds[tag];
-  const Bytecode* maker = body_.instruction_at(in.u2());
-  if (!maker || maker->opcode != Opcode::new_) reject_table("StackMapTable format error: bad offset for Uninitialized");
-  return {uninitialized, maker->bci};
+  return {uninitialized, in.u2()};
 }
 
 }  // namespace classfile::verifier

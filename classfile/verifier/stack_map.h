@@ -42,6 +42,8 @@ private:
 
   Types types_in(Run run) const { return Types(types_).subspan(run.start, run.size); }
   void read(ByteReader& in, Types parameters);
+  /// Of the uninitialized types. Last, as on stock java, so that this fault does not hide a MalformedStackMap.
+  void check_makers() const;
   /// Turns the previous entry into the next, and returns its offset_delta.
   std::uint32_t read_entry(ByteReader& in, Entry& entry);
   void set_locals(Entry& entry, Run locals);

@@ -50,7 +50,7 @@ struct SweepOptions {
   std::string suite;
   Words workloads;
   int runs = 0;
-  double time_limit_s = 600;
+  std::optional<double> time_limit_s;
   std::string processors;
   Words patterns;
   std::string expected_output;

@@ -45,6 +45,7 @@ int grade(const GradeOptions& options) {
 
   std::optional<Table> scores;
   for (const std::string& script : options.submissions) {
+    require_other_file(options.csv, script);
     const Grade grade = grade_script(exercise, script);
     show_grade(script, grade);
     std::vector<std::string> headings{"file", "score", "error"};

@@ -7,8 +7,7 @@ namespace lab {
 int report(const ReportOptions& options) {
   std::vector<Run> runs;
   for (const std::string& file : options.files) {
-    for (const std::string& output : {options.page, options.perfetto})
-      if (std::error_code missing; fs::equivalent(file, output, missing)) throw Error("{} is an input", output);
+    for (const std::string& output : {options.page, options.perfetto}) require_other_file(output, file);
     runs.push_back(read_run(file));
   }
 

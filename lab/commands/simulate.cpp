@@ -90,6 +90,8 @@ int simulate(const SimulateOptions& options) {
     if (!flags.consume(flag)) flags.reject_unknown(flag);
   if (options.cores > 0) flags.consume(fmt::format("-XX:ActiveProcessorCount={}", options.cores));
   const std::string path = trace_path(options);
+  for (const std::string& input : {options.trace, options.workload}) require_other_file(options.page, input);
+  require_other_file(options.saved_workload, options.trace);
 
   Workload workload = workload_for(options);
   if (!options.duration.empty()) workload.duration = duration_in(options.duration);

@@ -13,6 +13,7 @@ namespace lab {
 namespace {
 
 constexpr int kDefaultRuns = 3;
+constexpr double kDefaultTimeLimitSeconds = 600;
 
 /// `NAME=TEXT`
 std::pair<std::string, std::string> split_named(std::string_view text, std::string_view where) {
@@ -33,9 +34,11 @@ std::vector<Program> programs_in(const SweepOptions& options) {
   if (!options.suite.empty()) {
     std::ifstream input = open_input(options.suite);
     gc::director::trace::Lines lines(input);
-    while (const auto line = lines.next())
+    while (const auto line = lines.next()) {
+      if (line->find('\0') != line->npos) throw Error("{}: it is not UTF-8 text", options.suite);
       if ((*line)[line->find_first_not_of(" \t")] != '#')
         programs.push_back(program_from(*line, fmt::format("{}: line {}", options.suite, lines.number())));
+    }
     if (programs.empty()) throw Error("{}: it lists no program", options.suite);
   }
   for (const std::string& program : options.programs) programs.push_back(program_from(program, "--program"));
@@ -76,7 +79,6 @@ std::vector<int> processors_in(const std::string& list) {
     return value;
   };
   std::vector<int> processors;
-  if (list.empty()) return processors;
   for (const std::string_view range : support::split(list, ',')) {
     const int last = number(range.substr(range.find('-') + 1));
     const int first = number(range.substr(0, range.find('-')));
@@ -86,22 +88,27 @@ std::vector<int> processors_in(const std::string& list) {
   return processors;
 }
 
-Plan plan_from(const SweepOptions& options) {
-  Method method{.programs = programs_in(options),
-                .common_arguments = options.arguments,
-                .is_simulated = options.is_simulated || !options.workloads.empty(),
-                .keeps_traces = options.keeps_traces,
-                .processors = processors_in(options.processors),
-                .expected_output = options.expected_output};
-  const std::string vm = method.is_simulated ? "" : take_vm(method.common_arguments).value_or(default_vm());
-  method.configurations = configurations_in(options, vm);
+/// Changes only what the options mention.
+void set_measuring(const SweepOptions& options, Method& method) {
+  method.keeps_traces |= options.keeps_traces;
+  if (!options.processors.empty()) method.processors = processors_in(options.processors);
+  if (!options.expected_output.empty()) method.expected_output = options.expected_output;
   for (const std::string& text : options.patterns) {
     const auto [name, pattern] = split_named(text, "--metric");
     check_pattern(method.patterns[name] = pattern);
   }
+}
+
+Plan plan_from(const SweepOptions& options) {
+  Method method{.programs = programs_in(options),
+                .common_arguments = options.arguments,
+                .is_simulated = options.is_simulated || !options.workloads.empty()};
+  const std::string vm = method.is_simulated ? "" : take_vm(method.common_arguments).value_or(default_vm());
+  method.configurations = configurations_in(options, vm);
+  set_measuring(options, method);
   return {.method = std::move(method),
           .runs = options.runs > 0 ? options.runs : kDefaultRuns,
-          .time_limit_s = options.time_limit_s};
+          .time_limit_s = options.time_limit_s.value_or(kDefaultTimeLimitSeconds)};
 }
 
 bool says_what_to_run(const SweepOptions& options) {
@@ -110,10 +117,21 @@ bool says_what_to_run(const SweepOptions& options) {
            options.heap_multiples.empty());
 }
 
+Sweep resumed(const SweepOptions& options) {
+  Sweep sweep(options.folder);
+  Method asked = sweep.plan().method;
+  set_measuring(options, asked);
+  if (asked != sweep.plan().method)
+    throw Error("{} holds a sweep with other --cpus, --expect, --metric or --traces. Choose another folder",
+                options.folder);
+  if (options.time_limit_s) sweep.set_time_limit(*options.time_limit_s);
+  return sweep;
+}
+
 }  // namespace
 
 int sweep(const SweepOptions& options) {
-  Sweep sweep = says_what_to_run(options) ? Sweep(options.folder, plan_from(options)) : Sweep(options.folder);
+  Sweep sweep = says_what_to_run(options) ? Sweep(options.folder, plan_from(options)) : resumed(options);
   if (options.slurm_task >= 0) {
     run_slurm_task(sweep, options.slurm_task);
     return 0;

@@ -39,6 +39,10 @@ void write_text(const fs::path& path, std::string_view text) {
   if (!is_direct) fs::rename(draft, path);
 }
 
+void require_other_file(const fs::path& output, const fs::path& input) {
+  if (std::error_code missing; fs::equivalent(output, input, missing)) throw Error("{} is an input", output.string());
+}
+
 fs::path data_path(const fs::path& name) {
   fs::path path = own_executable().parent_path().parent_path() / "share/minivm" / name;
   if (!fs::exists(path)) throw Error("{} is missing: the installation is incomplete", path.string());

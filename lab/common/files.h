@@ -16,6 +16,8 @@ std::ifstream open_input(const fs::path& path);
 std::string read_text(const fs::path& path);
 /// A reader sees the old text or the new, never a part.
 void write_text(const fs::path& path, std::string_view text);
+/// Keeps a slip on the command line from destroying `input`.
+void require_other_file(const fs::path& output, const fs::path& input);
 
 /// This program.
 using support::own_executable;

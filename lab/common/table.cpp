@@ -12,7 +12,7 @@ std::string markdown_cell(const Table::Cell& cell) {
   if (const double* number = std::get_if<double>(&cell)) return figure_text(*number);
   std::string text;
   for (const char c : printable(std::get<std::string>(cell))) {
-    if (c == '|' || c == '<') text += '\\';
+    if (c == '|' || c == '<' || c == '\\') text += '\\';
     text += c;
   }
   return text;

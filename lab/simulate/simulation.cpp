@@ -44,14 +44,14 @@ void run_workload(const Workload& workload, std::uint64_t seed, model::HeapModel
       load.allocation_per_second = load.allocation_per_second.scaled(noise.factor());
       heap.set_costs(scaled(workload.costs, noise.factor()));
       const Seconds slice = std::min(left, kNoisePeriod);
-      const bool has_failed = heap.run(load, slice).is_out_of_memory;
       done += slice;
-
       const gc::director::Reading& state = heap.state();
-      if (has_failed)
+      const Seconds patience = kWorstSlowdown * done + kLongestHoldUp - state.stall_time;
+      const model::Outcome outcome = heap.run(load, slice, patience);
+      if (outcome.is_out_of_memory)
         throw Error("the simulated program ran out of memory at {:.1f} s, with {:.0f} MB live", state.now.count(),
                     state.used().in_mib());
-      if (state.stall_time > kWorstSlowdown * done + kLongestHoldUp)
+      if (outcome.stalled > patience)
         throw Error("the simulated program did {:.1f} s of work in {:.0f} s: its heap is too tight", done.count(),
                     state.now.count());
     }

@@ -69,7 +69,7 @@ void Experiment::read(const Json& json, const std::string& scale) {
 
 std::size_t Experiment::configuration_for(const std::string& name, Words arguments) {
   const std::optional<std::string> vm = take_vm(arguments);
-  if (!vm) throw Error("'{}' is not a VM", arguments.front());
+  if (!vm) throw Error("'{}' is not a VM", arguments.empty() ? "" : arguments.front());
   std::vector<Configuration>& all = plan_.method.configurations;
   const auto same =
       std::ranges::find_if(all, [&](const auto& one) { return one.vm == vm && one.arguments == arguments; });

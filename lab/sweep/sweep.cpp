@@ -24,6 +24,18 @@ void require_distinct_names(const auto& list, std::string_view what) {
     if (!names.insert(item.name).second) throw Error("two {} are called '{}'", what, item.name);
 }
 
+/// -Xlog has no way to escape these in the name of a file.
+void require_plain_path(const fs::path& folder) {
+  const std::string path = fs::absolute(folder);
+  for (const std::string_view special : {"%p", "%t", "\""})
+    if (path.find(special) != path.npos) throw Error("{}: the path of a sweep's folder cannot hold {}", path, special);
+}
+
+/// JSON holds nothing else, and a plan that was stored inexactly would resume as another one.
+void require_utf8(const Plan& plan) try { plan.to_json().dump(); } catch (const Json::type_error&) {
+  throw Error("a sweep's names, arguments and working directory must be UTF-8");
+}
+
 }  // namespace
 
 Sweep::Sweep(const fs::path& folder, Plan plan) : folder_(folder), plan_(std::move(plan)) {
@@ -31,6 +43,8 @@ Sweep::Sweep(const fs::path& folder, Plan plan) : folder_(folder), plan_(std::mo
   require_distinct_names(plan_.method.configurations, "configurations");
   require_distinct_names(plan_.method.programs, "programs");
   plan_.working_directory = fs::current_path();
+  require_utf8(plan_);
+  if (!plan_.method.is_simulated || plan_.method.keeps_traces) require_plain_path(folder);
   plan_.record = describe_environment(plan_.method);
 
   if (fs::exists(folder / kPlanFile)) {
@@ -77,6 +91,11 @@ void Sweep::extend_to(int runs) {
   if (runs <= plan_.runs) return;
   plan_.runs = runs;
   if (plan_.job_count() > Plan::kMostJobs) throw Error("a sweep may have {} runs", Plan::kMostJobs);
+  save();
+}
+
+void Sweep::set_time_limit(double seconds) {
+  plan_.time_limit_s = seconds;
   save();
 }
 

@@ -24,6 +24,7 @@ public:
 
   /// Never lowers the number.
   void extend_to(int runs);
+  void set_time_limit(double seconds);
   void forget_failures() const;
   /// For each program that has none yet, under the first configuration.
   void find_minimum_heaps();

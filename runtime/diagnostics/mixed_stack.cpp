@@ -28,12 +28,23 @@ unw_word_t register_of(unw_cursor_t& cursor, int number) {
   return value;
 }
 
+std::string without_template_arguments(std::string_view name) {
+  std::string plain;
+  int depth = 0;
+  for (const char c : name) {
+    depth += c == '<';
+    if (depth == 0) plain += c;
+    depth -= c == '>' && depth > 0;
+  }
+  return plain;
+}
+
 /// Without its parameters.
 std::string readable_name(const std::string& symbol) {
   // A C function called `f` would come out as "float".
   if (!symbol.starts_with("_Z")) return symbol;
   char* demangled = abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
-  std::string name = demangled ? demangled : symbol;
+  std::string name = demangled ? without_template_arguments(demangled) : symbol;
   std::free(demangled);
   constexpr std::string_view kNoise = "(anonymous namespace)::";
   for (std::size_t at = 0; (at = name.find(kNoise)) != std::string::npos;) name.erase(at, kNoise.size());

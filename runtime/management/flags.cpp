@@ -22,11 +22,16 @@ Handle value_of(Thread& thread, const support::FlagBase& flag) {
   return new_string(thread, flag.value_text());
 }
 
+std::atomic<bool> has_program_set_soft_max = false;
+
+const char* origin_name(const support::FlagBase& flag) {
+  if (flag.name() == kSoftMax && has_program_set_soft_max) return "MANAGEMENT";
+  if (flag.is_set()) return "VM_CREATION";
+  return flag.value_text() == flag.initial_text() ? "DEFAULT" : "ERGONOMIC";
+}
+
 Handle origin_of(Thread& thread, const support::FlagBase& flag) {
-  const char* origin = flag.is_set()                              ? "VM_CREATION"
-                       : flag.value_text() == flag.initial_text() ? "DEFAULT"
-                                                                  : "ERGONOMIC";
-  return LibraryField<Object*>(kOrigin, origin)
+  return LibraryField<Object*>(kOrigin, origin_name(flag))
       .handle(thread, mirror_of(thread, LibraryClass(kOrigin).initialized(thread)));
 }
 
@@ -52,6 +57,7 @@ void set_soft_max(Thread& thread, Handle /*name*/, std::int64_t bytes) {
     throw_formatted(thread, "java/lang/IllegalArgumentException", "{} must be from 1 to {}", kSoftMax,
                     heap().usage().max);
   heap().set_soft_max(bytes);
+  has_program_set_soft_max = true;
 }
 
 const NativeTable flag_natives{kFlag,

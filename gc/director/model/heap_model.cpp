@@ -47,10 +47,10 @@ HeapModel::HeapModel(const HeapConfig& config, Bytes soft_max_heap, Policies pol
       director_(config, soft_max_heap, std::move(policies), oppzgc::Options::from_flags().cpu_source),
       reading_(first_reading(config, soft_max_heap)) {}
 
-Outcome HeapModel::run(const Load& load, Seconds duration) {
+Outcome HeapModel::run(const Load& load, Seconds duration, Seconds patience) {
   const long first_step = steps_;
   committed_in_steps_ = {};
-  while (duration > kNegligible && !outcome_.is_out_of_memory) {
+  while (duration > kNegligible && !outcome_.is_out_of_memory && outcome_.stalled <= patience) {
     duration -= advance(load, duration);
     if (step_left_ < kNegligible) end_step();
   }

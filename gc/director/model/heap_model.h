@@ -60,8 +60,9 @@ public:
   /// With no trace.
   HeapModel(const HeapConfig& config, Bytes soft_max_heap, Policies policies);
 
-  /// Carries on from where the last run ended. It takes longer than `duration` if the program is held up.
-  Outcome run(const Load& load, Seconds duration);
+  /// Carries on from where the last run ended. It takes longer than `duration` if the program is held up, and
+  /// ends early once the stalls add up to more than `patience`.
+  Outcome run(const Load& load, Seconds duration, Seconds patience = Seconds::max());
   void set_costs(const Costs& costs) { costs_ = costs; }
   void add_observer(Observer& observer) { director_.add_observer(observer); }
   void hint_idle() { decide(Event::idle_hint); }

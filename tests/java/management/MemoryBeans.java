@@ -101,6 +101,7 @@ public class MemoryBeans {
         for (String name : List.of("MaxHeapSize", "SoftMaxHeapSize", "UseZGC")) {
             System.out.println(name + " " + flags.getVMOption(name).getValue() + " " + flags.getVMOption(name).isWriteable());
         }
+        System.out.println("origin " + flags.getVMOption("SoftMaxHeapSize").getOrigin());
     }
 
     /** As a monitoring tool reads them. */
