@@ -68,6 +68,8 @@ std::string size_text(Bytes size) {
 }
 
 std::string_view nearest(std::string_view name, std::span<const std::string_view> candidates) {
+  constexpr std::size_t kLongestName = 64;
+  name = name.substr(0, kLongestName);
   const auto best = std::min_element(candidates.begin(), candidates.end(),
                                      [&](auto a, auto b) { return edit_distance(name, a) < edit_distance(name, b); });
   return best == candidates.end() ? std::string_view{} : *best;

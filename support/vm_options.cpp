@@ -19,6 +19,9 @@ Flag<bool> print_flags_markdown{"PrintFlagsMarkdown", false, "Print the manual's
 Flag<bool> print_gc{"PrintGC", false, "Same as -Xlog:gc"};
 Flag<bool> print_gc_details{"PrintGCDetails", false, "Same as -Xlog:gc*"};
 
+/// After so many, the rest is skipped: a suggestion for each line of a large wrong file would take minutes.
+constexpr std::size_t kMostErrors = 20;
+
 /// Not to be taken for misspellings in minivm-lab, which does not link the collector.
 constexpr std::string_view kCollectorFlags[] = {"WeakRefPipeline", "ClearWeakInYoung", "MarkByPage"};
 
@@ -26,7 +29,7 @@ constexpr std::string_view kCollectorFlags[] = {"WeakRefPipeline", "ClearWeakInY
 
 bool VmOptions::consume(std::string_view argument) {
   const auto after = [&](std::string_view prefix) { return argument.substr(prefix.size()); };
-  if (is_inert_option(argument)) return true;
+  if (is_inert_option(argument) || problems_.errors.size() >= kMostErrors) return true;
 
   if (argument.starts_with("-XX:")) {
     consume_flag(argument);

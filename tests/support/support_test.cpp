@@ -28,7 +28,7 @@ const FlagCheck heap_check{[](Problems& problems) {
   if (*min_heap > *max_heap) problems.errors.emplace_back("-Xms is above -Xmx");
 }};
 
-std::vector<std::string> errors_of(std::initializer_list<std::string_view> arguments) {
+std::vector<std::string> errors_of(const std::vector<std::string_view>& arguments) {
   VmOptions options;
   for (const std::string_view argument : arguments)
     if (!options.consume(argument)) options.reject_unknown(argument);
@@ -105,6 +105,11 @@ TEST_CASE("a bad argument is quoted, with the way to mend it") {
   const auto errors = errors_of({argument});
   REQUIRE(errors.size() == 1);
   CHECK_THAT(errors[0], Catch::StartsWith(argument + ": ") && Contains(advice));
+}
+
+TEST_CASE("a flood of wrong options gets twenty messages") {
+  const FreshFlags fresh;
+  CHECK(errors_of(std::vector<std::string_view>(50'000, "-XX:+NoSuchThing")).size() == 20);
 }
 
 TEST_CASE("all errors are reported together, those between flags too") {
