@@ -1,11 +1,12 @@
 // flags: -Xmx128m
+// args: 1 92
 import static common.Stress.*;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
- * Keeps 85% of the heap live in arrays of mixed sizes and replaces them at random, so every region is
+ * Keeps most of the heap live in arrays of mixed sizes and replaces them at random, so every region is
  * mostly live and little room is left to copy into. Then frees every other array and asks for one big one.
  * The optional second argument is the occupancy in percent.
  */
