@@ -58,7 +58,7 @@ public:
   void enter_critical(Mutator& mutator);
   void leave_critical(Mutator& mutator);
 
-  /// Until this is called, every referent is strong.
+  /// Until this is called, every referent is strong. The layout's roots must last while collections run.
   void enable_references(const ReferenceLayout& layout);
   bool has_pending_references() const;
   /// A safepoint.

@@ -29,6 +29,7 @@ void Coordinator::start() {
 }
 
 void Coordinator::stop() {
+  if (!thread_.joinable()) return;
   collector_.schedule.stop();
   collector_.allocator.stop_prefaulting();
   prefault_thread_.join();

@@ -15,7 +15,7 @@ public:
   explicit Coordinator(Collector& collector) : collector_(collector) {}
 
   void start();
-  /// Waits for the running collection.
+  /// Waits for the running collection. A second call does nothing.
   void stop();
 
   /// On the coordinator's thread, or a test's while that one is idle. A minor collection may run inside a major one.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "gc/collector.h"
 #include "support/fatal.h"
 #include "tests/gc/objects.h"
 
@@ -26,6 +27,7 @@ MockVm::MockVm(Flags flags, Flags more_flags) {
 }
 
 MockVm::~MockVm() {
+  heap_->collector().coordinator.stop();  // first, since it reads the roots of the ReferenceLayout
   roots_.reset();
   heap_.reset();
 }
