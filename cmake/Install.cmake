@@ -57,7 +57,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(TARGET minivm-jit)
-  # dpkg-shlibdeps misses this one: the RPATH leads it to a link that belongs to the development package.
+  # dpkg-shlibdeps misses this one at random: the RPATH can lead it to a link that belongs to the development package.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)
 endif()
 set(CPACK_SOURCE_GENERATOR "")
