@@ -13,6 +13,14 @@ constexpr std::uint32_t kMiB = 1 << 20;
 
 bool is_old(MockVm& vm, Address object) { return vm.heap().collector().pages.page_of(object).is_old(); }
 
+/// After each collection garbage overwrites the freed pages, so that a lost object does not look intact.
+void collect_minor(Thread& thread, int count) {
+  for (int i = 0; i < count; ++i) {
+    thread.run_collection(director::Collection::minor);
+    for (int j = 0; j < 80; ++j) new_filled_bytes(thread, 100'000, 0xff);
+  }
+}
+
 /// Whether a list holds the identities from `length` - 1 down to 0.
 bool counts_down(Thread& thread, Address list, std::int64_t length) {
   for (; list != Address::null; list = get(thread, list, kLeft)) {
@@ -95,10 +103,11 @@ TEST_CASE("an object is promoted at the tenuring threshold") {
   MockVm vm({{"MaxHeapSize", "16m"}, {"ZTenuringThreshold", "2"}});
   Thread thread(vm);
   const Address& node = thread.hold(new_node(thread, 1));
-  thread.collect_minor(2);
+  collect_minor(thread, 2);
   CHECK_FALSE(is_old(vm, node));
-  thread.collect_minor();
+  collect_minor(thread, 1);
   CHECK(is_old(vm, node));
+  CHECK(vm.heap().statistics().minor_collections == 3);
 }
 
 TEST_CASE("an old object keeps a young one through every minor collection") {
@@ -111,7 +120,7 @@ TEST_CASE("an old object keeps a young one through every minor collection") {
   for (std::int64_t round = 0; round < 2; ++round) {
     const Address young = new_node(thread, round);
     store(thread, element(array, length - 1), young);
-    thread.collect_minor(5);
+    collect_minor(thread, 5);
     CHECK(id_of(load(thread, element(array, length - 1))) == round);
   }
 }

@@ -148,9 +148,15 @@ Address Thread::allocate(const Shape& shape, std::uint32_t length) {
   return object;
 }
 
-void Thread::collect_minor(int count) {
-  const std::uint64_t goal = vm.heap().statistics().minor_collections + std::uint64_t(count);
-  while (vm.heap().statistics().minor_collections < goal) allocate(shapes().bytes, 100'000);
+void Thread::run_collection(director::Collection kind, bool promote_all) {
+  Collector& collector = vm.heap().collector();
+  const director::HeapConfig& heap = collector.settings.heap;
+  const Order order{.kind = kind,
+                    .cause = "Test",
+                    .workers = {.young = heap.young_workers, .old = heap.old_workers},
+                    .promote_all = promote_all,
+                    .move_all = true};
+  blocked([&] { collector.coordinator.collect(order); });
 }
 
 }  // namespace gc::test

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <utility>
 
+#include "gc/director/decision.h"
 #include "gc/heap.h"
 #include "gc/root_set.h"
 #include "support/flag.h"
@@ -79,8 +80,9 @@ public:
   /// Null if the heap is exhausted.
   Address allocate(const Shape& shape, std::uint32_t length = 0);
   void collect() { vm.heap().collect(*this); }
-  /// Makes garbage until that many more minor collections have ended.
-  void collect_minor(int count = 1);
+  /// Runs one collection on this thread, moving every page that it judges. The coordinator must be idle.
+  /// Filling the heap instead gives no exact count: a stalled thread resumes in mid-cycle, and may stall again.
+  void run_collection(director::Collection kind, bool promote_all = false);
 
   MockVm& vm;
 

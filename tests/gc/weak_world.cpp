@@ -3,20 +3,8 @@
 #include <algorithm>
 
 namespace gc::test {
-namespace {
 
 using director::Collection;
-
-Order order_for(const Collector& collector, Collection kind, bool promote_all) {
-  const director::HeapConfig& heap = collector.settings.heap;
-  return {.kind = kind,
-          .cause = "Test",
-          .workers = {.young = heap.young_workers, .old = heap.old_workers},
-          .promote_all = promote_all,
-          .move_all = true};
-}
-
-}  // namespace
 
 std::string_view each_pipeline() { return GENERATE(from_range(pipeline_kinds())).name; }
 Generation each_generation() { return GENERATE(Generation::young, Generation::old); }
@@ -70,9 +58,7 @@ void WeakWorld::collect_minor(Script script) { run(Collection::minor, false, std
 void WeakWorld::collect_major(Script script) { run(Collection::major, false, std::move(script)); }
 void WeakWorld::collect_all(Script script) { run(Collection::major, true, std::move(script)); }
 
-void WeakWorld::yield_to_minor(Thread& actor) {
-  actor.blocked([&] { collector.coordinator.collect(order_for(collector, Collection::minor, false)); });
-}
+void WeakWorld::yield_to_minor(Thread& actor) { actor.run_collection(Collection::minor); }
 
 void WeakWorld::run(Collection kind, bool promote_all, Script script) {
   const Generation scripted = kind == Collection::minor ? Generation::young : Generation::old;
@@ -86,7 +72,7 @@ void WeakWorld::run(Collection kind, bool promote_all, Script script) {
       }
     };
   }
-  thread.blocked([&] { collector.coordinator.collect(order_for(collector, kind, promote_all)); });
+  thread.run_collection(kind, promote_all);
   collector.breakpoints.action = {};
   const bool reached_every_breakpoint = script_.empty();
   REQUIRE(reached_every_breakpoint);
