@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <limits>
 
 #include "lab/commands/commands.h"
 #include "support/version.h"
@@ -106,7 +107,9 @@ private:
     command.add_option("--trace", simulate_.trace, "Fit the workload to this trace")->excludes(workload);
     command.add_option("--duration", simulate_.duration, "Repeat the workload for 90, 90s, 15m or 1h");
     command.add_option("--cores", simulate_.cores, "Of the modelled machine")->check(CLI::Range(1, 4096));
-    command.add_option("--seed", simulate_.seed, "Of the model's noise")->capture_default_str();
+    command.add_option("--seed", simulate_.seed, "Of the model's noise")
+        ->capture_default_str()
+        ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()));
     command.add_option("-o,--output", simulate_.output,
                        "The trace to write; simulated.jsonl unless --json or --report is given");
     command.add_option("--report", simulate_.page, "Write its page")->type_name("OUT.html");
