@@ -95,6 +95,10 @@ void Heap::collect(Mutator& mutator) {
 
 void Heap::collect_for_metadata() { collector_->schedule.request_full_collection(); }
 
+void Heap::wait_for_full_collections(Mutator& mutator) {
+  collector_->binding.block(mutator, [&] { collector_->schedule.wait_for_full_collections(); });
+}
+
 void Heap::enter_critical(Mutator& mutator) {
   if (mutator.state->critical_depth++ == 0) collector_->critical_gate.enter(collector_->binding, mutator);
 }

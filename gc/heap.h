@@ -53,6 +53,8 @@ public:
   void collect(Mutator& mutator);
   /// Has such a cycle start soon, because classes have piled up. Does not wait.
   void collect_for_metadata();
+  /// Returns once the cycles that those two have asked for so far have ended.
+  void wait_for_full_collections(Mutator& mutator);
 
   /// Between these no object moves, even while the mutator is stopped. They nest. Entering is a safepoint.
   void enter_critical(Mutator& mutator);

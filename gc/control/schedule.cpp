@@ -99,7 +99,7 @@ void Schedule::stop() {
   director_.close_trace();
   director_wanted_.notify_all();
   coordinator_wanted_.notify_all();
-  explicit_gc_ended_.notify_all();
+  full_gc_ended_.notify_all();
 }
 
 void Schedule::page_taken(const Page& page) {
@@ -136,15 +136,26 @@ void Schedule::wake_director(Event event) {
 
 void Schedule::collect_and_wait() {
   std::unique_lock lock(mutex_);
-  const std::uint64_t ticket = ++explicit_asked_;
+  ++full_asked_;
+  is_explicit_requested_ = true;
   coordinator_wanted_.notify_one();
-  explicit_gc_ended_.wait(lock, [&] { return explicit_ended_ >= ticket || is_stopped_; });
+  wait_for_full_collections(lock);
 }
 
 void Schedule::request_full_collection() {
   const std::lock_guard lock(mutex_);
-  is_full_requested_ = true;
+  ++full_asked_;
   coordinator_wanted_.notify_one();
+}
+
+void Schedule::wait_for_full_collections() {
+  std::unique_lock lock(mutex_);
+  wait_for_full_collections(lock);
+}
+
+void Schedule::wait_for_full_collections(std::unique_lock<std::mutex>& lock) {
+  const std::uint64_t ticket = full_asked_;
+  full_gc_ended_.wait(lock, [&] { return full_ended_ >= ticket || is_stopped_; });
 }
 
 std::optional<Order> Schedule::wait_for_order() {
@@ -172,12 +183,11 @@ std::optional<Order> Schedule::take_minor() {
 
 std::optional<Order> Schedule::next_major() {
   const bool is_last_resort = stalls_.status().awaiting_old > 0;
-  const bool is_explicit = explicit_asked_ != explicit_begun_;
-  if (!is_last_resort && !is_explicit && !is_full_requested_) return requested_major_;
+  if (!is_last_resort && full_asked_ == full_begun_) return requested_major_;
 
-  Order order = forced(Collection::major, is_last_resort ? director::cause::kAllocationStall
-                                          : is_explicit  ? director::cause::kSystemGc
-                                                         : kMetadataCause);
+  Order order = forced(Collection::major, is_last_resort           ? director::cause::kAllocationStall
+                                          : is_explicit_requested_ ? director::cause::kSystemGc
+                                                                   : kMetadataCause);
   order.promote_all = true;
   order.clear_soft_references = order.is_last_resort = is_last_resort;
   return order;
@@ -199,8 +209,8 @@ Order Schedule::begin(Order order) {
   (order.is_major() ? is_major_running_ : is_minor_running_) = true;
   if (order.is_major()) requested_major_.reset();
   if (order.is_major() && order.promote_all) {
-    explicit_begun_ = explicit_asked_;
-    is_full_requested_ = false;
+    full_begun_ = full_asked_;
+    is_explicit_requested_ = false;
   }
   if (order.is_last_resort) stalls_.last_resort_started();
   return order;
@@ -266,8 +276,8 @@ void Schedule::collection_ended(const Order& order) {
   ++(order.is_major() ? totals_.major_collections : totals_.minor_collections);
   (order.is_major() ? is_major_running_ : is_minor_running_) = false;
   if (!order.is_major()) return;
-  explicit_ended_ = explicit_begun_;
-  explicit_gc_ended_.notify_all();
+  full_ended_ = full_begun_;
+  full_gc_ended_.notify_all();
 }
 
 HeapStatistics Schedule::statistics() const {
@@ -322,7 +332,7 @@ director::Reading Schedule::read() {
           .committed = Bytes{allocator_.usage().committed},
           .soft_max_heap = soft_max_heap_,
           .minor_busy = is_minor_running_ || requested_minor_ || stalled.awaiting_young > 0,
-          .major_busy = is_major_running_ || requested_major_ || explicit_asked_ != explicit_ended_,
+          .major_busy = is_major_running_ || requested_major_ || full_asked_ != full_ended_,
           .threads_stalled = stalled.awaiting_young + stalled.awaiting_old,
           .stalled_for_old = stalled.awaiting_old > 0,
           .young_work = young_work_,

@@ -49,6 +49,8 @@ public:
   void collect_and_wait();
   /// The same kind of collection, for the sake of class unloading, and with no wait.
   void request_full_collection();
+  /// Returns when those that have been asked for so far have ended.
+  void wait_for_full_collections();
 
   /// The coordinator waits here between collections. Empty after stop().
   std::optional<Order> wait_for_order();
@@ -76,6 +78,7 @@ private:
   Order begin(Order order);
   void request_minor(Order order);
   void give_back(support::Bytes surplus);
+  void wait_for_full_collections(std::unique_lock<std::mutex>& lock);
   void wake_director(director::Event event);
   /// Gets a decision from the director and carries it out. A script that fails ends the process.
   director::Decision consult(support::FunctionRef<director::Decision(director::Reading)> ask);
@@ -95,7 +98,7 @@ private:
   mutable std::mutex mutex_;
   std::condition_variable director_wanted_;
   std::condition_variable coordinator_wanted_;
-  std::condition_variable explicit_gc_ended_;
+  std::condition_variable full_gc_ended_;
   director::Director director_;
   std::set<director::Event> pending_events_;
   bool is_director_wanted_ = false;
@@ -112,11 +115,11 @@ private:
   bool is_major_running_ = false;
   director::WorkTimes young_work_;
 
-  /// Calls of System.gc(): all so far, those that the running major will answer, and those answered.
-  std::uint64_t explicit_asked_ = 0;
-  std::uint64_t explicit_begun_ = 0;
-  std::uint64_t explicit_ended_ = 0;
-  bool is_full_requested_ = false;
+  /// Requests for a full collection: all so far, those that the running major will answer, and those answered.
+  std::uint64_t full_asked_ = 0;
+  std::uint64_t full_begun_ = 0;
+  std::uint64_t full_ended_ = 0;
+  bool is_explicit_requested_ = false;
 
   /// StressGC rests for as long as mutators were stopped, so that they keep at least half of their time.
   support::Seconds rest_owed_{};

@@ -190,13 +190,14 @@ Class& publish(Thread& thread, Class& klass, const Definition& definition) {
 }  // namespace
 
 Class& define_class(Thread& thread, Loader& loader, std::vector<std::uint8_t> bytes, const Definition& definition) {
+  const bool is_permanent = loader.is_permanent() && definition.is_tied_to_loader;
+  if (!is_permanent) collect_if_classes_piled_up(thread);
   std::unique_ptr<const ClassFile> file = parse(thread, std::move(bytes), definition);
   std::string name = name_for(thread, loader, *file, definition);
   const std::vector<Class*> supertypes = load_supertypes(thread, loader, *file, name);
 
   Class::Owner owner =
-      Class::allocate((supertypes.empty() ? 0 : supertypes.front()->vtable_size) + file->methods.size(),
-                      loader.is_permanent() && definition.is_tied_to_loader);
+      Class::allocate((supertypes.empty() ? 0 : supertypes.front()->vtable_size) + file->methods.size(), is_permanent);
   Class& klass = *owner;
   klass.is_tied_to_loader = definition.is_tied_to_loader;
   klass.name = std::move(name);

@@ -56,7 +56,12 @@ struct Registry {
 
   ClassCounts counts;
   std::size_t mortal_bytes = 0;
-  std::size_t mortal_bytes_at_collection = 0;
+  /// Of those, the ones defined since a collection was last asked for. They survive it whether they are used or not.
+  std::size_t new_bytes = 0;
+  /// The others that the last unloading left.
+  std::size_t surviving_bytes = 0;
+
+  bool has_piled_up() const { return new_bytes >= std::max<std::size_t>(metaspace_size->count(), surviving_bytes); }
 
   gc::RootSet pins{heap(), gc::Strength::strong};
   gc::RootSet watches{heap(), gc::Strength::final_or_phantom};
@@ -138,16 +143,22 @@ void register_class(Class::Owner owner) {
 
   all.mortal_classes.push_back(&klass);
   all.mortal_bytes += size;
-  // The director sees only the heap, where a dead class is small.
-  const std::size_t before = all.mortal_bytes_at_collection;
-  if (all.mortal_bytes - before < std::max<std::size_t>(metaspace_size->count(), before)) return;
-  all.mortal_bytes_at_collection = all.mortal_bytes;
-  heap().collect_for_metadata();
+  all.new_bytes += size;
 }
 
 void register_loader(Loader& loader) {
   const std::lock_guard lock(registry().mutex);
   registry().loaders.push_back(&loader);
+}
+
+void collect_if_classes_piled_up(Thread& thread) {
+  Registry& all = registry();
+  if (const std::lock_guard lock(all.mutex); !all.has_piled_up()) return;
+  heap().wait_for_full_collections(thread);
+  const std::lock_guard lock(all.mutex);
+  if (!all.has_piled_up()) return;
+  all.new_bytes = 0;
+  heap().collect_for_metadata();
 }
 
 void unload_dead_classes() {
@@ -161,7 +172,8 @@ void unload_dead_classes() {
     all.counts.metadata_bytes -= size;
     all.counts.unloaded += klass->file != nullptr;
   }
-  all.mortal_bytes_at_collection = all.mortal_bytes;
+  all.new_bytes = std::min(all.new_bytes, all.mortal_bytes);
+  all.surviving_bytes = all.mortal_bytes - all.new_bytes;
   if (dead_classes.empty() && dead_loaders.empty()) return;
   std::vector<Class*> survivors = all.permanent_classes;
   survivors.insert(survivors.end(), all.mortal_classes.begin(), all.mortal_classes.end());

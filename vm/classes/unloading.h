@@ -37,6 +37,11 @@ bool outlives(Thread& thread, const Class& klass, const Class& other);
 void register_class(Class::Owner klass);
 void register_loader(Loader& loader);
 
+/// Call before defining a class that can be unloaded. Asks for a collection if such classes have piled up, since the
+/// director sees only the heap, where a dead class is small. It waits for the previous one first, or a program could
+/// define classes faster than they are freed. A safepoint.
+void collect_if_classes_piled_up(Thread& thread);
+
 /// Frees those whose objects have died. On a collector thread, after it has cleared the weak roots.
 void unload_dead_classes();
 
