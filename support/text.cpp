@@ -67,6 +67,17 @@ std::string size_text(Bytes size) {
   return std::to_string(count) + suffix;
 }
 
+bool is_utf16(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return true;
+  return text.size() >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3];
+}
+
+bool has_ending(std::string_view name, std::string_view ending) {
+  return name.size() >= ending.size() &&
+         std::equal(ending.begin(), ending.end(), name.end() - ending.size(),
+                    [](unsigned char lower, unsigned char any) { return lower == std::tolower(any); });
+}
+
 std::string_view nearest(std::string_view name, std::span<const std::string_view> candidates) {
   constexpr std::size_t kLongestName = 64;
   name = name.substr(0, kLongestName);

@@ -20,6 +20,12 @@ std::optional<Bytes> parse_size(std::string_view text);
 /// The shortest text that parse_size reads back exactly.
 std::string size_text(Bytes size);
 
+/// By its byte order mark, or by the zeros in its first two characters. Windows tools save text so.
+bool is_utf16(std::string_view text);
+inline constexpr std::string_view kUtf16Advice = "it is UTF-16; save it as UTF-8";
+/// Whatever the case of its letters, as in `P.LUA`. `ending` is in lower case.
+bool has_ending(std::string_view name, std::string_view ending);
+
 /// The candidate fewest edits away from `name`, whatever their case. Empty if there are no candidates.
 std::string_view nearest(std::string_view name, std::span<const std::string_view> candidates);
 

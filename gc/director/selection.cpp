@@ -8,6 +8,7 @@
 #include "support/files.h"
 #include "support/list_flag.h"
 #include "support/log.h"
+#include "support/text.h"
 
 namespace gc::director {
 namespace {
@@ -28,7 +29,7 @@ Flag<std::string>& flag_of(Role role) {
   return role == Role::policy ? policy_flag : role == Role::sizing ? sizing_flag : trigger_flag;
 }
 
-bool is_script(std::string_view name) { return name.ends_with(".lua"); }
+bool is_script(std::string_view name) { return support::has_ending(name, ".lua"); }
 
 std::string requested_name(Role role) {
   if (flag_of(role).is_set()) return *flag_of(role);

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "gc/director/policy.h"
+#include "support/text.h"
 
 namespace gc::director::lua {
 namespace {
@@ -16,6 +17,10 @@ support::Flag<std::int64_t> budget_flag{"GCScriptInstructionLimit", 1'000'000, 1
 
 constexpr Bytes kMemoryLimit = 256_MiB;
 constexpr int kInstructionsPerHook = 1000;
+/// A call may take this long, or more if it may run more instructions. One takes about a hundredth of this share.
+constexpr Seconds kLeastTimeLimit = 2s;
+constexpr Seconds kTimePerInstruction = 2us;
+constexpr int kDeepestTraceback = 12;
 /// Lua shortens long paths in its messages, so the script goes by this name until add_position.
 constexpr std::string_view kChunk = "=script";
 
@@ -98,11 +103,25 @@ int script_line(lua_State* state, lua_Debug& frame) {
   return frame.source == kChunk ? frame.currentline : 0;
 }
 
+/// Of the innermost call in the script itself, or 0.
+int innermost_line(lua_State* state) {
+  int line = 0;
+  lua_Debug frame;
+  for (int level = 0; line == 0 && lua_getstack(state, level, &frame); ++level) line = script_line(state, frame);
+  return line;
+}
+
 }  // namespace
 
-Sandbox::Sandbox(std::string path) : path_(std::move(path)), state_(lua_newstate(allocate, this)) {
+Sandbox::Sandbox(std::string path)
+    : path_(std::move(path)),
+      state_(lua_newstate(allocate, this)),
+      watchdog_(path_, std::max(kLeastTimeLimit, static_cast<double>(*budget_flag) * kTimePerInstruction)) {
   run([](lua_State* state) {
-    for (const luaL_Reg& library : kLibraries) luaL_requiref(state, library.name, library.func, true);
+    for (const luaL_Reg& library : kLibraries) {
+      luaL_requiref(state, library.name, library.func, true);
+      if (library.func == luaopen_string || library.func == luaopen_table) watch_library(state);
+    }
     run_chunk(state, kPrelude, "=prelude");
   });
 }
@@ -129,7 +148,9 @@ void Sandbox::run(support::FunctionRef<void(lua_State*)> body) {
   // The class library adopts the user's locale, by which Lua would compare strings and write numbers.
   static const locale_t neutral = newlocale(LC_ALL_MASK, "C", nullptr);
   const locale_t outer = uselocale(neutral);
+  watchdog_.call_starts();
   const int status = lua_pcall(state_, 1, 0, 1);
+  watchdog_.call_ends();
   uselocale(outer);
   if (status == LUA_ERRMEM)
     throw PolicyError(fmt::format("{}: the script needs over {:.0f} MiB", path_, kMemoryLimit.in_mib()));
@@ -137,6 +158,7 @@ void Sandbox::run(support::FunctionRef<void(lua_State*)> body) {
 }
 
 void Sandbox::load(std::string_view source) {
+  if (support::is_utf16(source)) raise_message(state_, support::kUtf16Advice);
   // As the lua command does, skip a byte order mark and a first line that starts with #.
   if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
   if (source.starts_with('#')) source.remove_prefix(std::min(source.find('\n'), source.size()));
@@ -164,11 +186,41 @@ void Sandbox::hook(lua_State* state, lua_Debug* event) {
   }
 }
 
+/// Has each function of the table on the stack tell the watchdog where it was called.
+void Sandbox::watch_library(lua_State* state) {
+  for (lua_pushnil(state); lua_next(state, -2);) {
+    lua_pushvalue(state, -2);
+    lua_pushcclosure(state, call_library, 2);
+    lua_setfield(state, -3, lua_tostring(state, -2));
+  }
+}
+
+int Sandbox::call_library(lua_State* state) {
+  of(state).watchdog_.entering_library(lua_tostring(state, lua_upvalueindex(2)), innermost_line(state));
+  return lua_tocfunction(state, lua_upvalueindex(1))(state);
+}
+
+std::string Sandbox::traceback(lua_State* state) const {
+  std::string text;
+  int depth = 0;
+  lua_Debug frame;
+  for (int level = 0; lua_getstack(state, level, &frame); ++level) {
+    const int line = script_line(state, frame);
+    if (line == 0) continue;
+    if (++depth > kDeepestTraceback) return text + "\n\t...";
+    lua_getinfo(state, "n", &frame);
+    const std::string function = frame.linedefined == 0 ? "the top level"
+                                 : frame.name           ? fmt::format("function '{}'", frame.name)
+                                                        : fmt::format("the function of line {}", frame.linedefined);
+    text += fmt::format("\n\t{}:{}: in {}", path_, line, function);
+  }
+  // One call alone is in the message already.
+  return depth > 1 ? text : "";
+}
+
 int Sandbox::add_position(lua_State* state) {
   const Sandbox& self = of(state);
-  int line = 0;
-  lua_Debug frame;
-  for (int level = 0; line == 0 && lua_getstack(state, level, &frame); ++level) line = script_line(state, frame);
+  int line = innermost_line(state);
   if (line == 0) line = self.last_return_line_;
 
   const std::string message = text_of(state, 1);
@@ -178,6 +230,8 @@ int Sandbox::add_position(lua_State* state) {
   } else {
     push_text(state, line > 0 ? fmt::format("{}:{}: {}", self.path_, line, message) : self.path_ + ": " + message);
   }
+  push_text(state, self.traceback(state));
+  lua_concat(state, 2);
   return 1;
 }
 

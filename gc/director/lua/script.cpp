@@ -55,7 +55,7 @@ Script::Script(std::string path, std::string_view source, Arguments arguments)
   is_loaded_ = true;
 }
 
-Decision Script::decide(const Snapshot& snapshot) {
+Decision Script::decide(const Snapshot& snapshot) try {
   std::fputs(std::exchange(printed_, {}).c_str(), stderr);
   for (BuiltIn& built_in : built_ins_) built_in.latest = built_in.policy->decide(snapshot);
   sandbox_.run([&](lua_State* state) {
@@ -67,6 +67,9 @@ Decision Script::decide(const Snapshot& snapshot) {
     read_decision(state, snapshot.config, decision_);
   });
   return std::exchange(decision_, {});
+} catch (const PolicyError& error) {
+  throw PolicyError(fmt::format("{}\n\tat {:.3f} s, on the event '{}'", error.what(), snapshot.now.count(),
+                                std::get<std::string>(find_field("event")->get(snapshot))));
 }
 
 template <int (Script::*kMethod)(lua_State*)>
