@@ -1,8 +1,10 @@
 find_package(nlohmann_json 3 REQUIRED)
 find_package(CLI11 2 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_library(ZIP_LIBRARY zip REQUIRED)
 find_file(D3_SCRIPT javascript/d3/d3.min.js PATHS /usr/share REQUIRED)
 
-minivm_layer(lab EXCLUDE "/main\\.cpp$" USES minivm_director nlohmann_json::nlohmann_json)
+minivm_layer(lab EXCLUDE "/main\\.cpp$" USES minivm_director nlohmann_json::nlohmann_json OpenSSL::Crypto "${ZIP_LIBRARY}")
 target_compile_definitions(minivm_lab_objects PRIVATE MINIVM_JDK="${MINIVM_JDK}")
 add_executable(minivm-lab main.cpp)
 target_link_libraries(minivm-lab PRIVATE minivm_lab CLI11::CLI11)
@@ -41,6 +43,11 @@ add_custom_command(
   COMMENT "Building benchmarks.jar"
   VERBATIM)
 
-add_custom_target(lab_data DEPENDS ${data} "${share}/benchmarks.jar")
+add_custom_target(lab_data
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DTARGET=${share}/commit"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/RecordCommit.cmake"
+  DEPENDS ${data} "${share}/benchmarks.jar"
+  COMMENT "Recording the commit"
+  VERBATIM)
 add_dependencies(minivm-lab lab_data)
 install(DIRECTORY "${share}/" DESTINATION share/minivm)

@@ -3,9 +3,13 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <csignal>
+#include <cstring>
 #include <limits>
 
+#include "gc/director/lua/watchdog.h"
 #include "lab/commands/commands.h"
+#include "lab/common/error.h"
 #include "support/version.h"
 
 namespace {
@@ -78,7 +82,7 @@ private:
 
   void add_report() {
     CLI::App& command =
-        add_command("report", "Summarise or chart traces and ZGC-format logs", [this] { return lab::report(report_); });
+        add_command("report", "Summarise or chart traces and GC logs", [this] { return lab::report(report_); });
     command.add_option("files", report_.files, "Traces, or logs of minivm or HotSpot; several overlay")->required();
     command.add_option("-o,--output", report_.page, "Write one HTML page")->type_name("OUT.html");
     command.add_option("--perfetto", report_.perfetto, "Write Chrome trace JSON")->type_name("OUT.json");
@@ -146,6 +150,9 @@ private:
         ->check(number_within(1, 1e4));
     command.add_flag("--traces", sweep_.keeps_traces, "Keep a trace of each minivm run");
     command.add_flag("--retry-failed", sweep_.retries_failures, "When resuming, repeat the runs that failed");
+    auto* redo = command.add_flag("--redo-changed", sweep_.redoes_changed, "Repeat the runs whose inputs have changed");
+    command.add_flag("--report-only", sweep_.only_reports, "Run nothing and check no input: only write the results")
+        ->excludes(redo);
     command.add_flag("--simulate", sweep_.is_simulated,
                      "In the simulator: ARGS are simulate's, and each run has its own seed");
     command.add_option("--workloads", sweep_.workloads, "Simulate these as the suite: steady,spiky")->delimiter(',');
@@ -170,6 +177,7 @@ private:
     command.add_flag("--quick", reproduce_.is_quick, "Only see that it runs; the figures mean nothing")->excludes(full);
     command.add_option("-o,--output", reproduce_.folder, "Keep the runs here, and resume those that are")
         ->type_name("DIR");
+    command.add_flag("--redo-changed", reproduce_.redoes_changed, "Repeat the kept runs whose inputs have changed");
     command.footer("Flags after -- go to every run.");
   }
 
@@ -195,8 +203,15 @@ private:
 }  // namespace
 
 int main(int argc, char** argv) try {
-  return CommandLine().run(Words(argv + 1, argv + argc));
+  // A write past `ulimit -f` then fails as one to a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+  gc::director::lua::Watchdog::exit_status = kStatusOfErrors;
+  const int status = CommandLine().run(Words(argv + 1, argv + argc));
+  if (std::fflush(stdout) != 0) throw lab::Error("standard output: {}", std::strerror(errno));
+  if (std::ferror(stdout)) throw lab::Error("standard output: not all of it could be written");
+  return status;
 } catch (const std::exception& error) {
-  fmt::print(stderr, "minivm-lab: {}\n", error.what());
+  // Unlike fmt, this does not throw if standard error is full too.
+  std::fprintf(stderr, "minivm-lab: %s\n", error.what());
   return kStatusOfErrors;
 }

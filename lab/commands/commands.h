@@ -59,6 +59,8 @@ struct SweepOptions {
   bool is_simulated = false;
   bool keeps_traces = false;
   bool retries_failures = false;
+  bool redoes_changed = false;
+  bool only_reports = false;
   bool uses_slurm = false;
   Words sbatch_options;
   int slurm_task = -1;
@@ -72,6 +74,7 @@ struct ReproduceOptions {
   int runs = 0;
   bool is_quick = false;
   bool is_full = false;
+  bool redoes_changed = false;
 };
 int reproduce(const ReproduceOptions& options);
 

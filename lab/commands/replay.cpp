@@ -76,10 +76,9 @@ int replay(const ReplayOptions& options) {
     Heuristics heuristics(selection.make());
     const std::optional<trace::Difference> difference = trace::replay(reader, heuristics);
     const char* kind = reader.header().simulated.empty() ? "recorded" : "simulated";
-    if (reader.was_cut_short()) fmt::print("The trace's last line is cut short, and is left out.\n");
     if (!difference) {
-      fmt::print("No difference: {} repeats all {} {} decisions.\n", printable(describe(selection)), reader.decisions(),
-                 kind);
+      fmt::print("No difference: {} repeats all {} {} decisions{}.\n", printable(describe(selection)),
+                 reader.decisions(), kind, reader.was_cut_short() ? ", up to where the trace is cut short" : "");
       return;
     }
     const Snapshot& s = difference->recorded.snapshot;

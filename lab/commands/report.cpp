@@ -8,8 +8,10 @@ int report(const ReportOptions& options) {
   std::vector<Run> runs;
   for (const std::string& file : options.files) {
     for (const std::string& output : {options.page, options.perfetto}) require_other_file(output, file);
-    runs.push_back(read_run(file));
+    std::ranges::move(read_runs(file), std::back_inserter(runs));
   }
+  for (const Run& run : runs)
+    if (run.is_cut_short) fmt::print(stderr, "minivm-lab: warning: {} is not the record of a whole run\n", run.name);
 
   if (options.json) {
     Json summaries = Json::array();

@@ -27,7 +27,8 @@ int reproduce(const ReproduceOptions& options) {
   for (const Experiment& experiment : experiments) {
     Plan plan = experiment.plan();
     if (options.runs > 0) plan.runs = options.runs;
-    const Sweep sweep(folder / plan.method.programs.front().name, plan);
+    Sweep sweep(folder / plan.method.programs.front().name, plan);
+    sweep.check_inputs(options.redoes_changed);
     sweep.run(sweep.pending());
 
     const Comparison comparison(sweep);

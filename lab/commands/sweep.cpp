@@ -29,18 +29,22 @@ Program program_from(std::string_view text, std::string_view where) {
   return {name, split_words(arguments)};
 }
 
+std::vector<Program> suite_in(const std::string& path) try {
+  std::vector<Program> programs;
+  std::ifstream input = open_input(path);
+  gc::director::trace::Lines lines(input);
+  while (const auto line = lines.next())
+    if ((*line)[line->find_first_not_of(" \t")] != '#')
+      programs.push_back(program_from(*line, fmt::format("{}: line {}", path, lines.number())));
+  if (programs.empty()) throw Error("{}: it lists no program", path);
+  return programs;
+} catch (const gc::director::trace::FormatError& error) {
+  throw Error("{}: {}", path, error.what());
+}
+
 std::vector<Program> programs_in(const SweepOptions& options) {
   std::vector<Program> programs;
-  if (!options.suite.empty()) {
-    std::ifstream input = open_input(options.suite);
-    gc::director::trace::Lines lines(input);
-    while (const auto line = lines.next()) {
-      if (line->find('\0') != line->npos) throw Error("{}: it is not UTF-8 text", options.suite);
-      if ((*line)[line->find_first_not_of(" \t")] != '#')
-        programs.push_back(program_from(*line, fmt::format("{}: line {}", options.suite, lines.number())));
-    }
-    if (programs.empty()) throw Error("{}: it lists no program", options.suite);
-  }
+  if (!options.suite.empty()) programs = suite_in(options.suite);
   for (const std::string& program : options.programs) programs.push_back(program_from(program, "--program"));
   for (const std::string& workload : options.workloads) programs.push_back({workload, {"--workload", workload}});
   if (programs.empty()) programs.push_back({.name = "program"});
@@ -117,39 +121,47 @@ bool says_what_to_run(const SweepOptions& options) {
            options.heap_multiples.empty());
 }
 
-Sweep resumed(const SweepOptions& options) {
-  Sweep sweep(options.folder);
+void resume(const SweepOptions& options, Sweep& sweep) {
   Method asked = sweep.plan().method;
   set_measuring(options, asked);
   if (asked != sweep.plan().method)
     throw Error("{} holds a sweep with other --cpus, --expect, --metric or --traces. Choose another folder",
                 options.folder);
   if (options.time_limit_s) sweep.set_time_limit(*options.time_limit_s);
-  return sweep;
 }
 
-}  // namespace
-
-int sweep(const SweepOptions& options) {
-  Sweep sweep = says_what_to_run(options) ? Sweep(options.folder, plan_from(options)) : resumed(options);
-  if (options.slurm_task >= 0) {
-    run_slurm_task(sweep, options.slurm_task);
-    return 0;
-  }
+/// False if no more was asked for than the minimum heaps.
+bool run_what_is_missing(const SweepOptions& options, Sweep& sweep) {
+  const bool only_waits = options.uses_slurm && !options.redoes_changed && !options.retries_failures;
+  if (const std::optional<std::string> job = only_waits ? std::nullopt : queued_job(sweep))
+    throw Error("Slurm job {} is still running {}. Wait for it with --slurm alone, or cancel it", *job, options.folder);
   sweep.extend_to(options.runs);
+  sweep.check_inputs(options.redoes_changed, options.retries_failures || options.finds_minimum_heap);
   if (options.retries_failures) sweep.forget_failures();
 
   const bool has_multiples = sweep.plan().method.configurations.front().heap_multiple > 0;
   if (options.finds_minimum_heap || has_multiples) sweep.find_minimum_heaps();
   for (const auto& [program, mb] : sweep.plan().minimum_heaps_mb)
     fmt::print("Minimum heap of {}: {} MB\n", printable(program), mb);
-  if (options.finds_minimum_heap && !has_multiples) return 0;
+  if (options.finds_minimum_heap && !has_multiples) return false;
 
-  if (options.uses_slurm) {
-    run_on_slurm(sweep, options.sbatch_options);
-  } else {
-    sweep.run(sweep.pending());
+  const std::vector<Job> jobs = sweep.pending();
+  options.uses_slurm ? run_on_slurm(sweep, options.sbatch_options) : sweep.run(jobs);
+  if (!jobs.empty()) sweep.check_inputs(false);
+  return true;
+}
+
+}  // namespace
+
+int sweep(const SweepOptions& options) {
+  if (options.slurm_task >= 0) {
+    run_slurm_task(options.folder, options.slurm_task);
+    return 0;
   }
+  Sweep sweep(options.folder, says_what_to_run(options) ? std::optional(plan_from(options)) : std::nullopt);
+  if (!says_what_to_run(options)) resume(options, sweep);
+  if (!options.only_reports && !run_what_is_missing(options, sweep)) return 0;
+
   const Comparison comparison(sweep);
   write_results(sweep, comparison);
   const std::string failures = failures_text(sweep, comparison);

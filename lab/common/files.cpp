@@ -60,7 +60,7 @@ std::vector<std::string> shipped_names(std::string_view folder) {
 fs::path shipped_or_own(std::string_view folder, const std::string& name) {
   const std::vector<std::string> names = shipped_names(folder);
   if (std::count(names.begin(), names.end(), name) != 0) return data_path(folder) / (name + ".json");
-  if (fs::is_regular_file(name) || name.ends_with(".json")) return name;
+  if (fs::is_regular_file(name) || support::has_ending(name, ".json")) return name;
   const std::vector<std::string_view> choices(names.begin(), names.end());
   throw Error("{}: the {} are {} and FILE.json. Did you mean '{}'?", name, folder, support::join(choices, ", "),
               support::nearest(name, choices));

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sched.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -14,23 +13,37 @@
 
 #include "lab/common/error.h"
 #include "support/os_cpu.h"
+#include "support/text.h"
 
 namespace lab {
 namespace {
 
 using support::Seconds;
 
+/// A program's output goes through a pipe, since it would not notice that a file has lost some. The pipe is emptied at
+/// intervals, not at each write, so that this process takes little from the one that it measures.
+constexpr int kPipeSize = 1 << 20;
+constexpr timespec kPipeInterval{.tv_nsec = 10'000'000};
+constexpr std::size_t kLongestCapture = 1 << 20;
+
+/// Up to one pipeful, so that a flood cannot put off the time limit.
+void drain(int pipe, TakeOutput take_output) {
+  char buffer[1 << 16];
+  ssize_t count = 0;
+  for (ssize_t all = 0; all < kPipeSize && (count = read(pipe, buffer, sizeof buffer)) > 0; all += count)
+    take_output({buffer, static_cast<std::size_t>(count)});
+}
+
 [[noreturn]] void give_up(std::string_view what) {
   fmt::print(stderr, "{}: {}\n", what, std::strerror(errno));
   _exit(127);
 }
 
-[[noreturn]] void become(const Process& process, const sigset_t& usual_signals) {
+[[noreturn]] void become(const Process& process, const sigset_t& usual_signals, int output) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   sigprocmask(SIG_SETMASK, &usual_signals, nullptr);
-  const int output = open(process.output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (output < 0) give_up(process.output.string());
+  std::signal(SIGXFSZ, SIG_DFL);
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
@@ -89,7 +102,7 @@ std::string shell_text(const Words& words) {
   return text;
 }
 
-Exit run_process(const Process& process) {
+Exit run_process(const Process& process, TakeOutput take_output) {
   // Blocked, so that the signal waits for sigtimedwait.
   sigset_t child_ended;
   sigset_t usual_signals;
@@ -97,11 +110,18 @@ Exit run_process(const Process& process) {
   sigaddset(&child_ended, SIGCHLD);
   sigprocmask(SIG_BLOCK, &child_ended, &usual_signals);
 
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) throw Error("cannot start {}: {}", process.command[0], std::strerror(errno));
+  const auto [from_child, to_parent] = ends;
+  fcntl(from_child, F_SETPIPE_SZ, kPipeSize);
+  fcntl(from_child, F_SETFL, O_NONBLOCK);
+
   std::fflush(nullptr);
   const Seconds start = support::uptime();
   const pid_t child = fork();
   if (child < 0) throw Error("cannot start {}: {}", process.command[0], std::strerror(errno));
-  if (child == 0) become(process, usual_signals);
+  if (child == 0) become(process, usual_signals, to_parent);
+  close(to_parent);
 
   int status = 0;
   rusage usage{};
@@ -111,24 +131,36 @@ Exit run_process(const Process& process) {
       is_late = true;
       kill(-child, SIGKILL);
     }
-    const timespec pause{.tv_nsec = 100'000'000};
-    sigtimedwait(&child_ended, nullptr, &pause);
+    if (sigtimedwait(&child_ended, nullptr, &kPipeInterval) < 0) drain(from_child, take_output);
   }
+  const Seconds wall = support::uptime() - start;
+  drain(from_child, take_output);
+  close(from_child);
   sigprocmask(SIG_SETMASK, &usual_signals, nullptr);
   return {.failure = is_late ? fmt::format("over the time limit of {:g} s", process.time_limit->count())
                              : describe_status(status),
-          .wall = support::uptime() - start,
+          .is_late = is_late,
+          .wall = wall,
           .cpu = in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime),
           .peak_resident = support::Bytes{static_cast<std::size_t>(usage.ru_maxrss) << 10}};
 }
 
-Captured capture(Words command, std::optional<Seconds> time_limit) {
-  const int file = memfd_create("output", MFD_CLOEXEC);
-  const fs::path path = fmt::format("/proc/self/fd/{}", file);
-  Captured captured{run_process({.command = std::move(command), .output = path, .time_limit = time_limit})};
-  captured.output = read_text(path);
-  close(file);
+Captured capture(const Process& process) {
+  Captured captured;
+  captured.exit = run_process(process, [&](std::string_view text) {
+    captured.output += text;
+    if (captured.output.size() > 2 * kLongestCapture) captured.output.erase(0, kLongestCapture);
+  });
   return captured;
+}
+
+std::string last_message(std::string_view output) {
+  std::string_view last;
+  for (const std::string_view line : support::split(output, '\n'))
+    if (!line.empty() && !line.starts_with('\t')) last = line;
+  for (const std::string_view program : {"minivm: ", "minivm-lab: "})
+    if (last.starts_with(program)) last.remove_prefix(program.size());
+  return std::string(last);
 }
 
 }  // namespace lab

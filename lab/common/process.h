@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "lab/common/files.h"
+#include "support/function_ref.h"
 #include "support/units.h"
 
 namespace lab {
@@ -17,7 +18,6 @@ std::string shell_text(const Words& words);
 
 struct Process {
   Words command;
-  fs::path output;     ///< standard output and standard error
   fs::path directory;  ///< ours, if empty
   std::optional<support::Seconds> time_limit;
   std::vector<int> processors;  ///< all, if empty
@@ -25,19 +25,25 @@ struct Process {
 
 struct Exit {
   std::string failure;  ///< empty for status 0
+  bool is_late = false;
   support::Seconds wall{};
   support::Seconds cpu{};
   support::Bytes peak_resident;
 };
 
+/// Gets standard output and standard error, a piece at a time. Must not throw.
+using TakeOutput = support::FunctionRef<void(std::string_view)>;
+
 /// The process ends with this one, and at its time limit with all that it started.
-Exit run_process(const Process& process);
+Exit run_process(const Process& process, TakeOutput take_output);
 
 struct Captured {
   Exit exit;
-  std::string output;
+  std::string output;  ///< at least the last MiB
 };
 
-Captured capture(Words command, std::optional<support::Seconds> time_limit = std::nullopt);
+Captured capture(const Process& process);
+/// The last line that is not part of a traceback, without the name of our program before it.
+std::string last_message(std::string_view output);
 
 }  // namespace lab

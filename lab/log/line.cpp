@@ -1,4 +1,4 @@
-#include "lab/run/log_line.h"
+#include "lab/log/line.h"
 
 #include <algorithm>
 #include <charconv>
@@ -78,6 +78,13 @@ std::optional<double> Scanner::size() {
   return mib;
 }
 
+std::optional<double> Scanner::size_with_unit() {
+  const std::optional<double> count = number();
+  for (const auto& [unit, mib] : {std::pair{"K", 0x1p-10}, {"M", 1.0}, {"G", 0x1p10}, {"T", 0x1p20}})
+    if (count && take(unit)) return *count * mib;
+  return std::nullopt;
+}
+
 std::optional<double> Scanner::number_at_end(std::string_view unit) {
   const std::size_t blank = rest.rfind(' ');
   if (blank == rest.npos) return std::nullopt;
@@ -86,6 +93,14 @@ std::optional<double> Scanner::number_at_end(std::string_view unit) {
   if (!value || last.rest != unit) return std::nullopt;
   rest = rest.substr(0, blank);
   return value;
+}
+
+std::optional<double> number_after(std::string_view text, std::string_view label, std::string_view unit) {
+  const std::size_t at = text.find(label);
+  if (at == text.npos) return std::nullopt;
+  Scanner scanner{text.substr(at + label.size())};
+  const std::optional<double> number = scanner.number();
+  return scanner.take(unit) ? number : std::nullopt;
 }
 
 LogLine split_log_line(std::string_view line) {

@@ -16,9 +16,14 @@ struct Scanner {
   std::optional<double> number();
   /// `46M(72%)` or `46M (72%)`, in MiB.
   std::optional<double> size();
-  /// The same from the back: a number and its unit, after a blank.
+  /// `512K`, `96M` or `2G`, in MiB.
+  std::optional<double> size_with_unit();
+  /// From the back: a number and its unit, after a blank.
   std::optional<double> number_at_end(std::string_view unit);
 };
+
+/// The number between the first `label` and `unit`.
+std::optional<double> number_after(std::string_view text, std::string_view label, std::string_view unit);
 
 struct LogTime {
   double seconds;

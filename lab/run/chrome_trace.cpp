@@ -1,23 +1,77 @@
+#include <algorithm>
+
 #include "lab/run/output.h"
 
 namespace lab {
 namespace {
 
-enum class Track { young = 1, old, pauses, stalls };
+struct Slice {
+  std::string name;
+  double start;
+  double end;
+  Json arguments = Json::object();
+};
+
+std::vector<Slice> slices_of(const Delays& delays) {
+  std::vector<Slice> slices;
+  for (const Delay& delay : delays.details.items())
+    slices.push_back({delay.name, delay.time - delay.duration, delay.time});
+  return slices;
+}
+
+std::vector<Slice> slices_of_cycles(const Run& run, bool are_young) {
+  std::vector<Slice> slices;
+  for (const CycleRecord& cycle : run.cycles.items()) {
+    if ((cycle.generation == "young") != are_young) continue;
+    slices.push_back(
+        {fmt::format("{} ({}){}", cycle.collection, cycle.cause, cycle.is_unfinished ? ", unfinished" : ""),
+         cycle.time,
+         cycle.end,
+         {{"why", cycle.why}, {"phases_s", cycle.phases}, {"facts", cycle.facts}}});
+  }
+  return slices;
+}
+
+/// A log rounds its times to the millisecond, so slices that followed each other may seem to overlap.
+void undo_rounding(std::vector<Slice>& slices) {
+  constexpr double kLogRounding = 0.002;
+  for (std::size_t i = 1; i < slices.size(); ++i) {
+    Slice& slice = slices[i];
+    const double overlap = slices[i - 1].end - slice.start;
+    if (overlap <= 0 || overlap > kLogRounding) continue;
+    // A short slice keeps its duration, and a long one its end.
+    if (slice.end - slice.start <= kLogRounding) slice.end += overlap;
+    slice.start = slices[i - 1].end;
+  }
+}
 
 class Events {
 public:
   void start_process(const Run& run) {
     ++process_;
-    const std::string name = run.name + (run.simulated.empty() ? "" : " (simulated)");
-    add("M", "process_name", {{"args", {{"name", name}}}});
-    int track = 0;
-    for (const char* title : {"Young cycles", "Old cycles", "Pauses", "Stalls"})
-      add("M", "thread_name", {{"tid", ++track}, {"args", {{"name", title}}}});
+    add("M", "process_name", {{"args", {{"name", run.title()}}}});
   }
 
-  void span(Track track, const std::string& name, double start, double end, Json arguments = Json::object()) {
-    add("X", name, {{"tid", track}, {"ts", 1e6 * start}, {"dur", 1e6 * (end - start)}, {"args", std::move(arguments)}});
+  /// The slices of one thread must not overlap, so a track has as many threads as it needs.
+  void track(const char* title, std::vector<Slice> slices) {
+    std::ranges::sort(slices, {}, &Slice::start);
+    std::vector<double> ends;
+    for (Slice& slice : slices) {
+      const std::size_t lane =
+          std::ranges::find_if(ends, [&](double end) { return end <= slice.start; }) - ends.begin();
+      const std::size_t thread = threads_ + lane + 1;
+      if (lane == ends.size()) {
+        ends.emplace_back();
+        add("M", "thread_name", {{"tid", thread}, {"args", {{"name", title}}}});
+      }
+      ends[lane] = slice.end;
+      // In microseconds. A nanosecond less keeps the viewer's own rounding from making neighbours overlap.
+      const double start = std::round(1e9 * slice.start);
+      const double length = std::max(0.0, std::round(1e9 * slice.end) - start - 1);
+      add("X", slice.name,
+          {{"tid", thread}, {"ts", start / 1e3}, {"dur", length / 1e3}, {"args", std::move(slice.arguments)}});
+    }
+    threads_ += ends.size();
   }
 
   void counter(const std::string& name, const Series& series) {
@@ -34,6 +88,7 @@ private:
   }
 
   int process_ = 0;
+  std::size_t threads_ = 0;
   std::string lines_;
 };
 
@@ -43,15 +98,16 @@ std::string chrome_trace(std::span<const Run> runs) {
   Events events;
   for (const Run& run : runs) {
     events.start_process(run);
-    for (const CycleRecord& cycle : run.cycles.items()) {
-      events.span(cycle.generation == "young" ? Track::young : Track::old,
-                  fmt::format("{} ({})", cycle.collection, cycle.cause), cycle.time, cycle.end,
-                  {{"why", cycle.why}, {"phases_s", cycle.phases}, {"facts", cycle.facts}});
-    }
-    for (const Delay& pause : run.pauses.details.items())
-      events.span(Track::pauses, pause.name, pause.time - pause.duration, pause.time);
-    for (const Delay& stall : run.stalls.details.items())
-      events.span(Track::stalls, stall.name, stall.time - stall.duration, stall.time);
+    const auto one_at_a_time = [&](const char* title, std::vector<Slice> slices) {
+      if (run.source == "log") undo_rounding(slices);
+      events.track(title, std::move(slices));
+    };
+    one_at_a_time("Young cycles", slices_of_cycles(run, true));
+    one_at_a_time("Old cycles", slices_of_cycles(run, false));
+    one_at_a_time("Pauses", slices_of(run.pauses));
+    one_at_a_time("Pauses with stopping", slices_of(run.stops));
+    events.track("Stalls", slices_of(run.stalls));
+    events.track("Delays", slices_of(run.delays));
     events.counter("used", run.used);
     events.counter("committed", run.committed);
     for (const auto& [name, series] : run.other_series) events.counter(name, series);

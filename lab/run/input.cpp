@@ -2,7 +2,7 @@
 
 #include "gc/director/trace/writer.h"
 #include "lab/common/error.h"
-#include "lab/run/log_reader.h"
+#include "lab/log/reader.h"
 #include "lab/run/recorder.h"
 
 namespace lab {
@@ -17,7 +17,6 @@ void with_lines(const fs::path& path, support::FunctionRef<void(trace::Lines&, b
     const std::optional<std::string_view> first = lines.next();
     if (!first) throw Error("the file is empty");
     if (first->starts_with("\x1F\x8B")) throw Error("it is compressed; unpack it with gunzip");
-    if (first->starts_with("\xFF\xFE") || first->starts_with("\xFE\xFF")) throw Error("it is UTF-16; save it as UTF-8");
     lines.put_back();
     use(lines, first->starts_with('{') && first->find(trace::kFormatName) != first->npos);
   } catch (const trace::FormatError& error) {
@@ -38,25 +37,33 @@ Run read_trace(trace::Reader reader) {
   while (reader.next(&recorder)) {
   }
   recorder.finish();
-  if (reader.was_cut_short()) run.notes.emplace_back("The trace's last line is cut short, and is left out.");
+  if (const std::optional<trace::End>& end = reader.end()) {
+    run.has_end = true;
+    run.end_at(std::max(run.end, end->time.count()));
+    if (end->delay_max_ms) run.totals["delay_max_ms"] = *end->delay_max_ms;
+  }
+  if (reader.was_cut_short()) run.note_cut(fmt::format("The trace is cut short at {:.3f} s.", run.end));
   return run;
 }
 
 }  // namespace
 
-Run read_run(const fs::path& path) {
-  Run run;
+std::vector<Run> read_runs(const fs::path& path) {
+  std::vector<Run> runs;
   with_lines(path, [&](trace::Lines& lines, bool is_trace) {
-    run = is_trace ? read_trace(trace::Reader(std::move(lines))) : read_log(lines);
+    runs = is_trace ? std::vector{read_trace(trace::Reader(std::move(lines)))} : read_log(lines);
   });
-  run.name = path.string();
-  return run;
+  for (std::size_t i = 0; i < runs.size(); ++i)
+    runs[i].name = path.string() + (runs.size() > 1 ? fmt::format(", run {}", i + 1) : "");
+  return runs;
 }
 
 void with_trace(const fs::path& path, support::FunctionRef<void(trace::Reader&)> use) {
   with_lines(path, [&](trace::Lines& lines, bool /*is_trace*/) {
     trace::Reader reader(std::move(lines));
     use(reader);
+    if (reader.was_cut_short())
+      fmt::print(stderr, "minivm-lab: warning: {} is cut short, so this is of a part of its run\n", path.string());
   });
 }
 

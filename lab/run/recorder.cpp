@@ -35,6 +35,11 @@ void Recorder::decided(const Snapshot& s, const Decision& decision) {
       now, s.allocated.in_mib(), s.gc_cpu.count(), s.process_cpu.count(), s.stall_time.count(), s.pause_time.count()};
   if (s.threads_stalled == 0) end_stall();
   if (s.event == Event::cycle_end) add_cycle(s);
+  for (const Generation generation : {Generation::young, Generation::old}) {
+    std::optional<double>& since = running_since_[static_cast<int>(generation)];
+    since = s.of(generation).running ? std::optional(since.value_or(now)) : std::nullopt;
+  }
+  is_in_major_ = s.major_busy;
   if (!keeps_details_) return;
 
   add_series(s, decision);
@@ -70,8 +75,7 @@ void Recorder::add_cycle(const Snapshot& s) {
   CycleRecord record = std::exchange(running(s.event_generation), {});
   // A model has no phases.
   if (record.phases.empty()) run_.pauses.add(cycle.end.count(), cycle.pause_time.count(), "Pauses of a cycle");
-  double& native = run_.totals["reference_lists_mb"];
-  native = std::max(native, cycle.result.references.native.in_mib());
+  if (run_.simulated.empty()) run_.raise_total("reference_lists_mb", cycle.result.references.native.in_mib());
   if (!keeps_details_ || !std::isfinite(cycle.duration().count())) return;
 
   record.time = cycle.start.count();
@@ -103,10 +107,28 @@ void Recorder::end_stall() {
   stalled_ = 0;
 }
 
+void Recorder::add_unfinished_cycles() {
+  const bool is_old_running = running_since_[static_cast<int>(Generation::old)].has_value();
+  for (const Generation generation : {Generation::young, Generation::old}) {
+    const std::optional<double> since = running_since_[static_cast<int>(generation)];
+    if (!since) continue;
+    CycleRecord record = std::exchange(running(generation), {});
+    record.generation = name_of(generation);
+    record.collection = generation == Generation::old || (is_in_major_ && !is_old_running) ? "major" : "minor";
+    // A trace gives a cycle's cause at its end.
+    record.cause = "unknown";
+    run_.add_unfinished(std::move(record), *since, latest_.time);
+  }
+}
+
 void Recorder::finish() {
   end_stall();
   run_.source = "trace";
-  run_.duration = latest_.time;
+  // With no snapshot, nothing is known.
+  if (!run_.used.last()) return;
+  add_unfinished_cycles();
+  run_.end_at(latest_.time);
+  run_.pauses.is_known = run_.stalls.is_known = true;
   run_.totals["allocated_mb"] = latest_.allocated;
   run_.totals["gc_cpu_s"] = latest_.gc_cpu;
   run_.totals["stopped_ms"] = 1e3 * latest_.pause_time;

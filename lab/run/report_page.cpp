@@ -31,6 +31,7 @@ Json cycle_json(const CycleRecord& cycle) {
       {"generation", cycle.generation},
       {"collection", cycle.collection},
       {"cause", cycle.cause},
+      {"unfinished", cycle.is_unfinished},
       {"why", cycle.why},
       {"facts",
        {{"used_before_mb", to_millionths(cycle.used_before)}, {"used_after_mb", to_millionths(cycle.used_after)}}},
@@ -42,16 +43,27 @@ Json cycle_json(const CycleRecord& cycle) {
   return json;
 }
 
+bool is_thinned(const Run& run) {
+  const auto is_short = [](const Series& series) { return series.points.has_lost_some(); };
+  return run.cycles.has_lost_some() || is_short(run.used) || is_short(run.committed) ||
+         std::ranges::any_of(run.other_series, [&](const auto& named) { return is_short(named.second); }) ||
+         std::ranges::any_of(std::array{&run.pauses, &run.stops, &run.stalls, &run.delays},
+                             [](const Delays* delays) { return delays->details.has_lost_some(); });
+}
+
 Json run_json(Run& run, std::size_t most) {
-  Json json{{"summary", summary_json(run)},
+  Json json{{"title", run.title()},
+            {"summary", summary_json(run)},
             {"series", {{"used", series_json(run.used, most)}, {"committed", series_json(run.committed, most)}}},
-            {"pauses", delays_json(run.pauses, most)},
+            {"span", {run.start, run.end}},
+            {"pauses", delays_json(run.pauses.is_known ? run.pauses : run.stops, most)},
+            {"delays", delays_json(run.delays, most)},
             {"stalls", delays_json(run.stalls, most)},
             {"cycles", Json::array()}};
   for (auto& [name, series] : run.other_series) json["series"][name] = series_json(series, most);
   run.cycles.thin(most);
   for (const CycleRecord& cycle : run.cycles.items()) json["cycles"].push_back(cycle_json(cycle));
-  json["thinned"] = run.cycles.has_lost_some() || run.pauses.details.has_lost_some();
+  json["thinned"] = is_thinned(run);
   return json;
 }
 

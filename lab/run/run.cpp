@@ -16,7 +16,8 @@ constexpr std::size_t kLongestName = 240;
 void Series::add(double time, double value) {
   if (!std::isfinite(time) || !std::isfinite(value)) return;
   peak_ = std::max(peak_, value);
-  if (last_ && time > last_->time) {
+  if (last_) {
+    time = std::max(time, last_->time);
     area_ += (time - last_->time) * (value + last_->value) / 2;
     span_ += time - last_->time;
   }
@@ -29,12 +30,21 @@ void Series::add(double time, double value) {
   if (is_last_kept_) points.add(*last_);
 }
 
+void Series::hold_until(double time) {
+  if (last_ && time > last_->time) add(time, last_->value);
+}
+
 void Delays::add(double end, double duration, std::string_view name) {
   if (!std::isfinite(end + duration)) return;
+  is_known = true;
   ++count;
   total += duration;
   longest = std::max(longest, duration);
   details.add({end, duration, clipped(name)});
+}
+
+std::string Run::title() const {
+  return name + (simulated.empty() ? "" : " (simulated)") + (is_cut_short ? " (cut short)" : "");
 }
 
 void Run::count_collection(bool is_major, std::string_view cause) {
@@ -44,9 +54,9 @@ void Run::count_collection(bool is_major, std::string_view cause) {
   ++causes[causes.size() < kMostCauses || causes.contains(key) ? key : kind + "(others)"];
 }
 
-void Run::add_phase(CycleRecord& cycle, std::string_view phase, double end, double length) {
+void Run::add_phase(CycleRecord& cycle, std::string_view phase, double time, double length) {
   if (cycle.phases.size() < kMostPhases) cycle.phases[clipped(phase)] += length;
-  if (phase.starts_with("Pause")) pauses.add(end, length, phase);
+  if (phase.starts_with("Pause")) pauses.add(time, length, phase);
   if (phase == "Concurrent Process Non-Strong") totals["non_strong_ms"] += 1000 * length;
 }
 
@@ -58,6 +68,30 @@ void Run::add_point(std::string_view series, double time, double value) {
     found = other_series.emplace(series, Series{}).first;
   }
   found->second.add(time, value);
+}
+
+void Run::raise_total(const std::string& total, double value) {
+  double& most = totals.try_emplace(total, value).first->second;
+  most = std::max(most, value);
+}
+
+void Run::add_unfinished(CycleRecord cycle, double since, double now) {
+  ++unfinished_cycles;
+  cycle.is_unfinished = true;
+  cycle.time = since;
+  cycle.end = now;
+  cycles.add(std::move(cycle));
+}
+
+void Run::note_cut(std::string note) {
+  is_cut_short = true;
+  notes.push_back(std::move(note) + " The figures are not those of a whole run.");
+}
+
+void Run::end_at(double time) {
+  end = time;
+  used.hold_until(time);
+  committed.hold_until(time);
 }
 
 std::string clipped(std::string_view name) { return std::string(name.substr(0, kLongestName)); }

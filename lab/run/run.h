@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,7 +20,7 @@ struct Point {
   std::array<double, 2> prominence() const { return {value, -value}; }
 };
 
-/// A pause or a stall.
+/// A pause, a stall, or another interval in which the program was held.
 struct Delay {
   double time;  ///< of its end
   double duration;
@@ -34,20 +35,25 @@ struct CycleRecord {
   std::string generation;  ///< young or old; `both` for a major whose cycles the log does not show
   std::string collection;  ///< minor or major
   std::string cause;
-  double used_before = 0;
-  double used_after = 0;
+  double used_before = NAN;
+  double used_after = NAN;
+  bool is_unfinished = false;    ///< when the run or its record ended
   std::vector<std::string> why;  ///< the rules that fired with their operands, and a script's values
   std::map<std::string, double> phases;
   std::map<std::string, double> facts;  ///< whatever else is known, each named with its unit
   std::vector<gc::director::PageCensus::Group> pages;
 
-  std::array<double, 2> prominence() const { return {end - time, used_before}; }
+  std::array<double, 2> prominence() const { return {end - time, std::fmax(used_before, 0)}; }
 };
 
 /// A quantity over time, with its exact peak and mean.
 class Series {
 public:
+  /// A time before the last counts as that.
   void add(double time, double value);
+  /// The last value, if there is one, has not changed.
+  void hold_until(double time);
+  const std::optional<Point>& last() const { return last_; }
   double peak() const { return peak_; }
   double mean() const { return span_ > 0 ? area_ / span_ : peak_; }
 
@@ -64,6 +70,7 @@ private:
 struct Delays {
   void add(double end, double duration, std::string_view name);
 
+  bool is_known = false;  ///< the source records them, so a count of 0 means none
   long count = 0;
   double total = 0;
   double longest = 0;
@@ -76,8 +83,13 @@ struct Run {
   std::string simulated;  ///< the workload, unless the run was real
   std::string settings;   ///< the VM, the policy and the flags, as far as known
   std::vector<std::string> notes;
+  bool has_end = false;       ///< the VM's closing line was seen
+  bool is_cut_short = false;  ///< a part is known to be missing
+  bool has_times = true;
 
-  double duration = 0;
+  double start = 0;  ///< later than the process's, if the first part of its log was rotated away
+  double end = 0;
+  long unfinished_cycles = 0;
   long minor_cycles = 0;
   long major_cycles = 0;
   std::map<std::string, long> causes;    ///< by `minor.CAUSE` and `major.CAUSE`
@@ -87,12 +99,21 @@ struct Run {
   Series committed;
   std::map<std::string, Series, std::less<>> other_series;
   Delays pauses;
+  Delays stops;  ///< the pauses with the time taken to stop the threads
   Delays stalls;
+  Delays delays;  ///< of every kind
   Thinned<CycleRecord> cycles;
 
+  /// The name, and what a reader of its figures must know.
+  std::string title() const;
   void count_collection(bool is_major, std::string_view cause);
-  void add_phase(CycleRecord& cycle, std::string_view phase, double end, double length);
+  void add_phase(CycleRecord& cycle, std::string_view phase, double time, double length);
   void add_point(std::string_view series, double time, double value);
+  /// For a total that is a maximum.
+  void raise_total(const std::string& total, double value);
+  void add_unfinished(CycleRecord cycle, double since, double now);
+  void note_cut(std::string note);
+  void end_at(double time);
 };
 
 /// The start of a name that may be of any length.

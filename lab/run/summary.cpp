@@ -8,6 +8,7 @@ constexpr std::pair<const char*, const char*> kSummaryRows[] = {
     {"duration_s", "Duration, s"},
     {"minor_cycles", "Minor collections"},
     {"major_cycles", "Major collections"},
+    {"unfinished_cycles", "Unfinished at the end"},
     {"peak_used_mb", "Peak used, MB"},
     {"mean_used_mb", "Mean used, MB"},
     {"peak_committed_mb", "Peak committed, MB"},
@@ -20,6 +21,7 @@ constexpr std::pair<const char*, const char*> kSummaryRows[] = {
     {"stopped_ms", "Pauses with stopping, ms"},
     {"stalls", "Stalls"},
     {"stall_total_ms", "Stalled, ms"},
+    {"delay_max_ms", "Longest delay, ms"},
 };
 
 }  // namespace
@@ -30,18 +32,27 @@ Json summary_json(const Run& run) {
   summary["settings"] = run.settings;
   summary["minor_cycles"] = run.minor_cycles;
   summary["major_cycles"] = run.major_cycles;
-  summary["pauses"] = run.pauses.count;
-  summary["stalls"] = run.stalls.count;
+  if (run.unfinished_cycles > 0) summary["unfinished_cycles"] = run.unfinished_cycles;
+  if (run.is_cut_short) summary["cut_short"] = true;
 
   std::map<std::string, double> figures = run.totals;
-  figures["peak_used_mb"] = std::max(figures["peak_used_mb"], run.used.peak());
-  figures.insert({{"duration_s", run.duration},
-                  {"mean_used_mb", run.used.mean()},
-                  {"pause_total_ms", 1e3 * run.pauses.total},
-                  {"pause_max_ms", 1e3 * run.pauses.longest},
-                  {"stall_total_ms", 1e3 * run.stalls.total}});
-  if (run.committed.peak() > 0)
-    figures.insert({{"peak_committed_mb", run.committed.peak()}, {"mean_committed_mb", run.committed.mean()}});
+  const auto add_delays = [&](const Delays& delays, const char* count, const char* total) {
+    if (!delays.is_known) return;
+    summary[count] = delays.count;
+    figures[total] = 1e3 * delays.total;
+  };
+  add_delays(run.pauses, "pauses", "pause_total_ms");
+  add_delays(run.stops, "stops", "stopped_ms");
+  add_delays(run.stalls, "stalls", "stall_total_ms");
+  if (run.pauses.is_known) figures["pause_max_ms"] = 1e3 * run.pauses.longest;
+  if (run.has_times) figures["duration_s"] = run.end - run.start;
+  if (run.start > 0) figures["start_s"] = run.start;
+  for (const auto& [name, series] : {std::pair{"used_mb", &run.used}, {"committed_mb", &run.committed}}) {
+    if (!series->last()) continue;
+    double& peak = figures[std::string("peak_") + name];
+    peak = std::max(peak, series->peak());
+    if (run.has_times) figures[std::string("mean_") + name] = series->mean();
+  }
   for (const auto& [name, value] : figures) summary[name] = to_millionths(value);
 
   summary["causes"] = run.causes;
@@ -55,7 +66,7 @@ std::string summary_text(std::span<const Run> runs) {
   std::map<std::string, long> causes;
   std::string footnotes;
   for (const Run& run : runs) {
-    headings.push_back(run.name + (run.simulated.empty() ? "" : " (simulated)"));
+    headings.push_back(run.title());
     summaries.push_back(summary_json(run));
     causes.insert(run.causes.begin(), run.causes.end());
     if (!run.settings.empty()) footnotes += printable(headings.back() + ": " + run.settings) + '\n';

@@ -18,34 +18,26 @@ constexpr std::string_view kGradedMetrics[] = {
     "major_cycles", "stalls",       "stall_total_ms",    "gc_cpu_s",          "cpu_s",
     "duration_s"};
 
-Goal goal_in(const Json& json) {
-  require_known_keys(json, {"metric", "at_most", "at_least"});
-  const std::string metric = json.at("metric");
+Goal goal_in(const JsonPart& json) {
+  json.allow_only({"metric", "at_most", "at_least"});
+  const std::string metric = json["metric"].text();
   if (std::ranges::count(kGradedMetrics, metric) == 0)
-    throw Error("unknown metric '{}'. Did you mean '{}'?", metric, support::nearest(metric, kGradedMetrics));
-  if (json.size() != 2) throw Error("the goal for {} needs either at_most or at_least", metric);
-  const bool is_upper_limit = json.contains("at_most");
-  return {metric, json.at(is_upper_limit ? "at_most" : "at_least"), is_upper_limit};
+    json.refuse(
+        fmt::format("unknown metric '{}'. Did you mean '{}'?", metric, support::nearest(metric, kGradedMetrics)));
+  const bool is_upper_limit = json.has("at_most");
+  if (is_upper_limit == json.has("at_least")) json.refuse("it needs either at_most or at_least");
+  return {metric, json[is_upper_limit ? "at_most" : "at_least"].number(), is_upper_limit};
 }
 
-Trial trial_in(const Json& json, const fs::path& folder) {
-  require_known_keys(json, {"workload", "arguments", "goals"});
-  Trial trial{json.at("workload"), split_words(json.value("arguments", ""))};
-  if (trial.workload.ends_with(".json")) trial.workload = folder / trial.workload;
+Trial trial_in(const JsonPart& json, const fs::path& folder) {
+  json.allow_only({"workload", "arguments", "goals"});
+  Trial trial{json["workload"].text(), split_words(json.text_or("arguments", ""))};
+  if (support::has_ending(trial.workload, ".json")) trial.workload = folder / trial.workload;
   // The teacher's mistake should not show as each student's.
   read_workload(shipped_or_own("workloads", trial.workload));
-  for (const Json& goal : json.at("goals")) trial.goals.push_back(goal_in(goal));
-  if (trial.goals.empty()) throw Error("a trial has no goals");
+  for (const JsonPart& goal : json["goals"].elements()) trial.goals.push_back(goal_in(goal));
+  if (trial.goals.empty()) json.refuse("it has no goals");
   return trial;
-}
-
-/// What a script printed comes before the summary or the error.
-std::string last_line_of(std::string_view output) {
-  if (output.ends_with('\n')) output.remove_suffix(1);
-  output.remove_prefix(output.rfind('\n') + 1);
-  for (const std::string_view program : {"minivm: ", "minivm-lab: "})
-    if (output.starts_with(program)) output.remove_prefix(program.size());
-  return std::string(output);
 }
 
 }  // namespace
@@ -62,12 +54,12 @@ Words Trial::arguments_for(const std::string& script) const {
 }
 
 Exercise::Exercise(const fs::path& path) {
-  kExerciseFormat.read(path, [&](const Json& json) {
-    require_known_keys(json, {"format", "version", "title", "task", "starter", "solution", "trials"});
-    title = json.at("title");
-    task = json.value("task", task);
-    if (json.contains("starter")) starter = path.parent_path() / json.at("starter").get<std::string>();
-    for (const Json& trial : json.at("trials")) trials.push_back(trial_in(trial, path.parent_path()));
+  kExerciseFormat.read(path, [&](const JsonPart& json) {
+    json.allow_only({"format", "version", "title", "task", "starter", "solution", "trials"});
+    title = json["title"].text();
+    if (json.has("task")) task = json["task"].texts();
+    if (json.has("starter")) starter = path.parent_path() / json["starter"].text();
+    for (const JsonPart& trial : json["trials"].elements()) trials.push_back(trial_in(trial, path.parent_path()));
     if (trials.empty()) throw Error("it has no trials");
   });
 }
@@ -77,17 +69,17 @@ int Grade::score() const { return static_cast<int>(100 * std::ranges::count_if(m
 Grade grade_script(const Exercise& exercise, const std::string& script) {
   Grade grade;
   // Otherwise a file called `auto` would be graded as that policy.
-  if (!script.ends_with(".lua")) grade.error = "its name does not end in .lua";
+  if (!support::has_ending(script, ".lua")) grade.error = "its name does not end in .lua";
   for (const Trial& trial : exercise.trials) {
     Json summary = Json::object();
-    if (script.ends_with(".lua")) {
+    if (support::has_ending(script, ".lua")) {
       Words command = trial.arguments_for(script);
       command.insert(command.begin(), {own_executable(), "simulate", "--json", kInstructionLimit});
-      const auto [exit, output] = capture(command, kTrialTimeLimit);
+      const auto [exit, output] = capture({.command = command, .time_limit = kTrialTimeLimit});
       if (exit.failure.empty()) {
-        summary = Json::parse(last_line_of(output));
+        summary = Json::parse(last_message(output));
       } else if (grade.error.empty()) {
-        grade.error = exit.failure.starts_with("exit") ? last_line_of(output).substr(0, 1000) : exit.failure;
+        grade.error = exit.failure.starts_with("exit") ? last_message(output).substr(0, 1000) : exit.failure;
       }
     }
     for (const Goal& goal : trial.goals) {

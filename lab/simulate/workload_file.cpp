@@ -25,27 +25,24 @@ constexpr std::pair<const char*, Seconds model::Costs::*> kCostKeys[] = {
 /// An object of numbers with ranges and defaults.
 class Numbers {
 public:
-  explicit Numbers(const Json& object, std::vector<std::string_view> other_keys = {})
+  explicit Numbers(const JsonPart& object, std::vector<std::string_view> other_keys = {})
       : object_(object), keys_(std::move(other_keys)) {}
 
   double get(const char* key, double fallback, double most, double least = 0) {
     keys_.emplace_back(key);
-    if (object_.contains(key) && !object_[key].is_number()) throw Error("{} must be a number", key);
-    const double value = object_.value(key, fallback);
-    if (value < least || value > most) throw Error("{} must be from {:g} to {:.0f}", key, least, most);
-    return value;
+    return object_.has(key) ? object_[key].number(least, most) : fallback;
   }
   Bytes size(const char* key, Bytes fallback) { return (1_MiB).scaled(get(key, fallback.in_mib(), kMostMb)); }
 
   /// After the last get.
-  void require_no_others() const { require_known_keys(object_, keys_); }
+  void require_no_others() const { object_.allow_only(keys_); }
 
 private:
-  const Json& object_;
+  const JsonPart& object_;
   std::vector<std::string_view> keys_;
 };
 
-model::Costs costs_in(const Json& object) {
+model::Costs costs_in(const JsonPart& object) {
   Numbers numbers(object);
   model::Costs costs;
   for (const auto& [key, member] : kCostKeys)
@@ -56,7 +53,7 @@ model::Costs costs_in(const Json& object) {
 }
 
 /// What a phase leaves out stays as it was in the one before.
-Workload::Phase phase_in(const Json& object, const Workload::Phase& before) {
+Workload::Phase phase_in(const JsonPart& object, const Workload::Phase& before) {
   Numbers numbers(object);
   const model::Load& load = before.load;
   const Workload::Phase phase{Seconds(numbers.get("seconds", before.duration.count(), kMostSeconds, 1e-4)),
@@ -87,13 +84,13 @@ Json phase_json(const Workload::Phase& phase) {
 
 Workload read_workload(const fs::path& path) {
   Workload workload{.name = path.stem()};
-  kWorkloadFormat.read(path, [&](const Json& json) {
+  kWorkloadFormat.read(path, [&](const JsonPart& json) {
     Workload::Phase phase{1s};
     Seconds once{};
-    for (const Json& object : json.at("phases"))
+    for (const JsonPart& object : json["phases"].elements())
       once += workload.phases.emplace_back(phase = phase_in(object, phase)).duration;
     if (workload.phases.empty()) throw Error("it has no phases");
-    workload.costs = costs_in(json.value("costs", Json::object()));
+    if (json.has("costs")) workload.costs = costs_in(json["costs"]);
 
     Numbers numbers(json, {"format", "version", "description", "costs", "phases"});
     workload.cores = static_cast<int>(numbers.get("cores", workload.cores, kMostCores, 1));

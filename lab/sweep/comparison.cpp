@@ -6,8 +6,8 @@ namespace lab {
 namespace {
 
 constexpr const char* kLeadingMetrics[] = {
-    "wall_s",       "cpu_s",  "peak_rss_mb", "peak_used_mb", "mean_committed_mb", "gc_cpu_s", "minor_cycles",
-    "major_cycles", "stalls", "lbo_wall",    "lbo_cpu"};
+    "wall_s",       "cpu_s",        "peak_rss_mb", "peak_used_mb", "mean_committed_mb", "gc_cpu_s",
+    "minor_cycles", "major_cycles", "stalls",      "delay_max_ms", "lbo_wall",          "lbo_cpu"};
 
 std::optional<double> value_in(const Metrics& metrics, const std::string& name) {
   if (const auto found = metrics.find(name); found != metrics.end()) return found->second;

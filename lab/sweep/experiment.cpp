@@ -9,10 +9,10 @@ constexpr Format kExperimentFormat{"minivm-experiment", 1};
 constexpr double kExperimentTimeLimit = 3600;
 
 /// Puts each of the scale's values in the place of its `{name}`.
-std::string filled_in(std::string text, const Json& values) {
-  for (const auto& [name, value] : values.items())
+std::string filled_in(std::string text, const JsonPart& values) {
+  for (const auto& [name, value] : values.members())
     for (std::size_t at; (at = text.find('{' + name + '}')) != text.npos;)
-      text.replace(at, name.size() + 2, std::to_string(value.get<long>()));
+      text.replace(at, name.size() + 2, std::to_string(value.whole()));
   return text;
 }
 
@@ -33,38 +33,38 @@ Experiment::Experiment(const fs::path& path, const std::string& scale, const Wor
   plan_.method.common_arguments = {"-cp", data_path("benchmarks.jar")};
   plan_.time_limit_s = kExperimentTimeLimit;
   plan_.method.common_arguments.insert(plan_.method.common_arguments.end(), extra_flags.begin(), extra_flags.end());
-  kExperimentFormat.read(path, [&](const Json& json) { read(json, scale); });
+  kExperimentFormat.read(path, [&](const JsonPart& json) { read(json, scale); });
 }
 
-void Experiment::read(const Json& json, const std::string& scale) {
-  require_known_keys(json,
-                     {"format", "version", "title", "published", "scales", "expect", "arguments", "columns", "tables"});
-  const Json& values = json.at("scales").at(scale);
-  title_ = json.at("title");
-  published_ = json.value("published", "");
-  plan_.runs = values.at("runs");
-  plan_.method.expected_output = json.value("expect", "");
+void Experiment::read(const JsonPart& json, const std::string& scale) {
+  json.allow_only({"format", "version", "title", "published", "scales", "expect", "arguments", "columns", "tables"});
+  const JsonPart values = json["scales"][scale];
+  title_ = json["title"].text();
+  published_ = json.text_or("published", "");
+  plan_.runs = static_cast<int>(values["runs"].whole(1, Plan::kMostJobs));
+  plan_.method.expected_output = json.text_or("expect", "");
 
-  for (const Json& source : json.at("tables")) {
-    require_known_keys(source, {"title", "program", "columns", "rows"});
-    ResultTable& table = tables_.emplace_back(filled_in(source.at("title"), values));
-    for (const Json& column : source.contains("columns") ? source.at("columns") : json.at("columns")) {
-      require_known_keys(column, {"metric", "heading", "change"});
-      table.columns.push_back({column.at("metric"), column.at("heading"), column.value("change", false)});
+  for (const JsonPart& source : json["tables"].elements()) {
+    source.allow_only({"title", "program", "columns", "rows"});
+    ResultTable& table = tables_.emplace_back(filled_in(source["title"].text(), values));
+    for (const JsonPart& column : (source.has("columns") ? source : json)["columns"].elements()) {
+      column.allow_only({"metric", "heading", "change"});
+      table.columns.push_back({column["metric"].text(), column["heading"].text(), column.truth_or("change", false)});
     }
-    for (const Json& row : source.at("rows")) {
-      require_known_keys(row, {"label", "vm", "arguments", "baseline", "published"});
-      const std::string particular =
-          filled_in(row.value("arguments", "") + ' ' + source.at("program").get<std::string>(), values);
-      const std::string vm = row.value("vm", "minivm");
+    for (const JsonPart& row : source["rows"].elements()) {
+      row.allow_only({"label", "vm", "arguments", "baseline", "published"});
+      const std::string particular = filled_in(row.text_or("arguments", "") + ' ' + source["program"].text(), values);
+      const std::string vm = row.text_or("vm", "minivm");
       const Words arguments =
-          split_words(fmt::format("{} {} {}", vm, filled_in(json.value("arguments", ""), values), particular));
-      table.rows.push_back({row.at("label"), configuration_for(vm + ' ' + particular, arguments),
-                            table.rows.empty() || row.value("baseline", false),
-                            row.value("published", Json::object())});
+          split_words(fmt::format("{} {} {}", vm, filled_in(json.text_or("arguments", ""), values), particular));
+      table.rows.push_back({row["label"].text(), configuration_for(vm + ' ' + particular, arguments),
+                            row.truth_or("baseline", false) || table.rows.empty()});
+      if (row.has("published"))
+        for (const auto& [metric, figure] : row["published"].members())
+          table.rows.back().published[metric] = figure.text();
     }
   }
-  if (plan_.runs < 1 || plan_.method.configurations.empty()) throw Error("it has nothing to run");
+  if (plan_.method.configurations.empty()) throw Error("it has nothing to run");
 }
 
 std::size_t Experiment::configuration_for(const std::string& name, Words arguments) {

@@ -34,7 +34,7 @@ private:
     std::vector<Row> rows;
   };
 
-  void read(const Json& json, const std::string& scale);
+  void read(const JsonPart& json, const std::string& scale);
   std::size_t configuration_for(const std::string& name, Words arguments);
   static std::string markdown(const ResultTable& table, const Comparison& comparison);
 

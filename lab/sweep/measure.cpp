@@ -1,10 +1,10 @@
 #include "lab/sweep/measure.h"
 
-#include <sys/utsname.h>
-
 #include <charconv>
+#include <cstring>
 #include <regex>
 
+#include "lab/common/lock.h"
 #include "lab/common/table.h"
 #include "lab/run/input.h"
 #include "lab/run/output.h"
@@ -17,6 +17,23 @@ constexpr Format kResultFormat{"minivm-sweep-run", 1};
 constexpr std::size_t kMostMetrics = 500;
 /// std::regex recurses for each character.
 constexpr std::size_t kLongestMatchedLine = 2000;
+
+/// How the VMs and the simulator say that the heap was too small, in their output or in their log.
+constexpr std::string_view kHeapComplaints[] = {"OutOfMemoryError",
+                                                "Out Of Memory (",
+                                                "ran out of memory",
+                                                "heap is too tight",
+                                                "maximum heap",
+                                                "exceed MaxHeapSize",
+                                                "GC triggered before VM initialization"};
+
+bool complains_of_heap(const fs::path& path) {
+  std::ifstream input(path);
+  for (std::string line; std::getline(input, line);)
+    if (std::ranges::any_of(kHeapComplaints, [&](std::string_view words) { return line.find(words) != line.npos; }))
+      return true;
+  return false;
+}
 
 std::optional<double> whole_number_in(std::string_view text) {
   double value = 0;
@@ -94,18 +111,51 @@ Words recording_flags(const Plan& plan, const Job& job, const fs::path& folder) 
   return flags;
 }
 
+bool ends_with_newline(const fs::path& path) { return open_input(path).seekg(-1, std::ios::end).get() == '\n'; }
+
+Exit run_into(const fs::path& path, const Process& process) {
+  std::ofstream output(path);
+  int error = output ? 0 : errno;
+  const Exit exit = run_process(process, [&](std::string_view text) {
+    if (error == 0 && !(output << text << std::flush)) error = errno;
+  });
+  if (error != 0) throw Error("{}: {}", path.string(), std::strerror(error));
+  return exit;
+}
+
+/// The figures of the run's log, if that can be read. Returns why the run must not count, if anything is missing.
+std::string add_recorded(Result& result, const fs::path& folder) {
+  const bool has_log_off = std::ranges::count(result.command, "-Xlog:disable") != 0;
+  for (const char* name : {"gc.log", "trace.jsonl"}) {
+    const bool is_log = name == std::string_view("gc.log");
+    if (!fs::exists(folder / name) || (is_log && has_log_off)) continue;
+    bool is_whole = ends_with_newline(folder / name);
+    try {
+      const Run run = std::move(read_runs(folder / name).front());
+      is_whole &= !run.is_cut_short && (run.has_end || !is_log);
+      if (is_log) add_summary(result.metrics, summary_json(run));
+    } catch (const Error&) {
+      // Another collector's run still has its time and memory.
+    }
+    if (!is_whole) return fmt::format("its {} is cut short; the disk may have been full", name);
+  }
+  return "";
+}
+
 }  // namespace
 
 Json Result::to_json() const {
   Json json = kResultFormat.start();
   json.update({{"failure", failure}, {"host", host}, {"command", command}, {"metrics", metrics}});
+  if (!outputs.empty()) json["outputs"] = outputs;
   return json;
 }
 
 Result Result::read(const fs::path& path) {
   Result result;
-  kResultFormat.read(path, [&](const Json& json) {
-    result = {json.at("failure"), json.at("host"), json.at("command"), json.at("metrics")};
+  kResultFormat.read(path, [&](const JsonPart& json) {
+    result = {json["failure"].text(), json["host"].text(), json["command"].texts(), json["metrics"].as<Metrics>()};
+    if (json.has("outputs")) result.outputs = json["outputs"].texts();
   });
   return result;
 }
@@ -113,35 +163,31 @@ Result Result::read(const fs::path& path) {
 Result measure(const Plan& plan, const Job& job, const fs::path& folder, std::size_t heap_mb) {
   fs::create_directories(folder);
   for (const char* stale : {"gc.log", "trace.jsonl"}) fs::remove(folder / stale);
-  utsname system{};
-  uname(&system);
-  Result result{.host = system.nodename,
+  Result result{.host = host_name(),
                 .command = plan.command(job, recording_flags(plan, job, fs::absolute(folder)), heap_mb)};
-  const Exit exit = run_process({.command = result.command,
-                                 .output = folder / "output.txt",
-                                 .directory = plan.working_directory,
-                                 .time_limit = support::Seconds(plan.time_limit_s),
-                                 .processors = plan.method.processors});
+  const Exit exit = run_into(folder / "output.txt", {.command = result.command,
+                                                     .directory = plan.working_directory,
+                                                     .time_limit = support::Seconds(plan.time_limit_s),
+                                                     .processors = plan.method.processors});
 
   Output output(plan.method, folder / "output.txt");
   if (!exit.failure.empty() || !output.has_expected) {
     result.failure = exit.failure.empty() ? "it did not print '" + plan.method.expected_output + "'" : exit.failure;
     if (!output.last_line.empty()) result.failure += ": " + printable(clipped(output.last_line));
+    result.lacked_heap =
+        exit.is_late || complains_of_heap(folder / "output.txt") || complains_of_heap(folder / "gc.log");
   } else if (plan.method.is_simulated) {
     add_summary(result.metrics, Json::parse(output.last_line));
     result.metrics["wall_s"] = result.metrics["duration_s"];
   } else {
     result.metrics = std::move(output).metrics();
-    try {
-      add_summary(result.metrics, summary_json(read_run(folder / "gc.log")));
-    } catch (const Error&) {
-      // Another collector's run still has its time and memory.
-    }
+    result.failure = add_recorded(result, folder);
     result.metrics["wall_s"] = exit.wall.count();
     result.metrics["cpu_s"] = exit.cpu.count();
     result.metrics["peak_rss_mb"] = exit.peak_resident.in_mib();
   }
   result.metrics.erase("duration_s");
+  if (!result.failure.empty()) result.metrics.clear();
   return result;
 }
 

@@ -31,18 +31,6 @@ constexpr std::string_view kOptionsWithValue[] = {"-cp",
                                                   "--enable-native-access",
                                                   "--source"};
 
-/// Where the VM's options end and the program starts.
-Words::const_iterator program_in(const Words& arguments) {
-  auto word = arguments.begin();
-  for (; word != arguments.end(); ++word) {
-    const bool names_program =
-        *word == "-jar" || *word == "-m" || *word == "--module" || word->starts_with("--module=");
-    if (names_program || !(word->starts_with('-') || word->starts_with('@'))) break;
-    if (std::ranges::count(kOptionsWithValue, *word) != 0 && word + 1 != arguments.end()) ++word;
-  }
-  return word;
-}
-
 std::string flag_with_value(std::string_view flag, std::string_view value) {
   if (flag.starts_with("-D") || flag.starts_with("--")) return fmt::format("{}={}", flag, value);
   if (flag.starts_with('-')) flag.remove_prefix(1);
@@ -56,6 +44,17 @@ std::string flag_with_value(std::string_view flag, std::string_view value) {
 }
 
 }  // namespace
+
+Words::const_iterator program_in(const Words& arguments) {
+  auto word = arguments.begin();
+  for (; word != arguments.end(); ++word) {
+    const bool names_program =
+        *word == "-jar" || *word == "-m" || *word == "--module" || word->starts_with("--module=");
+    if (names_program || !(word->starts_with('-') || word->starts_with('@'))) break;
+    if (std::ranges::count(kOptionsWithValue, *word) != 0 && word + 1 != arguments.end()) ++word;
+  }
+  return word;
+}
 
 Job Plan::job(std::size_t number) const {
   const std::size_t count = method.configurations.size();
@@ -92,21 +91,31 @@ Json Plan::to_json() const {
                {"working_directory", working_directory.string()},
                {"minimum_heaps_mb", minimum_heaps_mb},
                {"record", record}});
+  if (inputs) json.update({{"inputs", *inputs}, {"outputs", outputs}});
   return json;
 }
 
 Plan Plan::read(const fs::path& path) {
   Plan plan;
-  kPlanFormat.read(path, [&](const Json& json) {
-    plan = {.method = nlohmann::json(json.at("method")),
-            .runs = json.at("runs"),
-            .time_limit_s = json.at("time_limit_s"),
-            .working_directory = json.at("working_directory").get<std::string>(),
-            .minimum_heaps_mb = json.at("minimum_heaps_mb"),
-            .record = json.at("record")};
+  kPlanFormat.read(path, [&](const JsonPart& json) {
+    plan = {.method = json["method"].as<Method>(),
+            .runs = static_cast<int>(json["runs"].whole(1, kMostJobs)),
+            .time_limit_s = json["time_limit_s"].number(),
+            .working_directory = json["working_directory"].text(),
+            .minimum_heaps_mb = json["minimum_heaps_mb"].as<std::map<std::string, std::size_t>>(),
+            .record = json["record"].json()};
+    if (json.has("inputs")) {
+      plan.inputs = json["inputs"].as<Hashes>();
+      plan.outputs = json["outputs"].as<std::set<std::string>>();
+    }
     if (plan.job_count() == 0 || plan.job_count() > kMostJobs) throw Error("it must have 1 to {} runs", kMostJobs);
   });
   return plan;
+}
+
+fs::path stock_jdk() {
+  const char* chosen = std::getenv("MINIVM_JDK");
+  return chosen && *chosen ? chosen : MINIVM_JDK;
 }
 
 std::string default_vm() { return own_executable().parent_path() / "minivm"; }
@@ -117,8 +126,7 @@ std::optional<std::string> take_vm(Words& arguments) {
   if (vm == "minivm") {
     vm = default_vm();
   } else if (vm == "hotspot") {
-    const char* chosen = std::getenv("MINIVM_JDK");
-    vm = fs::path(chosen && *chosen ? chosen : MINIVM_JDK) / "bin/java";
+    vm = stock_jdk() / "bin/java";
   } else if (vm != "java") {
     const bool is_path =
         vm.find('/') != vm.npos && !vm.starts_with('-') && !vm.starts_with('@') && !vm.ends_with(".java");

@@ -1,6 +1,8 @@
 /// What a sweep runs: every program under every configuration, several times.
 #pragma once
 
+#include <set>
+
 #include "lab/common/json.h"
 #include "lab/common/process.h"
 
@@ -44,6 +46,11 @@ struct Method {
   friend bool operator==(const Method&, const Method&) = default;
 };
 
+inline constexpr const char* kPlanFile = "sweep.json";
+
+/// SHA-256 by path.
+using Hashes = std::map<std::string, std::string>;
+
 struct Plan {
   static constexpr std::size_t kMostJobs = 100'000;
 
@@ -53,6 +60,8 @@ struct Plan {
   fs::path working_directory;
   std::map<std::string, std::size_t> minimum_heaps_mb;  ///< by program
   Json record;                                          ///< versions and machine
+  std::optional<Hashes> inputs;                         ///< none in a sweep of release 0.1.0
+  std::set<std::string> outputs;                        ///< the files among the arguments that a run was seen to write
 
   std::size_t job_count() const { return method.configurations.size() * method.programs.size() * runs; }
   /// Every pair has its first run before any has its second, and each round starts one pair further on, so that
@@ -67,11 +76,17 @@ struct Plan {
 
 /// Takes the VM, if there is one, from the front of `arguments`: `minivm`, `hotspot`, `java` or a program's path.
 std::optional<std::string> take_vm(Words& arguments);
+/// Where the VM's options end and the program starts.
+Words::const_iterator program_in(const Words& arguments);
+/// The JDK whose library minivm boots.
+fs::path stock_jdk();
 /// The minivm beside this program.
 std::string default_vm();
 /// Each configuration with each value of `variation`, which is `FLAG=A,B`.
 std::vector<Configuration> vary(const std::vector<Configuration>& configurations, std::string_view variation);
 /// Versions, processor, memory and date. Throws Error if a VM does not run.
 Json describe_environment(const Method& method);
+/// Renews the part of that which is about the VMs: their versions and commits.
+void describe_vms(const Method& method, Json& record);
 
 }  // namespace lab

@@ -5,6 +5,7 @@
 
 #include "support/files.h"
 #include "support/os_cpu.h"
+#include "support/text.h"
 
 namespace lab {
 namespace {
@@ -15,6 +16,7 @@ constexpr std::size_t kMostTasks = 1000;
 constexpr support::Seconds kFirstPoll{1};
 constexpr support::Seconds kSlowestPoll{30};
 constexpr int kMostFailedPolls = 5;
+constexpr const char* kJobFile = "slurm/job";
 
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
@@ -47,17 +49,26 @@ std::string submit(const Sweep& sweep, const Words& sbatch_options) {
   command.insert(command.end(), sbatch_options.begin(), sbatch_options.end());
   command.push_back(folder / "slurm/task.sh");
 
-  const auto [exit, output] = capture(command);
+  const auto [exit, output] = capture({command});
   if (!exit.failure.empty()) throw Error("--slurm: {}", first_line(output));
-  // Warnings may come first, and the cluster's name after a semicolon.
-  const std::string last = output.substr(output.rfind('\n', output.size() - 2) + 1);
-  return last.substr(0, last.find_first_not_of("0123456789"));
+  // Warnings are mixed in.
+  for (const std::string_view line : support::split(output, '\n')) {
+    const std::string_view number = line.substr(0, line.find(';'));
+    if (!number.empty() && number.find_first_not_of("0123456789") == number.npos) return std::string(line);
+  }
+  throw Error("--slurm: sbatch named no job: {}", first_line(output));
 }
 
+/// `job` is `NUMBER` or `NUMBER;CLUSTER`, as sbatch gave it.
 bool is_queued(const std::string& job) {
+  const std::string number = job.substr(0, job.find(';'));
+  Words command{"squeue", "--noheader", "--format=%i", "--jobs=" + number};
+  if (number != job) command.push_back("--clusters=" + job.substr(number.size() + 1));
+  const auto is_task = [&](std::string_view line) { return line.starts_with(number); };
   for (int attempt = 1;; ++attempt) {
-    const auto [exit, output] = capture({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
-    if (exit.failure.empty()) return !output.empty();
+    const auto [exit, output] = capture({command});
+    // There may be warnings, and a heading with the cluster's name.
+    if (exit.failure.empty()) return std::ranges::any_of(support::split(output, '\n'), is_task);
     if (output.find("Invalid job id") != output.npos) return false;
     if (attempt == kMostFailedPolls)
       throw Error("--slurm: {}. The same command gathers job {} later", first_line(output), job);
@@ -67,12 +78,17 @@ bool is_queued(const std::string& job) {
 
 }  // namespace
 
+std::optional<std::string> queued_job(const Sweep& sweep) {
+  const std::string job = support::read_file(sweep.folder() / kJobFile).value_or("");
+  return !job.empty() && is_queued(job) ? std::optional(job) : std::nullopt;
+}
+
 void run_on_slurm(const Sweep& sweep, const Words& sbatch_options) {
   const std::size_t all = sweep.pending().size();
   if (all == 0) return;
-  const fs::path job_file = sweep.folder() / "slurm/job";
-  std::string job = support::read_file(job_file).value_or("");
-  if (job.empty() || !is_queued(job)) write_text(job_file, job = submit(sweep, sbatch_options));
+  const fs::path job_file = sweep.folder() / kJobFile;
+  std::string job = queued_job(sweep).value_or("");
+  if (job.empty()) write_text(job_file, job = submit(sweep, sbatch_options));
   fmt::print(stderr, "Slurm job {} has {} runs. If you interrupt this, the same command waits for it again.\n", job,
              all);
 
@@ -89,7 +105,8 @@ void run_on_slurm(const Sweep& sweep, const Words& sbatch_options) {
     fmt::print(stderr, "Some tasks ended early; their output is in {}\n", job_file.parent_path().string());
 }
 
-void run_slurm_task(const Sweep& sweep, std::size_t task) {
+void run_slurm_task(const fs::path& folder, std::size_t task) {
+  Sweep sweep(folder, Sweep::Shared{});
   std::vector<Job> jobs = sweep.pending();
   std::erase_if(jobs, [&](const Job& job) { return job.number % kMostTasks != task; });
   sweep.run(jobs);

@@ -3,20 +3,13 @@
 #include <set>
 
 #include "lab/common/table.h"
+#include "lab/sweep/minimum_heap.h"
 #include "support/os_cpu.h"
 
 namespace lab {
 namespace {
 
-constexpr const char* kPlanFile = "sweep.json";
 constexpr const char* kResultFile = "result.json";
-
-// Heaps are whole pages, and minivm's smallest has four.
-constexpr std::size_t kHeapStepMb = 2;
-constexpr std::size_t kSmallestHeapMb = 8;
-constexpr std::size_t kLargestHeapMb = 4 << 20;
-/// The search for a minimum heap ends within this fraction of it.
-constexpr std::size_t kHeapPrecision = 50;
 
 void require_distinct_names(const auto& list, std::string_view what) {
   std::set<std::string> names;
@@ -27,7 +20,7 @@ void require_distinct_names(const auto& list, std::string_view what) {
 /// -Xlog has no way to escape these in the name of a file.
 void require_plain_path(const fs::path& folder) {
   const std::string path = fs::absolute(folder);
-  for (const std::string_view special : {"%p", "%t", "\""})
+  for (const std::string_view special : {"%p", "%t", "%hn", "\""})
     if (path.find(special) != path.npos) throw Error("{}: the path of a sweep's folder cannot hold {}", path, special);
 }
 
@@ -36,35 +29,53 @@ void require_utf8(const Plan& plan) try { plan.to_json().dump(); } catch (const 
   throw Error("a sweep's names, arguments and working directory must be UTF-8");
 }
 
-}  // namespace
-
-Sweep::Sweep(const fs::path& folder, Plan plan) : folder_(folder), plan_(std::move(plan)) {
-  if (plan_.job_count() > Plan::kMostJobs) throw Error("a sweep may have {} runs", Plan::kMostJobs);
-  require_distinct_names(plan_.method.configurations, "configurations");
-  require_distinct_names(plan_.method.programs, "programs");
-  plan_.working_directory = fs::current_path();
-  require_utf8(plan_);
-  if (!plan_.method.is_simulated || plan_.method.keeps_traces) require_plain_path(folder);
-  plan_.record = describe_environment(plan_.method);
-
-  if (fs::exists(folder / kPlanFile)) {
-    Plan earlier = Plan::read(folder / kPlanFile);
-    if (earlier.method != plan_.method || earlier.record["vms"] != plan_.record["vms"])
-      throw Error("{} holds a sweep with other arguments or VMs. Choose another folder", folder.string());
-    earlier.runs = std::max(earlier.runs, plan_.runs);
-    earlier.time_limit_s = plan_.time_limit_s;
-    plan_ = std::move(earlier);
-  } else if (fs::exists(folder) && !fs::is_empty(folder)) {
-    throw Error("{} is not empty, and holds no sweep. Choose another folder", folder.string());
-  }
-  fs::create_directories(folder);
-  save();
+void require_valid(const Plan& plan, const fs::path& folder) {
+  if (plan.job_count() > Plan::kMostJobs) throw Error("a sweep may have {} runs", Plan::kMostJobs);
+  require_distinct_names(plan.method.configurations, "configurations");
+  require_distinct_names(plan.method.programs, "programs");
+  require_utf8(plan);
+  if (!plan.method.is_simulated || plan.method.keeps_traces) require_plain_path(folder);
 }
 
-Sweep::Sweep(const fs::path& folder) : folder_(folder) {
-  if (!fs::exists(folder / kPlanFile))
-    throw Error("{} holds no sweep to resume. To start one, say what to run after --", folder.string());
-  plan_ = Plan::read(folder / kPlanFile);
+bool holds_other_files(const fs::path& folder) {
+  return fs::exists(folder) && std::ranges::any_of(fs::directory_iterator(folder), [](const fs::path& path) {
+           return path.filename() != FolderLock::kFileName && !path.filename().string().starts_with(kPlanFile);
+         });
+}
+
+}  // namespace
+
+Sweep::Sweep(const fs::path& folder, std::optional<Plan> wanted) : folder_(folder) {
+  if (wanted) {
+    wanted->working_directory = fs::current_path();
+    require_valid(*wanted, folder);
+    wanted->record = describe_environment(wanted->method);
+    wanted->inputs.emplace();
+  }
+  if (!fs::exists(folder / kPlanFile)) {
+    if (!wanted) throw Error("{} holds no sweep to resume. To start one, say what to run after --", folder.string());
+    if (holds_other_files(folder))
+      throw Error("{} is not empty, and holds no sweep. Choose another folder", folder.string());
+  }
+  fs::create_directories(folder);
+  lock_.emplace(folder);
+  const bool is_new = wanted && !fs::exists(folder / kPlanFile);
+  plan_ = is_new ? *wanted : Plan::read(folder / kPlanFile);
+  if (wanted && !is_new) resume_as(std::move(*wanted));
+}
+
+Sweep::Sweep(const fs::path& folder, Shared) : folder_(folder), plan_(Plan::read(folder / kPlanFile)) {}
+
+void Sweep::resume_as(Plan wanted) {
+  if (plan_.method != wanted.method)
+    throw Error("{} holds a sweep with other arguments or VMs. Choose another folder", folder_.string());
+  for (const auto& [vm, version] : wanted.record["vms"].items())
+    if (plan_.record.value("vms", Json::object()).value(vm, "") != version.get<std::string>())
+      vms_of_other_version_.insert(vm);
+  plan_.runs = std::max(plan_.runs, wanted.runs);
+  plan_.time_limit_s = wanted.time_limit_s;
+  // The command's paths start from here, and the hashes show whether they lead to the same files.
+  if (plan_.inputs) plan_.working_directory = wanted.working_directory;
 }
 
 void Sweep::save() const { write_text(folder_ / kPlanFile, json_text(plan_.to_json(), 1) + '\n'); }
@@ -75,15 +86,16 @@ std::string Sweep::describe(const Job& job) const {
   return printable(fmt::format("{}{}, run {}", program, method.configurations[job.configuration].name, job.run));
 }
 
+bool Sweep::has_result(const Job& job) const { return fs::exists(folder_of(job) / kResultFile); }
+
 std::optional<Result> Sweep::result(const Job& job) const {
-  const fs::path path = folder_of(job) / kResultFile;
-  return fs::exists(path) ? std::optional(Result::read(path)) : std::nullopt;
+  return has_result(job) ? std::optional(Result::read(folder_of(job) / kResultFile)) : std::nullopt;
 }
 
 std::vector<Job> Sweep::pending() const {
   std::vector<Job> jobs;
   for (std::size_t number = 0; number < plan_.job_count(); ++number)
-    if (const Job job = plan_.job(number); !fs::exists(folder_of(job) / kResultFile)) jobs.push_back(job);
+    if (const Job job = plan_.job(number); !has_result(job)) jobs.push_back(job);
   return jobs;
 }
 
@@ -91,12 +103,6 @@ void Sweep::extend_to(int runs) {
   if (runs <= plan_.runs) return;
   plan_.runs = runs;
   if (plan_.job_count() > Plan::kMostJobs) throw Error("a sweep may have {} runs", Plan::kMostJobs);
-  save();
-}
-
-void Sweep::set_time_limit(double seconds) {
-  plan_.time_limit_s = seconds;
-  save();
 }
 
 void Sweep::forget_failures() const {
@@ -110,34 +116,12 @@ void Sweep::find_minimum_heaps() {
   for (std::size_t program = 0; program < plan_.method.programs.size(); ++program) {
     const std::string& name = plan_.method.programs[program].name;
     if (plan_.minimum_heaps_mb.contains(name)) continue;
-    const std::size_t found = minimum_heap_mb(program);
+    const std::size_t found = minimum_heap_mb(printable(name), [&](std::size_t mb) {
+      return measure_with_inputs({.program = program, .run = 1}, folder_ / "heap-search", mb);
+    });
     plan_.minimum_heaps_mb[name] = found;
     save();
   }
-}
-
-std::size_t Sweep::minimum_heap_mb(std::size_t program) const {
-  const std::string name = printable(plan_.method.programs[program].name);
-  const auto failure_in = [&](std::size_t mb) {
-    return measure(plan_, {.program = program, .run = 1}, folder_ / "heap-search", mb).failure;
-  };
-  const auto fits = [&](std::size_t mb) {
-    const bool succeeds = failure_in(mb).empty();
-    fmt::print(stderr, "{} {} in {} MB\n", name, succeeds ? "runs" : "fails", mb);
-    return succeeds;
-  };
-  if (const std::string failure = failure_in(0); !failure.empty())
-    throw Error("{} fails even before its heap is made smaller: {}", name, failure);
-
-  std::size_t enough = kSmallestHeapMb;
-  for (; !fits(enough); enough *= 2)
-    if (enough >= kLargestHeapMb) throw Error("{} fails with every -Xmx", name);
-  std::size_t too_little = enough > kSmallestHeapMb ? enough / 2 : enough;
-  while (enough - too_little > std::max(kHeapStepMb, enough / kHeapPrecision)) {
-    const std::size_t middle = (enough + too_little) / 2;
-    (fits(middle) ? enough : too_little) = middle;
-  }
-  return enough;
 }
 
 std::size_t Sweep::heap_mb(const Job& job) const {
@@ -147,11 +131,11 @@ std::size_t Sweep::heap_mb(const Job& job) const {
   return static_cast<std::size_t>(std::ceil(least * multiple / kHeapStepMb)) * kHeapStepMb;
 }
 
-void Sweep::run(const std::vector<Job>& jobs) const {
+void Sweep::run(const std::vector<Job>& jobs) {
   const support::Seconds start = support::uptime();
   std::size_t done = 0;
   for (const Job& job : jobs) {
-    const Result ended = measure(plan_, job, folder_of(job), heap_mb(job));
+    const Result ended = measure_with_inputs(job, folder_of(job), heap_mb(job));
     write_text(folder_of(job) / kResultFile, json_text(ended.to_json(), 1) + '\n');
     ++done;
     fmt::print(stderr, "[{}/{}, {}] {}: {}\n", done, jobs.size(),

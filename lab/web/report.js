@@ -1,10 +1,9 @@
 // The page of one or more runs. lab/run/report_page.cpp makes its data.
 'use strict';
 
-const runs =
-    data.map((run, index) => ({...run, index, name: run.summary.name + (run.summary.simulated ? ' (simulated)' : '')}));
+const runs = data.map((run, index) => ({...run, index, name: run.title}));
 const isOverlay = runs.length > 1;
-const wholeSpan = [0, d3.max(runs, (run) => run.summary.duration_s) || 1];
+const wholeSpan = [d3.min(runs, (run) => run.span[0]), d3.max(runs, (run) => run.span[1]) || 1];
 const kOldAge = 15;
 const kReferencePhase = 'Concurrent Process Non-Strong';
 
@@ -61,7 +60,7 @@ class TimeChart extends Chart {
 /** These levels hold until they change. @type {(run: object, name: string) => Array<[number, number]>} */
 function heldToTheEnd(run, name) {
   const points = run.series[name];
-  return ['committed', 'live'].includes(name) ? [...points, [run.summary.duration_s, points.at(-1)[1]]] : points;
+  return ['committed', 'live'].includes(name) ? [...points, [run.span[1], points.at(-1)[1]]] : points;
 }
 
 /**
@@ -282,6 +281,7 @@ function addSummary() {
     pause_max_ms: 'Longest, ms',
     stopped_ms: 'With stopping, ms',
     stall_total_ms: 'Stalled, ms',
+    delay_max_ms: 'Longest delay, ms',
   };
   document.title = runs.map((run) => run.name).join(', ');
   main.append('h1').text(document.title);
@@ -323,6 +323,7 @@ const pageMap = new Chart(
 pageMap.section.style('display', 'none');
 addDurations('Pauses', (run) => run.pauses);
 addDurations('Stalls', (run) => run.stalls);
+addDurations('Delays of every kind', (run) => run.delays);
 addLines('Allocation rate', 'MB/s', ['allocation rate']);
 addLines('GC CPU and idle cores', 'cores', ['GC CPU', 'idle cores']);
 runs.forEach(addPhases);

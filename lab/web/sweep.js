@@ -191,11 +191,12 @@ function addPercentiles(family, steps) {
 }
 
 function addRecord() {
-  const {vms, ...machine} = record;
+  const {vms, commits = {}, ...machine} = record;
   addTable(addSection('What ran, and where'), [
     ['', ''],
     ...Object.entries(machine),
     ...Object.entries(vms),
+    ...Object.entries(commits).map(([vm, commit]) => [`commit of ${vm}`, commit]),
     ['pinned to', method.processors.join(', ') || 'any processor'],
     ['common arguments', method.common_arguments.join(' ')],
     ...method.configurations.map((one) => [one.name, [one.vm, ...one.arguments].join(' ')]),

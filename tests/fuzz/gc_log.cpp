@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "lab/common/error.h"
-#include "lab/run/log_reader.h"
+#include "lab/log/reader.h"
 #include "tests/fuzz/target.h"
 
 void fuzz(std::string_view input) {

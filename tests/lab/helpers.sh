@@ -39,3 +39,6 @@ holds() {
   (($# > 1)) || set -- "$1" out
   jq -e "${slurp[@]}" "$@" >/dev/null || fail "$1 does not hold for: $(head -c 3000 "${@:2}")"
 }
+
+# Usage: page_data PAGE. Leaves what it draws in `out`.
+page_data() { sed -n 's/^<script type="application.json" id="data">\(.*\)<.script>$/\1/p' "$1" >out; }

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "support/text.h"
+
 namespace gc::director::trace {
 namespace {
 
@@ -19,6 +21,7 @@ std::optional<std::string_view> Lines::next() {
   if (std::exchange(is_put_back_, false)) return line_;
   while (input_.getline(buffer_.get(), kLongestLine)) {
     std::string_view line(buffer_.get(), input_.gcount() - (input_.eof() ? 0 : 1));
+    if (number_ == 0 && support::is_utf16(line)) throw FormatError(std::string(support::kUtf16Advice));
     if (++number_ == 1 && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     if (const std::size_t last = line.find_last_not_of(" \t\r"); last != line.npos)
       return line_ = line.substr(0, last + 1);

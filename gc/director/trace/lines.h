@@ -19,7 +19,7 @@ class Lines {
 public:
   explicit Lines(std::istream& input);
 
-  /// Empty at the end. Valid until the next call. Throws FormatError for a line over the limit.
+  /// Empty at the end. Valid until the next call. Throws FormatError for UTF-16, and for a line over the limit.
   std::optional<std::string_view> next();
   /// The next call gives the same line again.
   void put_back() { is_put_back_ = true; }

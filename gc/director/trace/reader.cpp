@@ -80,6 +80,8 @@ Reader::Reader(Lines lines) : lines_(std::move(lines)) {
   header_ = {.vm_version = text("vm"),
              .jdk_version = text("jdk"),
              .simulated = text("simulated"),
+             .collector = line_.get<std::string>("collector").value_or("concurrent"),
+             .has_end = line_.get<bool>("has_end") == true,
              .selection = {.scripts = texts(line_, "scripts."), .arguments = texts(line_, "arguments.")},
              .flags = texts(line_, "flags."),
              .given = texts(line_, "given.")};
@@ -99,6 +101,7 @@ const Record* Reader::next(Observer* observer) {
       return &record_;
     }
     if (type == "header") fail("a second trace starts here; give each its own file");
+    if (type == "end") end_ = {Seconds(line_.get<double>("time").value_or(0)), line_.get<double>("delay_max_ms")};
     if (observer && type == "pages") observer->pages_counted(census_in(line_));
     if (observer && type == "phase") {
       observer->phase_ended({generation_in(line_), line_.get<std::string>("name").value_or(""),
@@ -111,9 +114,9 @@ const Record* Reader::next(Observer* observer) {
 
 bool Reader::read_line() {
   const std::optional<std::string_view> text = lines_.next();
-  if (!text || line_.parse(*text)) return text.has_value();
-  if (!lines_.is_unterminated()) fail("expected a JSON object");
-  was_cut_short_ = true;
+  if (text && line_.parse(*text)) return true;
+  if (text && !lines_.is_unterminated()) fail("expected a JSON object");
+  was_cut_short_ |= !end_ && (text || header_.has_end);
   return false;
 }
 

@@ -14,6 +14,8 @@ struct Header {
   std::string vm_version;
   std::string jdk_version;
   std::string simulated;  ///< the workload, if the run was a model's
+  std::string collector;
+  bool has_end = false;  ///< so a trace without its last line is known to be cut
   Selection selection;
   Selection::Texts flags;  ///< the value of each, by name
   Selection::Texts given;  ///< those of the command line
@@ -29,6 +31,12 @@ struct Record {
   Decision decision;  ///< its outputs, values and the reasons that fired, whose names the reader owns
 };
 
+/// The last line of a whole trace.
+struct End {
+  Seconds time;
+  std::optional<double> delay_max_ms;
+};
+
 class Reader {
 public:
   /// Reads the header. This and next() throw FormatError.
@@ -40,7 +48,9 @@ public:
   const Record* next(Observer* observer = nullptr);
   /// How many records there have been.
   long decisions() const { return decisions_; }
-  /// The last line was incomplete, and has been skipped.
+  /// Once next() has returned null. Traces of release 0.1.0 have no such line.
+  const std::optional<End>& end() const { return end_; }
+  /// Likewise: the last line was incomplete and has been skipped, or the end is missing.
   bool was_cut_short() const { return was_cut_short_; }
 
 private:
@@ -56,6 +66,7 @@ private:
   Record record_;
   std::set<std::string, std::less<>> names_;  ///< of rules and operands
   long decisions_ = 0;
+  std::optional<End> end_;
   bool was_cut_short_ = false;
 };
 
