@@ -27,6 +27,7 @@ public:
       : code_(code),
         result_(result),
         size_(code.instructions.size()),
+        is_local_(code.find_locals()),
         last_edge_to_(size_, kNoEdge),
         pending_(size_),
         is_pending_(size_, true) {}
@@ -97,6 +98,10 @@ private:
     return was_live;
   }
 
+  bool stores_reference(const Instruction& move) const {
+    return move.type == Type::reference && is_local_[move.dst] && !is_local_[move.a];
+  }
+
   /// Returns whether more is now live before the instruction.
   bool update(std::uint32_t index) {
     const Instruction& instruction = code_.instructions[index];
@@ -108,7 +113,7 @@ private:
     code_.for_each_handler(index, [&](const Handler& handler) { add_all(live, before(handler.target)); });
     add_all(across(index), live);
 
-    const bool is_dead_move = instruction.op == Op::move && !result_is_read;
+    const bool is_dead_move = instruction.op == Op::move && !result_is_read && !stores_reference(instruction);
     if (!is_dead_move) code_.for_each_input(instruction, [&](Operand input) { add(live, input); });
     const bool grew = !std::equal(live.begin(), live.end(), before(index).begin());
     add_all(before(index), live);
@@ -133,6 +138,7 @@ private:
   const RegisterCode& code_;
   Liveness& result_;
   std::size_t size_;
+  std::vector<bool> is_local_;
   std::vector<std::uint32_t> first_variable_;  ///< by register, with one for the end
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> last_edge_to_;

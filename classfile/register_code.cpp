@@ -37,6 +37,13 @@ bool Instruction::falls_through() const {
   return op != Op::jump && op != Op::switch_ && op != Op::return_ && op != Op::throw_;
 }
 
+std::vector<bool> RegisterCode::find_locals() const {
+  std::vector<bool> is_local(register_count);
+  for (const Register reg : locals)
+    if (reg != kNoRegister) is_local[reg] = true;
+  return is_local;
+}
+
 void RegisterCode::for_each_input(const Instruction& instruction, support::FunctionRef<void(Operand)> visit) const {
   const auto reads = [&](Type a, Type b = Type::void_, Type c = Type::void_) {
     if (a != Type::void_) visit({instruction.a, a});

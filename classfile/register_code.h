@@ -20,6 +20,7 @@
 namespace classfile {
 
 using Register = std::uint16_t;
+inline constexpr Register kNoRegister = 0xFFFF;
 
 /// `type` is int_, long_, float_, double_ or reference unless noted.
 enum class Op : std::uint8_t {
@@ -141,12 +142,16 @@ struct RegisterCode {
   std::vector<Operand> operands;
   std::vector<Switch> switches;
   std::vector<Handler> handlers;
+  /// The register of each local variable, by slot; kNoRegister for one that the code never names.
+  std::vector<Register> locals;
   std::uint32_t register_count = 0;  ///< at least 1, and at most 65,535
 
   std::span<const Operand> arguments(const Instruction& call) const {
     return {operands.data() + call.constant, call.argument_count};
   }
 
+  /// By register: whether it is a local variable, and not a place on the operand stack.
+  std::vector<bool> find_locals() const;
   /// Every register that the instruction reads, arguments included.
   void for_each_input(const Instruction& instruction, support::FunctionRef<void(Operand)> visit) const;
   /// Where control can go from instruction `index` without an exception.

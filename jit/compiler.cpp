@@ -32,16 +32,18 @@ public:
       remove_redundant_phis(graph);
       if (*vm::escape_analysis) replace_objects_by_scalars(graph);
       if (compilation.may_hoist_checks) hoist_checks(graph);
+      rely_on_assumptions(graph, compilation.assumptions);
       compilation.node_count = remove_dead_nodes(graph);
     }
     if (compilation.node_count > kMaxNodes) return;
-    retain_constants(thread, graph, constants, *compilation.keeper);
+    retain_constants(thread, graph, constants, compilation);
 
     const vm::Stopped stopped(thread);
     const bool prints_ir = !vm::print_ir->empty() && compilation.name().find(*vm::print_ir) != std::string::npos;
     if (prints_ir) fmt::print(stderr, "{}\n{}", compilation.name(), to_text(graph));
-    auto code = std::make_unique<MachineCode>(*compilation.keeper);
+    auto code = std::make_unique<MachineCode>(compilation.roots.array(), locked_constants(graph));
     const std::span<std::byte> instructions = backend_.generate(graph, compilation, *code, prints_ir);
+    if (instructions.empty()) return;
     compilation.machine_code = std::move(code);
     compilation.entry = instructions.data();
     compilation.code_size = instructions.size();

@@ -7,6 +7,7 @@
 
 #include "runtime/jni/environment.h"
 #include "runtime/jni/native_methods.h"
+#include "runtime/natives/mapped_files.h"
 #include "runtime/natives/table.h"
 #include "runtime/settings.h"
 #include "support/text.h"
@@ -79,6 +80,7 @@ std::optional<std::vector<std::uint8_t>> Jdk::read_boot_class(std::string_view m
 }
 
 vm::Entry Jdk::bind_native(vm::Thread& /*thread*/, vm::Method& method) {
+  note_native_method(method);
   const vm::Entry own = find_own_native(method);
   return own ? own : jni::call_native_method;
 }

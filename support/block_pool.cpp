@@ -18,10 +18,10 @@ std::size_t size_class_of(std::size_t size) {
 std::span<std::byte> BlockPool::take(std::size_t size) {
   size = size_class_of(size);
   const std::lock_guard lock(mutex_);
-  in_use_ += size;
   if (std::vector<std::byte*>& free = free_by_size_[size]; !free.empty()) {
     std::byte* block = free.back();
     free.pop_back();
+    in_use_ += size;
     return {block, size};
   }
   if (size > fresh_.size()) {
@@ -30,6 +30,7 @@ std::span<std::byte> BlockPool::take(std::size_t size) {
   }
   const std::span<std::byte> block = fresh_.first(size);
   fresh_ = fresh_.subspan(size);
+  in_use_ += size;
   return block;
 }
 

@@ -16,7 +16,7 @@ class BlockPool {
 public:
   static constexpr std::size_t kAlignment = 64;
 
-  /// `map` gives fresh page-aligned memory, or ends the process.
+  /// `map` gives fresh page-aligned memory, or throws, and then take() does.
   explicit BlockPool(void* (*map)(std::size_t size)) : map_(map) {}
 
   /// At least `size` bytes, with whatever they held before.

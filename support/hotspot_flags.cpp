@@ -20,8 +20,8 @@ bool matches(std::string_view name, Patterns patterns) {
 bool is_inert_flag(std::string_view name) {
   return matches(name, {"UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "ZGenerational", "UsePerfData",
                         "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile",
-                        "AutoCreateSharedArchive", "ReservedCodeCacheSize", "UseCompressedOops",
-                        "UseCompressedClassPointers", "UseCompactObjectHeaders", "OmitStackTraceInFastThrow"});
+                        "AutoCreateSharedArchive", "UseCompressedOops", "UseCompressedClassPointers",
+                        "UseCompactObjectHeaders", "OmitStackTraceInFastThrow"});
 }
 
 bool is_inert_option(std::string_view argument) {

@@ -1,10 +1,12 @@
 #include "vm/gc_binding.h"
 
 #include "vm/classes/unloading.h"
+#include "vm/compilation/compiler_thread.h"
+#include "vm/compilation/history.h"
 #include "vm/execution/stack_walk.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/fiber.h"
-#include "vm/threads/monitors.h"
+#include "vm/threads/monitor_table.h"
 #include "vm/threads/safepoints.h"
 
 namespace vm {
@@ -36,6 +38,8 @@ public:
     purge_interned_strings();
     purge_monitors();
     free_abandoned_fibers();  // while the classes of their frames are there
+    drop_requests_of_dead_classes();
+    free_discarded_code();
     unload_dead_classes();
   }
 

@@ -1,6 +1,7 @@
 /// The VM as a whole: there is one in a process, and it lives until the process ends.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -34,6 +35,9 @@ Thread& start(Host& host);
 void finish_start(Thread& thread);
 
 Host& host();
+
+/// Whether the program has mapped a file, so that touching memory outside the heap can fault. Never lowered.
+inline std::atomic<bool> has_mapped_files = false;
 
 inline gc::Heap* the_heap = nullptr;
 inline gc::Heap& heap() { return *the_heap; }

@@ -51,6 +51,7 @@ public:
     }
     lay_out(blocks_, catches_, result_);
     result_.register_count = std::max(stack_.register_count(), 1U);
+    result_.locals = stack_.locals();
     return std::move(result_);
   }
 

@@ -14,7 +14,7 @@ unsigned slots_of(const OperandStack::Value& value) {
 }  // namespace
 
 OperandStack::OperandStack(const MethodInfo& method, std::vector<Instruction>& out)
-    : code_(*method.code), out_(out), locals_(code_.max_locals, kUnassigned) {
+    : code_(*method.code), out_(out), locals_(code_.max_locals, kNoRegister) {
   values_.reserve(code_.max_stack);
   homes_.reserve(code_.max_stack);
   uses_.reserve(code_.max_locals + code_.max_stack + 1);
@@ -30,20 +30,20 @@ OperandStack::OperandStack(const MethodInfo& method, std::vector<Instruction>& o
 }
 
 Register OperandStack::new_register() {
-  if (uses_.size() == kUnassigned) reject_code("Method needs more than 65,535 registers");
+  if (uses_.size() == kNoRegister) reject_code("Method needs more than 65,535 registers");
   uses_.push_back(0);
   return uses_.size() - 1;
 }
 
 Register OperandStack::local(std::uint32_t slot, Type type) {
   if (slot + slot_count(type) > locals_.size()) reject_code("Illegal local variable number");
-  if (locals_[slot] == kUnassigned) locals_[slot] = new_register();
+  if (locals_[slot] == kNoRegister) locals_[slot] = new_register();
   return locals_[slot];
 }
 
 Register OperandStack::home(std::size_t depth) {
-  if (depth >= homes_.size()) homes_.resize(depth + 1, kUnassigned);
-  if (homes_[depth] == kUnassigned) homes_[depth] = new_register();
+  if (depth >= homes_.size()) homes_.resize(depth + 1, kNoRegister);
+  if (homes_[depth] == kNoRegister) homes_[depth] = new_register();
   return homes_[depth];
 }
 

@@ -29,6 +29,7 @@ public:
   OperandStack(const MethodInfo& method, std::vector<Instruction>& out);
 
   std::uint32_t register_count() const { return uses_.size(); }
+  const std::vector<Register>& locals() const { return locals_; }
   Register new_register();
   std::span<const Value> values() const { return values_; }
   const Value& peek(std::size_t below_top = 0) const;
@@ -60,8 +61,6 @@ public:
   void settle(std::size_t operands = 0);
 
 private:
-  static constexpr Register kUnassigned = 0xFFFF;
-
   Register local(std::uint32_t slot, Type type);
   Register home(std::size_t depth);
   Register free_register(std::size_t preferred_depth);

@@ -1,5 +1,6 @@
 #include "jit/backend/backend.h"
 
+#include <llvm-c/Disassembler.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -15,6 +16,7 @@
 
 #include "jit/backend/linker.h"
 #include "jit/backend/lowering.h"
+#include "jit/backend/stack_maps.h"
 #include "support/fatal.h"
 #include "vm/compilation/flags.h"
 
@@ -38,6 +40,7 @@ std::unique_ptr<llvm::TargetMachine> host_machine() {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
+  llvm::InitializeNativeTargetDisassembler();
   const std::string triple = llvm::sys::getProcessTriple();
   std::string error;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
@@ -74,6 +77,18 @@ llvm::StringRef section_of(const llvm::MemoryBuffer& object, llvm::StringRef nam
   return {};
 }
 
+/// A signal handler calls this, but only for a fault in compiled code, which holds no lock.
+std::size_t measure_instruction(const std::uint8_t* instruction) {
+  constexpr std::size_t kLongestInstruction = 15;
+  LLVMDisasmContextRef disassembler =
+      LLVMCreateDisasm(llvm::sys::getProcessTriple().c_str(), nullptr, 0, nullptr, nullptr);
+  char text = 0;
+  const std::size_t length =
+      LLVMDisasmInstruction(disassembler, const_cast<std::uint8_t*>(instruction), kLongestInstruction, 0, &text, 1);
+  LLVMDisasmDispose(disassembler);
+  return length;
+}
+
 }  // namespace
 
 Backend::Backend() : target_(host_machine()), linker_(std::make_unique<Linker>()) {}
@@ -102,9 +117,11 @@ std::span<std::byte> Backend::generate(Graph& graph, vm::Compilation& compilatio
   std::unique_ptr<llvm::MemoryBuffer> object = emit_object(module, *target_);
   // The linker would drop the stack maps. Their offsets are relative to the function, so they need no linking.
   if (const llvm::StringRef maps = section_of(*object, ".llvm_stackmaps"); !maps.empty())
-    code.read_stack_maps({maps.bytes_begin(), maps.bytes_end()});
+    read_stack_maps({maps.bytes_begin(), maps.bytes_end()}, code);
+  if (graph.tests_for_faults) code.measure_instruction = measure_instruction;
   const std::size_t size = section_of(*object, ".text").size();
   const Linker::Linked linked = linker_->link(std::move(object), module.getName());
+  if (!linked.entry) return {};
   code.place(linked.block, {linked.entry, size});
   return {linked.entry, size};
 }

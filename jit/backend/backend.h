@@ -21,7 +21,8 @@ public:
   Backend();
   ~Backend();
 
-  /// Gives the instructions, and completes and places `code`. Touches no object, so the thread may be stopped.
+  /// Gives the instructions, and completes and places `code`; or nothing if the code cache is full. Touches no object,
+  /// so the thread may be stopped.
   std::span<std::byte> generate(Graph& graph, vm::Compilation& compilation, MachineCode& code, bool prints_ir);
 
 private:

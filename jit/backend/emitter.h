@@ -16,6 +16,7 @@
 namespace jit {
 
 namespace placeholder {
+inline constexpr llvm::StringLiteral kPoll = "minivm.poll";
 inline constexpr llvm::StringLiteral kRoot = "minivm.root";
 inline constexpr llvm::StringLiteral kNewObject = "minivm.new_object";
 inline constexpr llvm::StringLiteral kNewArray = "minivm.new_array";
@@ -92,7 +93,8 @@ public:
 
 // The steps after optimisation, in order.
 
-/// Makes every loop that may run for long poll for safepoints. Doing so last leaves loops free to be vectorised.
+/// Makes every loop that may run for long poll for safepoints. Doing so last leaves loops free to be vectorised. One
+/// that has a placeholder polls there.
 void place_polls(llvm::Function& function);
 void expand_placeholders(llvm::Function& function);
 /// After calls have become statepoints, so that none can come between a barrier's test and its access.

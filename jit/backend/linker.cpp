@@ -16,6 +16,7 @@ namespace jitlink = llvm::jitlink;
 class CodeCacheAllocator final : public jitlink::JITLinkMemoryManager {
 public:
   std::span<std::byte> latest_block;
+  bool is_full = false;
 
   void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
                 OnAllocatedFunction done) override {
@@ -27,7 +28,12 @@ public:
     };
     std::size_t size = 0;
     for (const auto& [group, segment] : layout.segments()) size += room_for(segment);
-    latest_block = vm::code_cache().take(size);
+    try {
+      latest_block = vm::code_cache().take(size);
+    } catch (const std::bad_alloc&) {
+      is_full = true;
+      return done(llvm::createStringError("the code cache is full"));
+    }
     std::ranges::fill(latest_block, std::byte{0});
     char* next = reinterpret_cast<char*>(latest_block.data());
     for (auto& [group, segment] : layout.segments()) {
@@ -69,6 +75,10 @@ struct Linker::Session {
 };
 
 Linker::Linker() : session_(std::make_unique<Session>()) {
+  session_->session.setErrorReporter([this](llvm::Error error) {
+    const std::string message = llvm::toString(std::move(error));
+    if (!session_->cache.is_full) support::fatal("cannot link compiled code: {}", message);
+  });
   // For the few instructions that LLVM turns into calls, such as fmod.
   session_->library.addGenerator(
       value_or_abort(orc::EPCDynamicLibrarySearchGenerator::GetForTargetProcess(session_->session)));
@@ -79,7 +89,14 @@ Linker::~Linker() { llvm::cantFail(session_->session.endSession()); }
 Linker::Linked Linker::link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef symbol) {
   const orc::ResourceTrackerSP tracker = session_->library.createResourceTracker();
   llvm::cantFail(session_->layer.add(tracker, std::move(object)));
-  auto* entry = value_or_abort(session_->session.lookup({&session_->library}, symbol)).getAddress().toPtr<std::byte*>();
+  session_->cache.is_full = false;
+  auto found = session_->session.lookup({&session_->library}, symbol);
+  std::byte* entry = nullptr;
+  if (session_->cache.is_full) {
+    llvm::consumeError(found.takeError());
+  } else {
+    entry = value_or_abort(std::move(found)).getAddress().toPtr<std::byte*>();
+  }
   // ORC need remember nothing: no code refers to other code by name.
   llvm::cantFail(tracker->remove());
   session_->session.getSymbolStringPool()->clearDeadEntries();

@@ -17,7 +17,7 @@ public:
 
   struct Linked {
     std::span<std::byte> block;  ///< of vm::code_cache(), and now the caller's
-    std::byte* entry;
+    std::byte* entry;            ///< null if there was no room
   };
   Linked link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef symbol);
 

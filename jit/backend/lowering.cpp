@@ -120,6 +120,7 @@ llvm::Value* Lowering::lower(const Node& node) {
     case Op::copy: return copy(node);
     case Op::keep_alive: return keep_alive(input(node, 0));
     case Op::guard: return guard(node);
+    case Op::poll: return poll(node);
     case Op::allocate: return allocate(node);
     case Op::call: return call_method(node);
     case Op::call_runtime: return e_.as_safepoint(call_helper(node), site_of(node.state));
@@ -184,9 +185,13 @@ MachineCode::Site Lowering::site_of(const FrameState* state) {
   return site;
 }
 
+llvm::Value* Lowering::assumptions_hold() {
+  return e_.CreateIsNull(e_.CreateLoad(e_.getInt8Ty(), e_.address_of(&compilation_.assumptions.have_fallen), true));
+}
+
 llvm::Value* Lowering::guard(const Node& node) {
   llvm::BasicBlock* passed = e_.new_block();
-  e_.branch(input(node, 0), passed, exit_for(node), 1);
+  e_.branch(node.tests_assumptions() ? assumptions_hold() : input(node, 0), passed, exit_for(node), 1);
   e_.SetInsertPoint(passed);
   return node.refined_value() ? value_of(node.refined_value()) : nullptr;
 }

@@ -26,6 +26,7 @@ private:
   llvm::SmallVector<llvm::Value*> inputs(const Node& node);
   llvm::Value* parameter(const Node& node);
   llvm::Value* guard(const Node& node);
+  llvm::Value* assumptions_hold();
   /// Adds the values that must be passed to `arguments`.
   DeoptExit describe_exit(const Node& node, llvm::SmallVector<llvm::Value*>& arguments);
   llvm::BasicBlock* exit_for(const Node& node);
@@ -62,6 +63,7 @@ private:
   llvm::Value* keep_alive(llvm::Value* reference);
   llvm::Value* root(const gc::Slot* slot);
   llvm::Value* allocate(const Node& node);
+  llvm::Value* poll(const Node& node);
   llvm::CallInst* call_placeholder(llvm::StringRef name, Type result, Emitter::Values arguments,
                                    llvm::MemoryEffects effects);
   llvm::Value* query(llvm::StringRef name, const Node& node);

@@ -137,6 +137,12 @@ llvm::Value* Lowering::allocate(const Node& node) {
   return e_.as_safepoint(call, site_of(node.state));
 }
 
+llvm::Value* Lowering::poll(const Node& node) {
+  return e_.as_safepoint(
+      call_placeholder(placeholder::kPoll, Type::void_, {}, llvm::MemoryEffects::inaccessibleMemOnly()),
+      site_of(node.state));
+}
+
 llvm::Value* Lowering::query(llvm::StringRef name, const Node& node) {
   return call_placeholder(name, node.type, inputs(node), llvm::MemoryEffects::none());
 }

@@ -57,6 +57,12 @@ void Parser::invoke() {
     vm::Method& method = *step().linked<vm::Method>();
     if (op == Bytecode::invoke_static) ensure_initialized(*method.holder);
     auto* interface = vm::from_word<vm::Class*>(step().operand);
+    if (op == Bytecode::invoke_special && interface) {
+      values[0] = check(b_.is_instance(values[0], *interface), values[0], values[0]->facts, [&] {
+        call_runtime(helpers::throw_foreign_receiver, {b_.class_of(values[0]), b_.pointer(interface)});
+      });
+      interface = nullptr;
+    }
     const bool is_direct = step().dispatch == vm::Dispatch::direct && !interface;
     result = is_direct ? call_direct(method, values) : call_selected(method, interface, values, seen_classes());
   }
@@ -87,6 +93,7 @@ Node* Parser::call_selected(vm::Method& resolved, vm::Class* interface, Values a
   if (is_only && classes.size() != 1) {
     arguments[0] = guard(b_.test(Relation::equal, vtable_entry(b_.class_of(receiver), resolved), b_.pointer(&resolved)),
                          receiver, receiver->facts);
+    if (arguments[0] != receiver) arguments[0]->sole_method = &resolved;
     return call_direct(resolved, arguments);
   }
 
@@ -178,8 +185,8 @@ Node* Parser::call_entry(Node* method, Values arguments) {
 
 bool Parser::should_inline(vm::Method& target) const {
   vm::MethodCode* callee = target.code;
-  if (!callee || target.is_marked(classfile::kDontInline) || target.is_marked(classfile::kChangesCurrentThread) ||
-      b_.graph.node_count() > kNodeLimit)
+  if (!callee || callee->top_tier != vm::Tier::optimizer || target.is_marked(classfile::kDontInline) ||
+      target.is_marked(classfile::kChangesCurrentThread) || b_.graph.node_count() > kNodeLimit)
     return false;
 
   int depth = 0;

@@ -46,6 +46,10 @@ Node* Parser::guard(Node* condition, Node* value, Facts facts) {
       {.op = Op::guard, .type = value->type, .inputs = {condition, value}, .state = state, .facts = facts});
 }
 
+Node* Parser::test_assumptions() {
+  return b_.append({.op = Op::guard, .reason = vm::DeoptReason::fallen_assumption, .state = checkpoint()});
+}
+
 Node* Parser::check(Node* condition, Node* value, Facts facts, support::FunctionRef<void()> raise) {
   if (condition->is_constant(1) || !step().has_seen(vm::kHasThrown)) return guard(condition, value, facts);
   leave_if(b_.opposite(condition), [&] {

@@ -1,5 +1,8 @@
 #include "jit/frontend/heap_constants.h"
 
+#include <set>
+
+#include "jit/runtime/helpers.h"
 #include "vm/classes/unloading.h"
 #include "vm/objects/library.h"
 #include "vm/objects/mirrors.h"
@@ -58,12 +61,6 @@ Node* HeapConstants::field(Node* holder, const vm::Field& field) {
   return value;
 }
 
-Node* HeapConstants::call_site_target(Node* holder, const vm::Field& field) {
-  if (holder->op != Op::object || field.name != "target" || !field.holder->is_boot_class("java/lang/invoke/CallSite"))
-    return nullptr;
-  return read(holder, field.offset, field.type);
-}
-
 Node* HeapConstants::element(Node* array, Node* index, Type type) {
   if (array->stable_dimensions == 0 || !index->is_constant()) return nullptr;
   const vm::Class& klass = *array->facts.klass;
@@ -72,16 +69,36 @@ Node* HeapConstants::element(Node* array, Node* index, Type type) {
   return value->is_constant(0) ? nullptr : value;
 }
 
-void retain_constants(vm::Thread& thread, Graph& graph, const std::vector<Node*>& objects, vm::Class& keeper) {
-  for (const Node* node : objects) {
-    const bool is_mirror = vm::class_class.is_instance(node->object);
-    vm::retain(thread, keeper, is_mirror ? vm::class_of_mirror(node->object) : node->object->klass());
-  }
+void retain_constants(vm::Thread& thread, Graph& graph, const std::vector<Node*>& objects,
+                      vm::Compilation& compilation) {
+  std::set<const vm::Class*> classes;
+  for (const Node* node : objects)
+    classes.insert(vm::class_class.is_instance(node->object) ? &vm::class_of_mirror(node->object)
+                                                             : &node->object->klass());
+  std::vector<vm::Handle> held;
+  for (const vm::Class* klass : classes)
+    if (!vm::outlives(thread, *klass, *compilation.keeper)) held.push_back(vm::mirror_handle(thread, *klass));
+
   const auto add_root = [&](Node* used) {
-    if (used->op == Op::object && !used->root) used->root = vm::add_root(thread, keeper, used->object);
+    if (used->op != Op::object || used->root) return;
+    used->root = compilation.roots.slot_for(thread, *used->object);
+    held.push_back(used->object);
   };
   for (const Block* block : graph.reverse_postorder())
     for (const Node* node : block->nodes) for_each_use(*node, add_root);
+  compilation.roots.hold(thread, *compilation.keeper, std::move(held));
+}
+
+std::vector<gc::Slot*> locked_constants(Graph& graph) {
+  std::set<gc::Slot*> roots;
+  for (const Block* block : graph.reverse_postorder()) {
+    for (const Node* node : block->nodes) {
+      const bool unlocks =
+          node->op == Op::call_runtime && node->pointer<decltype(helpers::monitor_exit)>() == helpers::monitor_exit;
+      if (unlocks && node->inputs[0]->unrefined()->root) roots.insert(node->inputs[0]->unrefined()->root);
+    }
+  }
+  return {roots.begin(), roots.end()};
 }
 
 }  // namespace jit

@@ -22,21 +22,22 @@ public:
   /// These two give null unless the value is a constant. The holder of a static field is its class's mirror.
   Node* field(Node* holder, const vm::Field& field);
   Node* element(Node* array, Node* index, Type type);
-  /// What the field holds for now, if it is the target of a constant CallSite. Otherwise null.
-  Node* call_site_target(Node* holder, const vm::Field& field);
+  /// What a field of a constant holds for now.
+  Node* read(Node* holder, std::size_t offset, Type type);
 
   const std::vector<Node*>& objects() const { return objects_; }
 
 private:
-  Node* read(Node* holder, std::size_t offset, Type type);
-
   vm::Thread& thread_;
   Builder& builder_;
   std::vector<Node*> objects_;
 };
 
-/// Gives each object that the graph still uses a root, and has `keeper` retain those and the classes that the code was
-/// made for. `objects` are all that the parser met. A safepoint, which may throw OutOfMemoryError.
-void retain_constants(vm::Thread& thread, Graph& graph, const std::vector<Node*>& objects, vm::Class& keeper);
+/// Gives each object that the graph still uses a root, and has the compilation hold those and the classes that the code
+/// was made for. `objects` are all that the parser met. A safepoint, which may throw OutOfMemoryError.
+void retain_constants(vm::Thread& thread, Graph& graph, const std::vector<Node*>& objects,
+                      vm::Compilation& compilation);
+/// Afterwards: the roots of the constants that the graph locks.
+std::vector<gc::Slot*> locked_constants(Graph& graph);
 
 }  // namespace jit

@@ -78,7 +78,7 @@ Intrinsics::Result Intrinsics::bits() {
 }
 
 Intrinsics::Result Intrinsics::object() {
-  if (name_ == "<init>") return nullptr;
+  if (name_ == "<init>") return construct_object();
   if (name_ == "hashCode") return b_.call_leaf(helpers::identity_hash, Type::int_, arguments_);
   if (name_ == "clone") return clone_array();
   if (name_ != "getClass") return {};
@@ -89,6 +89,18 @@ Intrinsics::Result Intrinsics::object() {
   Node* mirror = b_.load({Type::reference, kVmMemory, Order::immutable}, root, 0);
   mirror->facts.is_non_null = true;
   return mirror;
+}
+
+/// Only an object with a finalizer needs the call.
+Intrinsics::Result Intrinsics::construct_object() {
+  Node* klass = b_.class_of(arguments_[0]);
+  if (klass->is_constant()) return klass->pointer<vm::Class>()->has_finalizer ? Result() : Result(nullptr);
+  Node* has_finalizer = b_.load({Type::byte, kVmMemory, Order::immutable}, klass, offsetof(vm::Class, has_finalizer));
+  Join done(b_);
+  done.add(b_.split(b_.is_zero(has_finalizer), 1 - kRarely));
+  parser_.call_entry(b_.pointer(&method_), arguments_);
+  done.arrive();
+  return done.finish();
 }
 
 /// A long array takes the native method, which pauses can interrupt.

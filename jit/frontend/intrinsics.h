@@ -22,6 +22,7 @@ private:
   Result math();
   Result bits();
   Result object();
+  Result construct_object();
   Result clone_array();
   Result system();
   Result array_copy();
@@ -37,6 +38,8 @@ private:
   Result unsafe();
   Result unsafe_get(Access access);
   Result unsafe_update(Op op, Type type);
+  /// `operands` follow the object and the offset.
+  Node* unsafe_access(Op op, Access access, const Values& operands = {});
 
   Node* builtin(Builtin builtin) { return b_.builtin(builtin, method_.result, arguments_); }
   /// The class that a constant mirror stands for, or null.

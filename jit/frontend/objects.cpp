@@ -10,11 +10,16 @@ namespace {
 
 using Bytecode = classfile::Op;
 
+/// Closing a shared arena writes this, and then frees the memory once each thread has been seen outside an access.
+bool is_arena_state(const vm::Field& field) {
+  return field.name == "state" && field.holder->is_boot_class("jdk/internal/foreign/MemorySessionImpl");
+}
+
 Access access_to(const vm::Field& field) {
   // The collector may clear a weak field at any poll, and polls are placed after optimisation.
-  const Order order = field.is(classfile::kVolatile) ? Order::sequential
-                      : field.is_weak()              ? Order::opaque
-                                                     : Order::plain;
+  const Order order = field.is(classfile::kVolatile)             ? Order::sequential
+                      : field.is_weak() || is_arena_state(field) ? Order::opaque
+                                                                 : Order::plain;
   return {field.type, reinterpret_cast<Alias>(&field), order};
 }
 
@@ -52,19 +57,29 @@ void Parser::access_field(vm::Field& field) {
   if (instruction().op == Bytecode::get_field || instruction().op == Bytecode::get_static) {
     if (step().has_seen(vm::kOnlyCompared)) return set_result(peek(holder, field));
     if (Node* known = unit_.constants.field(holder, field)) return set_result(known);
+    if (field.name == "target" && field.holder->is_boot_class("java/lang/invoke/CallSite"))
+      return set_result(call_site_target(holder, field));
     Node* value = b_.load(access_to(field), holder, field.offset);
     value->facts = declared_facts(field.descriptor);
-    // Dynamic languages relink a call site seldom, and only a constant handle can be inlined.
-    if (Node* target = may_speculate() ? unit_.constants.call_site_target(holder, field) : nullptr) {
-      guard(b_.test(Relation::equal, value, target));
-      value = target;
-    }
+    value->is_watched = is_arena_state(field);
     return set_result(value);
   }
   Node* value = operand_b();
   if (field.type == Type::boolean) value = b_.arithmetic(Bytecode::and_, value, b_.int_constant(1));
   b_.store(access_to(field), holder, field.offset, nullptr, value);
   has_written_final_ |= field.is(classfile::kFinal) || field.is_marked(classfile::kStable);
+}
+
+/// Dynamic languages relink a call site seldom, and only a constant handle can be inlined.
+Node* Parser::call_site_target(Node* site, const vm::Field& field) {
+  const bool may_bet = site->op == Op::object && may_speculate();
+  Node* target = may_bet ? unit_.constants.read(site, field.offset, field.type) : nullptr;
+  // Read each time, or a loop would never see a new target.
+  if (!target || target->op != Op::object)
+    return b_.load({field.type, access_to(field).alias, Order::opaque}, site, field.offset);
+  unit_.compilation.assumptions.assume_target(site->object, target->object);
+  test_assumptions();
+  return target;
 }
 
 /// Goes on along the path on which weak slots need no care, and returns the other.

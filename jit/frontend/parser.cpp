@@ -5,6 +5,7 @@
 
 #include "jit/runtime/helpers.h"
 #include "vm/compilation/history.h"
+#include "vm/objects/mirrors.h"
 
 namespace jit {
 namespace {
@@ -71,7 +72,7 @@ Values Parser::parameters() {
 void Parser::check_keeper() {
   vm::Compilation& compilation = unit_.compilation;
   if (compilation.keeper == code_.method.holder) return;
-  compilation.keeper_root = vm::watch_class(unit_.thread, *compilation.keeper);
+  compilation.keeper_root = vm::weak_root(unit_.thread, vm::mirror_of(unit_.thread, *compilation.keeper));
   guard(b_.is_not_zero(
       b_.load({Type::reference, kVmMemory, Order::opaque}, b_.pointer(compilation.keeper_root.get()), 0)));
 }
@@ -91,6 +92,7 @@ void Parser::check_stack_and_poll() {
   attention.finish();
   call_runtime(helpers::enter_method);
   unwinds_.add(b_.split(b_.is_not_zero(pending_exception()), kNever));
+  b_.graph.entry_test = test_assumptions();
   entered.arrive();
   entered.finish();
 }

@@ -78,7 +78,9 @@ private:
   FrameState* checkpoint();
   /// Deoptimises unless the condition holds. The instruction must have had no effect yet.
   Node* guard(Node* condition, Node* value = nullptr, Facts facts = {});
-  /// The same, unless the instruction has thrown before: then `raise` calls a helper that throws.
+  /// Deoptimises if an assumption has fallen.
+  Node* test_assumptions();
+  /// Like guard(), unless the instruction has thrown before: then `raise` calls a helper that throws.
   Node* check(Node* condition, Node* value, Facts facts, support::FunctionRef<void()> raise);
   Node* non_null(Node* reference);
   /// `body` must end its path.
@@ -104,6 +106,7 @@ private:
   void ensure_initialized(vm::Class& klass);
   void load_constant(gc::Slot& root);
   void access_field(vm::Field& field);
+  Node* call_site_target(Node* site, const vm::Field& field);
   Path split_off_collection();
   /// Reads a weak field for a comparison, which keeps nothing alive.
   Node* peek(Node* holder, const vm::Field& field);

@@ -1,9 +1,11 @@
 // The intrinsics of jdk.internal.misc.Unsafe. Its accessors take (this, object, offset, ...), and are named for an
 // operation, a type and an ordering: getIntAcquire, compareAndSetReference.
+#include <algorithm>
 #include <utility>
 
 #include "jit/frontend/intrinsics.h"
 #include "jit/runtime/helpers.h"
+#include "vm/vm.h"
 
 namespace jit {
 namespace {
@@ -70,12 +72,36 @@ Intrinsics::Result Intrinsics::unsafe() {
   const std::optional<Access> access = gets || puts ? access_named(rest) : std::nullopt;
   if (!access) return {};
   if (gets) return unsafe_get(*access);
-  b_.store(*access, arguments_[1], 0, arguments_[2], arguments_[3]);
+  unsafe_access(Op::store, *access, {arguments_[3]});
   return nullptr;
 }
 
+/// With a null object the memory may be a mapped file, and touching it faults if that has shrunk. The signal handler
+/// then skips the instruction, and the interpreter makes the access again and throws. The test for that keeps a loop
+/// from being vectorised, so a program pays for it only once it has mapped a file.
+Node* Intrinsics::unsafe_access(Op op, Access access, const Values& operands) {
+  Node node{.op = op,
+            .type = op == Op::store ? Type::void_ : classfile::widened(access.type),
+            .inputs = {arguments_[1], arguments_[2]},
+            .access = access};
+  node.inputs.insert(node.inputs.end(), operands.begin(), operands.end());
+  if (access.type == Type::reference || arguments_[1]->facts.is_non_null) return b_.append(std::move(node));
+  if (!vm::has_mapped_files) {
+    parser_.guard(b_.is_zero(b_.load({Type::byte, kVmMemory}, b_.pointer(&vm::has_mapped_files), 0)));
+    return b_.append(std::move(node));
+  }
+
+  FrameState* before = parser_.checkpoint();
+  node.access.order = std::max(access.order, Order::opaque);
+  Node* result = b_.append(std::move(node));
+  Node* has_faulted = b_.load({Type::byte, kAnyMemory, Order::opaque}, b_.thread(), offsetof(vm::Thread, has_faulted));
+  b_.append({.op = Op::guard, .inputs = {b_.is_zero(has_faulted)}, .state = before});
+  b_.graph.tests_for_faults = true;
+  return result;
+}
+
 Intrinsics::Result Intrinsics::unsafe_get(Access access) {
-  Node* value = b_.load(access, arguments_[1], 0, arguments_[2]);
+  Node* value = unsafe_access(Op::load, access);
   return access.type == Type::boolean ? b_.convert(b_.is_not_zero(value), Type::int_) : value;
 }
 
@@ -85,7 +111,7 @@ Intrinsics::Result Intrinsics::unsafe_update(Op op, Type type) {
     return op == Op::exchange ? b_.call_leaf(helpers::exchange, type, operands)
                               : b_.call_leaf(helpers::compare_and_exchange, type, operands);
   if (type != Type::int_ && type != Type::long_) return {};
-  return b_.append({.op = op, .type = type, .inputs = operands, .access = {type, kAnyMemory, Order::sequential}});
+  return unsafe_access(op, {type, kAnyMemory, Order::sequential}, {operands.begin() + 2, operands.end()});
 }
 
 }  // namespace jit

@@ -10,7 +10,6 @@
 #include "vm/execution/calls.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/objects/allocation.h"
-#include "vm/objects/mirrors.h"
 #include "vm/objects/values.h"
 #include "vm/threads/monitors.h"
 
@@ -26,7 +25,7 @@ public:
       arguments_.push_back(is_reference ? vm::Argument(vm::Handle(thread, vm::from_word<vm::Object*>(word))) : word);
     }
     if (exit.objects.empty()) return;
-    vm::mirror_handle(thread, *exit.compilation->keeper);  // no frame keeps it until the interpreter has some
+    thread.handles.push(vm::load(thread, exit.compilation->roots.array()));  // a husk does not keep them
     materialize(exit.objects);
   }
 
@@ -74,8 +73,8 @@ std::vector<vm::SuspendedMethod> read_frames(vm::Thread& thread, const DeoptExit
   return methods;
 }
 
-void report(const DeoptExit& exit) {
-  if (!vm::on_deoptimization(*exit.compilation, exit.reason) || !*vm::print_compilation) return;
+void report(vm::Thread& thread, const DeoptExit& exit) {
+  if (!vm::on_deoptimization(thread, *exit.compilation, exit.reason) || !*vm::print_compilation) return;
   const DeoptExit::Frame& frame = exit.frames.back();
   vm::print_event(exit.compilation->name(),
                   fmt::format("discarded at or after bytecode {} of {}", frame.code->code.instructions[frame.index].bci,
@@ -87,12 +86,16 @@ void report(const DeoptExit& exit) {
 vm::Word deoptimize(vm::Thread* thread, const DeoptExit* exit, ...) {
   vm::VmCall call(*thread, __builtin_frame_address(0));
   call.frame().kind = vm::FrameKind::deoptimized;
+  ++exit->compilation->husks;
+  thread->has_faulted = false;  // the interpreter makes the access again
   va_list list;
   va_start(list, exit);
   const std::vector<vm::SuspendedMethod> methods = read_frames(*thread, *exit, list);
   va_end(list);
-  report(*exit);
-  return vm::resume_interpreting(*thread, methods);
+  report(*thread, *exit);
+  const vm::Word result = vm::resume_interpreting(*thread, methods);
+  --exit->compilation->husks;
+  return result;
 }
 
 }  // namespace jit

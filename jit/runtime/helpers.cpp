@@ -6,6 +6,7 @@
 #include "vm/classes/initialization.h"
 #include "vm/classes/selection.h"
 #include "vm/execution/frame.h"
+#include "vm/execution/reserved_stack.h"
 #include "vm/interpreter/linking.h"
 #include "vm/objects/allocation.h"
 #include "vm/threads/monitors.h"
@@ -26,8 +27,11 @@ void poll(Thread& thread) {
 }
 
 void enter_method(Thread& thread) {
-  const bool overflows = vm::to_word(__builtin_frame_address(0)) < thread.stack_limit;
-  in_vm(thread, [&] { overflows ? vm::throw_stack_overflow(thread) : thread.poll(); });
+  const vm::Word depth = vm::to_word(__builtin_frame_address(0));
+  in_vm(thread, [&] {
+    if (depth < thread.stack_limit && !vm::may_use_reserved_stack(thread, depth)) vm::throw_stack_overflow(thread);
+    thread.poll();
+  });
 }
 
 Object* new_object(Thread& thread, Class& klass) {
@@ -87,6 +91,10 @@ void throw_array_store(Thread& thread, Class& value) {
 
 void throw_not_implemented(Thread& thread, Class& receiver, Class& interface) {
   in_vm(thread, [&] { vm::check_implements(thread, receiver, interface); });
+}
+
+void throw_foreign_receiver(Thread& thread, Class& receiver, Class& interface) {
+  in_vm(thread, [&] { vm::throw_foreign_receiver(thread, receiver, interface); });
 }
 
 Object* load_slow(Thread& thread, gc::Slot& slot) { return vm::object_at(gc::load_slow(thread, slot)); }

@@ -39,6 +39,7 @@ void throw_division_by_zero(Thread& thread);
 void throw_class_cast(Thread& thread, Class& from, Class& to);
 void throw_array_store(Thread& thread, Class& value);
 void throw_not_implemented(Thread& thread, Class& receiver, Class& interface);
+void throw_foreign_receiver(Thread& thread, Class& receiver, Class& interface);
 
 // No safepoints.
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -23,8 +24,15 @@ public:
   Site add_site(vm::Activation activation, Site caller);
   const DeoptExit& add_exit(DeoptExit exit) { return exits_.emplace_back(std::move(exit)); }
 
-  /// Takes what it needs from the `.llvm_stackmaps` section of an object that has one function.
-  void read_stack_maps(std::span<const std::uint8_t> section);
+  /// Two places in a frame, as offsets from its frame pointer. They are the same unless `derived` points into or
+  /// beyond the object.
+  struct Root {
+    std::int32_t base;
+    std::int32_t derived;
+
+    auto operator<=>(const Root&) const = default;
+  };
+  void add_safepoint(std::uint32_t return_offset, Site site, const std::set<Root>& roots);
 
   bool for_each_activation(const vm::CompiledFrame& frame,
                            support::FunctionRef<bool(vm::Activation)> visit) const override;
@@ -34,15 +42,6 @@ private:
   struct SiteRecord {
     vm::Activation activation;
     Site caller;
-  };
-
-  /// Two places in a frame, as offsets from its frame pointer. They are the same unless `derived` points into or
-  /// beyond the object.
-  struct Root {
-    std::int32_t base;
-    std::int32_t derived;
-
-    auto operator<=>(const Root&) const = default;
   };
 
   struct Safepoint {

@@ -50,12 +50,12 @@ void for_each_use(const Node& node, support::FunctionRef<void(Node*)> visit) {
 
 namespace {
 
-constexpr std::array kOpNames{"constant",   "object",           "thread",     "scalars",      "parameter",
-                              "phi",        "refine",           "arithmetic", "test",         "builtin",
-                              "is_subtype", "find_itable",      "load",       "store",        "exchange",
-                              "fetch_add",  "compare_exchange", "fence",      "copy",         "keep_alive",
-                              "guard",      "allocate",         "call",       "call_runtime", "call_leaf",
-                              "jump",       "branch",           "switch",     "return",       "deoptimize"};
+constexpr std::array kOpNames{"constant",     "object",     "thread",   "scalars",   "parameter",        "phi",
+                              "refine",       "arithmetic", "test",     "builtin",   "is_subtype",       "find_itable",
+                              "load",         "store",      "exchange", "fetch_add", "compare_exchange", "fence",
+                              "copy",         "keep_alive", "guard",    "poll",      "allocate",         "call",
+                              "call_runtime", "call_leaf",  "jump",     "branch",    "switch",           "return",
+                              "deoptimize"};
 static_assert(kOpNames.size() == std::size_t(Op::deoptimize) + 1);
 
 std::string operand_text(const Node& node) {

@@ -51,10 +51,12 @@ enum class Op : std::uint8_t {
   copy,              ///< from, its offset, to, its offset, bytes. They hold no references, and may overlap
   keep_alive,
 
-  /// Deoptimises to `state` unless inputs[0] holds. Gives inputs[1], if there is one.
+  /// Deoptimises to `state` unless inputs[0] holds. Gives inputs[1], if there is one. With no inputs, it tests that
+  /// none of the compilation's assumptions has fallen.
   guard,
 
   // Safepoints, at the position `state`.
+  poll,          ///< only in a loop that cannot leave its poll to the back end
   allocate,      ///< class, size in bytes and, for an array, length. Null if it throws
   call,          ///< the vm::Method, then its arguments
   call_runtime,  ///< the function `bits`, with the thread and the inputs
@@ -165,6 +167,10 @@ struct Node {
   FrameState* state = nullptr;
   float probability = 0.5;  ///< that a branch's condition holds
   Facts facts;
+  /// Of a guard that cannot fail while this method has no override.
+  const vm::Method* sole_method = nullptr;
+  /// Of a load whose result another thread relies on being read again after each safepoint.
+  bool is_watched = false;
 
   /// An object is held by a handle while the graph is built, and by a root if the code turns out to need it.
   vm::Handle object;
@@ -178,6 +184,8 @@ struct Node {
   bool is_constant(std::int64_t value) const { return is_constant() && bits == value; }
   bool is_pure() const { return op >= Op::arithmetic && op <= Op::find_itable; }
   bool can_deoptimize() const { return op == Op::guard || op == Op::deoptimize; }
+  bool tests_assumptions() const { return op == Op::guard && inputs.empty(); }
+  bool is_safepoint() const { return op >= Op::poll && op <= Op::call_runtime; }
   /// Whether running it twice could be told from running it once.
   bool has_effect() const { return op >= Op::store && op <= Op::call_leaf && op != Op::guard; }
 
@@ -215,6 +223,11 @@ public:
   Node* add(Node node);
   FrameState* add(FrameState state) { return &states_.emplace_back(std::move(state)); }
   static void connect(Block* from, Block* to);
+
+  /// The test of the assumptions that follows the poll on entry. It is there only to spare later ones.
+  Node* entry_test = nullptr;
+  /// Whether accesses outside the heap are followed by a test of Thread::has_faulted.
+  bool tests_for_faults = false;
 
   /// Ids are below these.
   std::size_t node_count() const { return nodes_.size(); }

@@ -65,8 +65,8 @@ private:
   }
 
   bool hoist(Node* node) {
-    const bool can_move =
-        node->is_pure() || node->op == Op::guard || (node->op == Op::load && is_unchanged(node->access));
+    const bool can_move = node->is_pure() || (node->op == Op::guard && !node->tests_assumptions()) ||
+                          (node->op == Op::load && is_unchanged(node->access));
     if (!can_move || !std::ranges::all_of(node->inputs, [&](Node* input) { return loop_.is_invariant(input); }))
       return false;
     if (node->op == Op::guard) fail_at_entry(node);

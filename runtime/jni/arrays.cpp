@@ -26,9 +26,17 @@ Handle get_object(Thread& thread, Handle array, jsize index) {
   return {thread, element(thread, array, index)};
 }
 
+[[noreturn]] void throw_type_mismatch(Thread& thread, const Class& value, const Class& array, jsize index) {
+  std::string inner_dimensions;
+  for (const Class* part = array.component; part->component; part = part->component) inner_dimensions += "[]";
+  throw_formatted(thread, "java/lang/ArrayStoreException", "type mismatch: can not store {} to {}[{}]{}",
+                  value.java_name(), array.element().java_name(), index, inner_dimensions);
+}
+
 void set_object(Thread& thread, Handle array, jsize index, Handle value) {
   check_index(thread, array, index);
-  if (value && !value->klass().is_subtype_of(*array->klass().component)) throw_array_store(thread, value->klass());
+  if (value && !value->klass().is_subtype_of(*array->klass().component))
+    throw_type_mismatch(thread, value->klass(), array->klass(), index);
   set_element(thread, array, index, value);
 }
 

@@ -13,6 +13,7 @@
 #include "vm/execution/calls.h"
 #include "vm/execution/native_entry.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/fiber.h"
 #include "vm/threads/monitors.h"
 
 namespace runtime::jni {
@@ -99,6 +100,7 @@ void* find_function(Thread& thread, const Method& method) {
 
 Word call_function(Thread& thread, Method& method, const IncomingArguments& incoming) {
   const Pinned pinned(thread);
+  const GuardedStack guarded(fiber_stack_of(thread));
   reserve_stack_for_crash_report();
   Binding& binding = Binding::of(method);
 

@@ -29,7 +29,7 @@ jint use_monitor(jobject reference, void (*use)(Thread&, Handle)) {
 }
 
 jint enter_monitor(JNIEnv* env, jobject reference) {
-  const jint status = use_monitor(reference, monitor_enter);
+  const jint status = use_monitor(reference, monitor_enter_natively);
   if (status == JNI_OK && attachment) attachment->locked.push_back(env->NewGlobalRef(reference));
   return status;
 }

@@ -9,6 +9,7 @@
 #include "runtime/launcher/arguments.h"
 #include "runtime/launcher/command_line.h"
 #include "runtime/launcher/tools.h"
+#include "runtime/natives/mapped_files.h"
 #include "runtime/signals.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/resolution.h"
@@ -109,6 +110,7 @@ int launch(const std::string& executable, const std::vector<std::string>& argume
 
 int main(int argc, char** argv) try {
   runtime::report_crashes();
+  runtime::survive_truncated_files();
   runtime::survive_failed_writes();
   return runtime::launch(argv[0], {argv + 1, argv + argc});
 } catch (const runtime::LaunchError& error) {

@@ -6,6 +6,7 @@
 #include "vm/classes/initialization.h"
 #include "vm/classes/resolution.h"
 #include "vm/classes/selection.h"
+#include "vm/compilation/assumptions.h"
 #include "vm/execution/method_handles.h"
 #include "vm/objects/boxes.h"
 
@@ -32,7 +33,6 @@ LibraryField<Object*> member_type{"java/lang/invoke/MemberName", "type"};
 LibraryField<std::int32_t> flags{"java/lang/invoke/MemberName", "flags"};
 LibraryField<Object*> result_type{"java/lang/invoke/MethodType", "rtype"};
 LibraryField<Object*> parameter_types{"java/lang/invoke/MethodType", "ptypes"};
-LibraryField<Object*> call_site_target{"java/lang/invoke/CallSite", "target"};
 
 ReferenceKind kind_of(Handle member) { return ReferenceKind(flags.get(member) >> kKindShift & 0xf); }
 
@@ -155,10 +155,6 @@ Handle describe_target(Thread& thread, Handle member) {
   return new_array_of(thread, object_class.loaded(thread), parts);
 }
 
-void set_target(Thread& thread, Object* site, Object* target) {
-  gc::exchange(thread, call_site_target.slot(site), address_of(target));
-}
-
 const NativeTable member_name_natives{"java/lang/invoke/MethodHandleNatives",
                                       {
                                           {"init", native_entry<init_from_reflection>},
@@ -167,8 +163,8 @@ const NativeTable member_name_natives{"java/lang/invoke/MethodHandleNatives",
                                           {"objectFieldOffset", leaf_entry<field_offset>},
                                           {"staticFieldOffset", leaf_entry<field_offset>},
                                           {"staticFieldBase", leaf_entry<field_base>},
-                                          {"setCallSiteTargetNormal", leaf_entry<set_target>},
-                                          {"setCallSiteTargetVolatile", leaf_entry<set_target>},
+                                          {"setCallSiteTargetNormal", native_entry<set_call_site_target>},
+                                          {"setCallSiteTargetVolatile", native_entry<set_call_site_target>},
                                           {"getMemberVMInfo", native_entry<describe_target>},
                                           {"getNamedCon", does_nothing},
                                       }};

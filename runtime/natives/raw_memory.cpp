@@ -7,6 +7,7 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "runtime/natives/mapped_files.h"
 #include "runtime/natives/table.h"
 #include "vm/execution/stack_walk.h"
 #include "vm/threads/safepoints.h"
@@ -32,7 +33,7 @@ void in_pieces(Thread& thread, std::size_t size, bool backwards,
   for (std::size_t done = 0; done < size; done += kPiece) {
     if (done != 0) thread.poll();
     const std::size_t length = std::min(kPiece, size - done);
-    work(backwards ? size - done - length : done, length);
+    access_raw_memory(thread, [&] { work(backwards ? size - done - length : done, length); });
   }
 }
 
@@ -83,7 +84,7 @@ bool is_in_scoped_access(Thread& thread) {
 }
 
 /// The arena is marked closed already, so only accesses that are under way can reach its memory. Waits until each
-/// thread has been seen outside one.
+/// thread has been seen outside one. Compiled code reads the mark again for each access: see Node::is_watched.
 void wait_for_scoped_accesses(Thread& thread) {
   const Stopped stopped(thread);
   std::mutex mutex;

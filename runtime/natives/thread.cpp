@@ -2,6 +2,7 @@
 #include <sched.h>
 
 #include "runtime/natives/table.h"
+#include "vm/execution/scoped_values.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitors.h"
 #include "vm/threads/waiting.h"
@@ -45,8 +46,7 @@ const NativeTable thread_natives{"java/lang/Thread",
                                      {"interrupt0", leaf_entry<wake_interrupted>},
                                      {"holdsLock", native_entry<owns_monitor>},
                                      {"getThreads", native_entry<live_threads>},
-                                     // These two recover bindings that a VM has dropped, which this one never does.
-                                     {"findScopedValueBindings", does_nothing},
+                                     {"findScopedValueBindings", leaf_entry<find_scoped_values>},
                                      {"ensureMaterializedForStackWalk", does_nothing},
                                      {"setPriority0", does_nothing},
                                      {"setNativeName", does_nothing},

@@ -4,6 +4,7 @@
 /// Each function takes the Unsafe instance first, and ignores it.
 #include <cstring>
 
+#include "runtime/natives/mapped_files.h"
 #include "runtime/natives/reflection.h"
 #include "runtime/natives/table.h"
 #include "vm/classes/initialization.h"
@@ -73,49 +74,60 @@ void put_reference_volatile(Thread& thread, Unsafe unsafe, Object* base, std::in
   full_fence(thread);
 }
 
+/// A leaf_entry, unless the object is null: then the memory may be a mapped file.
+template <auto Function>
+Word primitive_entry(Thread* thread, Word a0, Word base, Word a2, Word a3, Method* method) {
+  if (base != 0) return leaf_entry<Function>(thread, a0, base, a2, a3, method);
+  return VmCall(*thread, __builtin_frame_address(0), method).run([&] {
+    Word result = 0;
+    access_raw_memory(*thread, [&] { result = leaf_entry<Function>(thread, a0, base, a2, a3, method); });
+    return result;
+  });
+}
+
 const NativeTable access_natives{"jdk/internal/misc/Unsafe",
                                  {
-                                     {"getBoolean", leaf_entry<get<bool>>},
-                                     {"putBoolean", leaf_entry<put<bool>>},
-                                     {"getBooleanVolatile", leaf_entry<get_volatile<bool>>},
-                                     {"putBooleanVolatile", leaf_entry<put_volatile<bool>>},
-                                     {"getByte", leaf_entry<get<std::int8_t>>},
-                                     {"putByte", leaf_entry<put<std::int8_t>>},
-                                     {"getByteVolatile", leaf_entry<get_volatile<std::int8_t>>},
-                                     {"putByteVolatile", leaf_entry<put_volatile<std::int8_t>>},
-                                     {"getChar", leaf_entry<get<char16_t>>},
-                                     {"putChar", leaf_entry<put<char16_t>>},
-                                     {"getCharVolatile", leaf_entry<get_volatile<char16_t>>},
-                                     {"putCharVolatile", leaf_entry<put_volatile<char16_t>>},
-                                     {"getShort", leaf_entry<get<std::int16_t>>},
-                                     {"putShort", leaf_entry<put<std::int16_t>>},
-                                     {"getShortVolatile", leaf_entry<get_volatile<std::int16_t>>},
-                                     {"putShortVolatile", leaf_entry<put_volatile<std::int16_t>>},
-                                     {"getInt", leaf_entry<get<std::int32_t>>},
-                                     {"putInt", leaf_entry<put<std::int32_t>>},
-                                     {"getIntVolatile", leaf_entry<get_volatile<std::int32_t>>},
-                                     {"putIntVolatile", leaf_entry<put_volatile<std::int32_t>>},
-                                     {"getLong", leaf_entry<get<std::int64_t>>},
-                                     {"putLong", leaf_entry<put<std::int64_t>>},
-                                     {"getLongVolatile", leaf_entry<get_volatile<std::int64_t>>},
-                                     {"putLongVolatile", leaf_entry<put_volatile<std::int64_t>>},
-                                     {"getFloat", leaf_entry<get<float>>},
-                                     {"putFloat", leaf_entry<put<float>>},
-                                     {"getFloatVolatile", leaf_entry<get_volatile<float>>},
-                                     {"putFloatVolatile", leaf_entry<put_volatile<float>>},
-                                     {"getDouble", leaf_entry<get<double>>},
-                                     {"putDouble", leaf_entry<put<double>>},
-                                     {"getDoubleVolatile", leaf_entry<get_volatile<double>>},
-                                     {"putDoubleVolatile", leaf_entry<put_volatile<double>>},
+                                     {"getBoolean", primitive_entry<get<bool>>},
+                                     {"putBoolean", primitive_entry<put<bool>>},
+                                     {"getBooleanVolatile", primitive_entry<get_volatile<bool>>},
+                                     {"putBooleanVolatile", primitive_entry<put_volatile<bool>>},
+                                     {"getByte", primitive_entry<get<std::int8_t>>},
+                                     {"putByte", primitive_entry<put<std::int8_t>>},
+                                     {"getByteVolatile", primitive_entry<get_volatile<std::int8_t>>},
+                                     {"putByteVolatile", primitive_entry<put_volatile<std::int8_t>>},
+                                     {"getChar", primitive_entry<get<char16_t>>},
+                                     {"putChar", primitive_entry<put<char16_t>>},
+                                     {"getCharVolatile", primitive_entry<get_volatile<char16_t>>},
+                                     {"putCharVolatile", primitive_entry<put_volatile<char16_t>>},
+                                     {"getShort", primitive_entry<get<std::int16_t>>},
+                                     {"putShort", primitive_entry<put<std::int16_t>>},
+                                     {"getShortVolatile", primitive_entry<get_volatile<std::int16_t>>},
+                                     {"putShortVolatile", primitive_entry<put_volatile<std::int16_t>>},
+                                     {"getInt", primitive_entry<get<std::int32_t>>},
+                                     {"putInt", primitive_entry<put<std::int32_t>>},
+                                     {"getIntVolatile", primitive_entry<get_volatile<std::int32_t>>},
+                                     {"putIntVolatile", primitive_entry<put_volatile<std::int32_t>>},
+                                     {"getLong", primitive_entry<get<std::int64_t>>},
+                                     {"putLong", primitive_entry<put<std::int64_t>>},
+                                     {"getLongVolatile", primitive_entry<get_volatile<std::int64_t>>},
+                                     {"putLongVolatile", primitive_entry<put_volatile<std::int64_t>>},
+                                     {"getFloat", primitive_entry<get<float>>},
+                                     {"putFloat", primitive_entry<put<float>>},
+                                     {"getFloatVolatile", primitive_entry<get_volatile<float>>},
+                                     {"putFloatVolatile", primitive_entry<put_volatile<float>>},
+                                     {"getDouble", primitive_entry<get<double>>},
+                                     {"putDouble", primitive_entry<put<double>>},
+                                     {"getDoubleVolatile", primitive_entry<get_volatile<double>>},
+                                     {"putDoubleVolatile", primitive_entry<put_volatile<double>>},
                                      {"getReference", leaf_entry<get_reference>},
                                      {"putReference", leaf_entry<put_reference>},
                                      {"getReferenceVolatile", leaf_entry<get_reference>},
                                      {"putReferenceVolatile", leaf_entry<put_reference_volatile>},
-                                     {"compareAndSetInt", leaf_entry<compare_and_set<std::int32_t>>},
-                                     {"compareAndSetLong", leaf_entry<compare_and_set<std::int64_t>>},
+                                     {"compareAndSetInt", primitive_entry<compare_and_set<std::int32_t>>},
+                                     {"compareAndSetLong", primitive_entry<compare_and_set<std::int64_t>>},
                                      {"compareAndSetReference", leaf_entry<compare_and_set<Object*>>},
-                                     {"compareAndExchangeInt", leaf_entry<compare_and_exchange<std::int32_t>>},
-                                     {"compareAndExchangeLong", leaf_entry<compare_and_exchange<std::int64_t>>},
+                                     {"compareAndExchangeInt", primitive_entry<compare_and_exchange<std::int32_t>>},
+                                     {"compareAndExchangeLong", primitive_entry<compare_and_exchange<std::int64_t>>},
                                      {"compareAndExchangeReference", leaf_entry<compare_and_exchange<Object*>>},
                                      {"fullFence", leaf_entry<full_fence>},
                                  }};

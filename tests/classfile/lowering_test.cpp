@@ -3,6 +3,7 @@
 #include <random>
 
 #include "classfile/liveness.h"
+#include "classfile/lock_balance.h"
 #include "classfile/register_code.h"
 #include "tests/classfile/class_builder.h"
 
@@ -225,6 +226,13 @@ TEST_CASE_METHOD(Fixture, "a loop keeps alive what its next round reads") {
 TEST_CASE_METHOD(Fixture, "a move that nothing reads keeps nothing alive") {
   const RegisterCode code = lower({"(LT;LT;)V", {aload_0, astore_2, aload_1, astore_3, aload_3, athrow}});
   CHECK(live(code, 0) == "L1");
+}
+
+TEST_CASE_METHOD(Fixture, "locks are balanced if each way out releases just what was taken") {
+  CHECK(has_balanced_locks(lower({"(LT;)V", {aload_0, dup, astore_1, monitorenter, aload_1, monitorexit, return_}})));
+  CHECK_FALSE(has_balanced_locks(lower({"(LT;)V", {aload_0, monitorenter, return_}})));
+  CHECK_FALSE(has_balanced_locks(lower({"(LT;LT;)V", {aload_0, monitorenter, aload_1, monitorexit, return_}})));
+  CHECK_FALSE(has_balanced_locks(lower({"(LT;)V", {aload_0, monitorenter, aload_0, athrow}})));
 }
 
 TEST_CASE_METHOD(Fixture, "the longest method, with thousands of live locals") {

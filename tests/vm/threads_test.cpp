@@ -142,6 +142,64 @@ TEST_CASE("an identity hash outlasts locking and moving") {
   CHECK(identity_hash(self.thread, *object) == hash);
 }
 
+TEST_CASE("a hashed object has a monitor only while it is locked") {
+  const Attached self;
+  const Handle object = new_cell(self.thread);
+  identity_hash(self.thread, *object);
+  const std::uint32_t hashed = object->lock_word;
+  {
+    const Synchronized outer(self.thread, object);
+    const Synchronized inner(self.thread, object);
+    CHECK(lock_state(object->lock_word) == kInflated);
+  }
+  CHECK(object->lock_word == hashed);
+}
+
+TEST_CASE("threads that pass monitors from object to object keep each one's lock and hash") {
+  const Attached self;
+  constexpr int kThreads = 4;
+  constexpr int kTurns = 100'000;
+  const std::array cells{new_cell(self.thread), new_cell(self.thread), new_cell(self.thread)};
+  gc::RootSet roots(heap(), gc::Strength::strong);
+  std::vector<std::pair<gc::Slot*, std::int32_t>> shared;
+  shared.reserve(cells.size());
+  for (const Handle cell : cells)
+    shared.emplace_back(roots.add(self.thread, address_of(*cell)), identity_hash(self.thread, *cell));
+
+  std::atomic<int> mistakes = 0;
+  in_threads(self.thread, kThreads, [&](Thread& thread) {
+    for (int turn = 0; turn < kTurns; ++turn) {
+      const HandleScope scope(thread);
+      const auto [root, hash] = shared[turn % shared.size()];
+      const Handle cell(thread, load(thread, *root));
+      mistakes += holds_lock(thread, *cell) || identity_hash(thread, *cell) != hash;
+      const Synchronized lock(thread, cell);
+      ++cell->at<std::int64_t>(kValueOffset);
+      thread.poll();
+    }
+  });
+  std::int64_t total = 0;
+  for (const Handle cell : cells) total += cell->at<std::int64_t>(kValueOffset);
+  CHECK(total == kThreads * kTurns);
+  CHECK(mistakes == 0);
+}
+
+TEST_CASE("a new thread does not inherit the lock that native code left to a dead one") {
+  const Attached self;
+  const Handle object = new_cell(self.thread);
+  gc::RootSet roots(heap(), gc::Strength::strong);
+  gc::Slot* shared = roots.add(self.thread, address_of(*object));
+  std::uint32_t dead_token = 0;
+  in_threads(self.thread, 1, [&](Thread& thread) {
+    monitor_enter_natively(thread, Handle(thread, load(thread, *shared)));
+    dead_token = thread.lock_token;
+  });
+  in_threads(self.thread, 1, [&](Thread& thread) {
+    CHECK(thread.lock_token == dead_token);
+    CHECK_FALSE(try_monitor_enter(thread, load(thread, *shared)));
+  });
+}
+
 TEST_CASE("a contended lock excludes while its object moves") {
   const Attached self;
   constexpr int kThreads = 4;

@@ -30,6 +30,9 @@ void replace_code(Thread& thread, MethodCode& code, BaselineCode* current) {
     support::check(error == Xbyak::ERR_CODE_IS_TOO_BIG, error.what());
     MethodCode::History::of(code).is_too_large_for_baseline = true;
     return;
+  } catch (const std::bad_alloc&) {
+    MethodCode::History::of(code).is_too_large_for_baseline = true;  // for what is left of the code cache
+    return;
   }
   fresh->replaced.reset(current);
   name_for_perf(fresh->block, [&] { return code.name() + " (baseline)"; });
@@ -43,14 +46,17 @@ void replace_code(Thread& thread, MethodCode& code, BaselineCode* current) {
 
 }  // namespace
 
-BaselineCode::~BaselineCode() { code_cache().give_back(block); }
+BaselineCode::~BaselineCode() {
+  if (!block.empty()) code_cache().give_back(block);
+}
 
 const std::byte* BaselineCode::address_of_loop(std::uint32_t index) const {
   return &block[std::ranges::lower_bound(loop_heads, index, {}, &LoopHead::index)->offset];
 }
 
 void compile_baseline(Thread& thread, MethodCode& code) {
-  if (!code.baseline && code.frame_size <= kMaxFrameSize && !MethodCode::History::of(code).is_too_large_for_baseline)
+  if (!code.baseline && code.top_tier != Tier::interpreter && code.frame_size <= kMaxFrameSize &&
+      !MethodCode::History::of(code).is_too_large_for_baseline)
     replace_code(thread, code, nullptr);
 }
 

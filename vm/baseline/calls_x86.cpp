@@ -4,6 +4,7 @@
 #include "vm/baseline/templates.h"
 #include "vm/classes/constants.h"
 #include "vm/classes/selection.h"
+#include "vm/execution/shortcuts.h"
 
 namespace vm::baseline {
 namespace {
@@ -25,6 +26,12 @@ void Templates::invoke() {
   if (step().dispatch != Dispatch::dynamic) {
     Method& resolved = *step().linked<Method>();
     Class* only = step().profile[1] == 0 ? seen_classes()[0] : nullptr;
+    if (is_object_constructor(resolved)) {
+      fetch(rsi, receiver);
+      mov(ecx, ptr[rsi]);
+      cmp(byte[rcx + offsetof(Class, has_finalizer)], 0);
+      return go_if(When::not_equal, exit());
+    }
     if (!selects(step())) {
       if (try_inline(resolved, [] {})) return;
     } else if (Method* target = only ? target_for(*only) : nullptr) {
@@ -124,7 +131,9 @@ void Templates::real_call() {
 /// `guard` exits unless the call goes to `target`. False if nothing was written, and the call is still to be made.
 bool Templates::try_inline(Method& target, support::FunctionRef<void()> guard) {
   MethodCode* callee = target.code;
-  if (!callee || callee->steps.size() > kMaxInlinedSize || target.is_marked(classfile::kDontInline)) return false;
+  if (!callee || callee->top_tier != Tier::optimizer || callee->steps.size() > kMaxInlinedSize ||
+      target.is_marked(classfile::kDontInline))
+    return false;
   if (attempt_) {
     guard();
     attempt_->has_failed |= !inline_body(*callee);

@@ -1,7 +1,7 @@
 /// A loaded class, interface, array type or primitive type.
 ///
 /// Invariant: complete before any other thread can see it. Afterwards only these change: `roots`, `failures` (under the
-/// mutex in resolution.cpp), `rewrites_finals` and `initialization_error` (before `state` says that initialisation
+/// mutex in resolution.cpp), `rewrites_finals` and the record of a failed initialisation (before `state` says that it
 /// has ended), and the atomic members, whose stores publish what they point at.
 #pragma once
 
@@ -80,7 +80,9 @@ struct Class : gc::Shape {
   Roots roots;
 
   std::atomic<Thread*> initializer = nullptr;  ///< while it is being initialised
-  gc::Slot* initialization_error = nullptr;    ///< once it is erroneous, if there was room to record why
+  /// Once it is erroneous: why, in words and, if there was room for it, as an error with a stack trace.
+  std::string initialization_failure;
+  gc::Slot* initialization_error = nullptr;
 
   std::uint32_t fields_end = gc::kHeaderSize;  ///< where a subclass's fields may start
   gc::Shape mirror_shape;
@@ -93,7 +95,7 @@ struct Class : gc::Shape {
   // Acquire pairs with the release that ends initialisation, and so sees the static fields.
   bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::initialized; }
   /// Whether a new instance needs more than its header: then only new_instance() may make one.
-  bool needs_setting_up() const { return has_finalizer || has_tagged_slots(); }
+  bool needs_setting_up() const { return has_tagged_slots(); }
   Module& module() const;
   /// The innermost component of an array class; otherwise the class itself.
   const Class& element() const;

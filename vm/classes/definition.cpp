@@ -196,8 +196,8 @@ Class& define_class(Thread& thread, Loader& loader, std::vector<std::uint8_t> by
   std::string name = name_for(thread, loader, *file, definition);
   const std::vector<Class*> supertypes = load_supertypes(thread, loader, *file, name);
 
-  Class::Owner owner =
-      Class::allocate((supertypes.empty() ? 0 : supertypes.front()->vtable_size) + file->methods.size(), is_permanent);
+  const std::size_t vtable_capacity = (supertypes.empty() ? 0 : supertypes.front()->vtable_size) + file->methods.size();
+  Class::Owner owner = new_class(thread, loader, file.get(), vtable_capacity, is_permanent);
   Class& klass = *owner;
   klass.is_tied_to_loader = definition.is_tied_to_loader;
   klass.name = std::move(name);

@@ -87,7 +87,8 @@ std::string name_of(Thread& thread) {
 
 /// Keeps a summary of a failure for later users of the class. The exception itself could hold on to anything.
 void record_failure(Thread& thread, Class& klass, Handle exception) {
-  std::string summary = "Exception " + exception->klass().java_name();
+  std::string& summary = klass.initialization_failure;
+  summary = "Exception " + exception->klass().java_name();
   if (Object* message = detail_message.get(thread, exception)) summary += ": " + to_utf8(thread, message);
   summary += fmt::format(" [in thread \"{}\"]", name_of(thread));
   try {
@@ -98,6 +99,11 @@ void record_failure(Thread& thread, Class& klass, Handle exception) {
   } catch (const Thrown&) {
     take_exception(thread);  // out of stack or memory: the class is erroneous all the same
   }
+}
+
+Handle cause_of_failure(Thread& thread, const Class& klass) {
+  if (klass.initialization_error) return {thread, load(thread, *klass.initialization_error)};
+  return new_throwable(thread, initializer_error.initialized(thread), klass.initialization_failure);
 }
 
 /// Finding a handler must not run a class loader, which allocates. The boot loader needs no such care: it has loaded
@@ -139,7 +145,7 @@ void run_initialization(Thread& thread, Class& klass) {
   if (!claim(thread, klass)) {
     if (klass.is_initialized()) return;
     throw_new(thread, "java/lang/NoClassDefFoundError", "Could not initialize class " + klass.java_name(),
-              Handle(thread, klass.initialization_error ? load(thread, *klass.initialization_error) : nullptr));
+              cause_of_failure(thread, klass));
   }
 
   if (init_log.enabled(support::Level::info)) init_log.info("Initializing {}", klass.java_name());

@@ -16,6 +16,7 @@ std::vector<classfile::NameAndType> injected_fields(std::string_view class_name)
       {"java/lang/ClassLoader", {"vmloader", kPointer}},
       {"java/lang/ClassLoader", {"vmretained", kObject}},
       {"java/lang/Module", {"vmmodule", kPointer}},
+      {"java/lang/invoke/CallSite", {"vmsubject", kPointer}},
       {"java/lang/invoke/MemberName", {"vmtarget", kPointer}},
       {"java/lang/invoke/ResolvedMethodName", {"vmtarget", kPointer}},
       {"jdk/internal/vm/Continuation", {"vmfiber", kPointer}},

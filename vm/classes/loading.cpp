@@ -63,7 +63,7 @@ Class* find_array_class(Thread& thread, Loader& loader, std::string_view name) {
 
 Class& create_array_class(Thread& thread, Class& component) {
   Class& object = object_class.loaded(thread);
-  Class::Owner owner = Class::allocate(object.vtable_size, component.is_permanent());
+  Class::Owner owner = new_class(thread, *component.loader, nullptr, object.vtable_size, component.is_permanent());
   Class& klass = *owner;
   klass.is_tied_to_loader = component.is_tied_to_loader;
   klass.kind = component.is_primitive() ? gc::ShapeKind::primitive_array : gc::ShapeKind::reference_array;

@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include "support/fatal.h"
+#include <new>
 
 namespace vm {
 namespace {
@@ -12,7 +12,7 @@ void* map_below_2_gib(std::size_t size) {
   // All of it will soon be used, and the kernel supplies pages faster together than fault by fault.
   void* memory =
       mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT | MAP_POPULATE, -1, 0);
-  if (memory == MAP_FAILED) support::fatal("there is no more room for classes below 2 GiB");
+  if (memory == MAP_FAILED) throw std::bad_alloc();
   return memory;
 }
 

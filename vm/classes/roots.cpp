@@ -17,7 +17,18 @@ gc::RootSet& weak_class_roots() {
   return roots;
 }
 
+gc::RootSet& watching_roots() {
+  static auto& roots = *new gc::RootSet(heap(), gc::Strength::final_or_phantom);
+  return roots;
+}
+
 }  // namespace
+
+WeakRoot weak_root(Thread& thread, Object* object) {
+  return WeakRoot(watching_roots().add(thread, address_of(object)));
+}
+
+void RemoveWeakRoot::operator()(gc::Slot* root) const { watching_roots().remove_weak(root); }
 
 Roots::~Roots() {
   for (gc::Slot* slot : weak_slots_) weak_class_roots().remove_weak(slot);

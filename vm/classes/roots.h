@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "gc/address.h"
@@ -30,5 +31,12 @@ private:
 
 /// A strong root that lasts for ever.
 gc::Slot* add_permanent_root(Thread& thread, Object* object);
+
+/// A root that keeps nothing alive, and reads as null once its object is dead.
+struct RemoveWeakRoot {
+  void operator()(gc::Slot* root) const;
+};
+using WeakRoot = std::unique_ptr<gc::Slot, RemoveWeakRoot>;
+WeakRoot weak_root(Thread& thread, Object* object);
 
 }  // namespace vm

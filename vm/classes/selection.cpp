@@ -59,7 +59,7 @@ void build_vtable(Thread& thread, Class& klass) {
     }
     if (method.is(kFinal) || klass.is(kFinal)) method.dispatch_index = Method::kNoIndex;
   }
-  note_overridden(replaced);
+  note_overridden(thread, replaced);
 }
 
 void build_itables(Class& klass) {
@@ -179,6 +179,11 @@ void check_implements(Thread& thread, const Class& receiver, const Class& interf
   if (!receiver.is_subtype_of(interface))
     throw_formatted(thread, kIncompatible, "Class {} does not implement the requested interface {}",
                     receiver.java_name(), interface.java_name());
+}
+
+void throw_foreign_receiver(Thread& thread, const Class& receiver, const Class& interface) {
+  throw_formatted(thread, kIllegalAccess, "Receiver class {} must be the current class or a subtype of interface {}",
+                  receiver.java_name(), interface.java_name());
 }
 
 void throw_abstract_method(Thread& thread, const Class& receiver, const Method& resolved) {

@@ -33,6 +33,8 @@ std::vector<Method*> maximally_specific_methods(Class& klass, std::string_view n
 
 /// Throws IncompatibleClassChangeError unless the receiver of an interface call is what it should be.
 void check_implements(Thread& thread, const Class& receiver, const Class& interface);
+/// For an `invokespecial` in an interface that the receiver does not implement, which the verifier cannot rule out.
+[[noreturn]] void throw_foreign_receiver(Thread& thread, const Class& receiver, const Class& interface);
 
 /// Throws the AbstractMethodError of a call of `resolved` that found no code in `receiver`.
 [[noreturn]] void throw_abstract_method(Thread& thread, const Class& receiver, const Method& resolved);

@@ -4,11 +4,11 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "gc/root_set.h"
 #include "support/flag.h"
 #include "support/log.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/loading.h"
+#include "vm/execution/exceptions.h"
 #include "vm/interpreter/method_code.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/library.h"
@@ -24,6 +24,10 @@ using support::Bytes;
 support::Flag<Bytes> metaspace_size{
     "MetaspaceSize", Bytes{16 << 20},
     "Collect when the classes that could be unloaded have grown by this much, and doubled"};
+
+support::Flag<Bytes> max_metaspace_size{"MaxMetaspaceSize", Bytes{0},
+                                        "Throw OutOfMemoryError when classes would take more than this on HotSpot, the "
+                                        "boot loader's aside; 0 means no limit"};
 
 const support::Log unload_log{"class", "unload"};
 
@@ -48,6 +52,19 @@ std::size_t metadata_size(const Class& klass) {
   return size;
 }
 
+/// Roughly what HotSpot needs for a class, since limits are chosen for that. It maps most of the boot loader's from an
+/// archive, where they do not count.
+std::size_t charge_for(const Loader& loader, const classfile::ClassFile* file) {
+  constexpr std::size_t kBytesPerClass = 1024;
+  constexpr std::size_t kBytesPerPoolEntry = 12;
+  constexpr std::size_t kBytesPerMethod = 144;
+  if (!file || loader.is_boot()) return 0;
+  std::size_t size = kBytesPerClass + file->pool.size() * kBytesPerPoolEntry;
+  for (const classfile::MethodInfo& method : file->methods)
+    size += kBytesPerMethod + (method.code ? method.code->bytes.size() : 0);
+  return size;
+}
+
 struct Registry {
   std::mutex mutex;
   std::vector<Class*> permanent_classes;
@@ -55,6 +72,7 @@ struct Registry {
   std::vector<Loader*> loaders;
 
   ClassCounts counts;
+  std::size_t charged_bytes = 0;
   std::size_t mortal_bytes = 0;
   /// Of those, the ones defined since a collection was last asked for. They survive it whether they are used or not.
   std::size_t new_bytes = 0;
@@ -62,9 +80,6 @@ struct Registry {
   std::size_t surviving_bytes = 0;
 
   bool has_piled_up() const { return new_bytes >= std::max<std::size_t>(metaspace_size->count(), surviving_bytes); }
-
-  gc::RootSet pins{heap(), gc::Strength::strong};
-  gc::RootSet watches{heap(), gc::Strength::final_or_phantom};
 };
 
 Registry& registry() {
@@ -139,6 +154,7 @@ void register_class(Class::Owner owner) {
   const std::lock_guard lock(all.mutex);
   all.counts.loaded += klass.file != nullptr;
   all.counts.metadata_bytes += size;
+  all.charged_bytes += charge_for(*klass.loader, klass.file.get());
   if (klass.is_permanent()) return all.permanent_classes.push_back(&klass);
 
   all.mortal_classes.push_back(&klass);
@@ -161,6 +177,29 @@ void collect_if_classes_piled_up(Thread& thread) {
   heap().collect_for_metadata();
 }
 
+Class::Owner new_class(Thread& thread, const Loader& loader, const classfile::ClassFile* file,
+                       std::size_t vtable_capacity, bool is_permanent) {
+  const auto try_to_allocate = [&]() -> Class::Owner {
+    if (const std::size_t charge = max_metaspace_size->count() != 0 ? charge_for(loader, file) : 0; charge != 0) {
+      const std::lock_guard lock(registry().mutex);
+      if (registry().charged_bytes + charge > max_metaspace_size->count()) return nullptr;
+    }
+    try {
+      return Class::allocate(vtable_capacity, is_permanent);
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+  };
+  if (Class::Owner klass = try_to_allocate()) return klass;
+  // Other threads may take the room that a collection makes, so go on for as long as classes are dying.
+  for (std::uint64_t unloaded = UINT64_MAX; std::exchange(unloaded, class_counts().unloaded) != unloaded;) {
+    heap().collect_for_metadata();
+    heap().wait_for_full_collections(thread);
+    if (Class::Owner klass = try_to_allocate()) return klass;
+  }
+  throw_out_of_class_space(thread);
+}
+
 void unload_dead_classes() {
   Registry& all = registry();
   std::unique_lock lock(all.mutex);
@@ -170,6 +209,7 @@ void unload_dead_classes() {
     const std::size_t size = metadata_size(*klass);
     all.mortal_bytes -= size;
     all.counts.metadata_bytes -= size;
+    all.charged_bytes -= charge_for(*klass->loader, klass->file.get());
     all.counts.unloaded += klass->file != nullptr;
   }
   all.new_bytes = std::min(all.new_bytes, all.mortal_bytes);
@@ -191,20 +231,6 @@ void unload_dead_classes() {
   for (const Loader* loader : dead_loaders) forget_constraints(*loader);
   for (const Loader* loader : dead_loaders) delete loader;
 }
-
-gc::Slot* pin_class(Thread& thread, const Class& klass) {
-  return klass.is_permanent() ? nullptr : registry().pins.add(thread, address_of(mirror_of(thread, klass)));
-}
-
-void unpin_class(Thread& thread, gc::Slot* pin) {
-  if (pin) registry().pins.remove(thread, pin);
-}
-
-ClassWatch watch_class(Thread& thread, const Class& klass) {
-  return ClassWatch(registry().watches.add(thread, address_of(mirror_of(thread, klass))));
-}
-
-void EndWatch::operator()(gc::Slot* root) const { registry().watches.remove_weak(root); }
 
 ClassCounts class_counts() {
   const std::lock_guard lock(registry().mutex);

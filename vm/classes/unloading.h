@@ -9,7 +9,7 @@
 ///   a loader              retains each class that it has defined or been asked for
 ///   a class               retains its array class, its nest host, and whatever its constant pool has resolved to
 ///   a backtrace           holds the mirrors of its methods
-///   compiled code         has one class that retains all that it uses: see Compilation::keeper
+///   compiled code         holds all that it uses: see code_roots.h
 ///
 /// A mirror leads to its loader through Class.classLoader. The interpreter's profiles alone name classes without
 /// keeping them, so they are purged first.
@@ -42,20 +42,13 @@ void register_loader(Loader& loader);
 /// define classes faster than they are freed. A safepoint.
 void collect_if_classes_piled_up(Thread& thread);
 
+/// Memory for a class that `loader` defines from `file`, which is null for an array class. If there is none, or the
+/// class would pass -XX:MaxMetaspaceSize, it collects and then throws OutOfMemoryError.
+Class::Owner new_class(Thread& thread, const Loader& loader, const classfile::ClassFile* file,
+                       std::size_t vtable_capacity, bool is_permanent);
+
 /// Frees those whose objects have died. On a collector thread, after it has cleared the weak roots.
 void unload_dead_classes();
-
-/// Keeps a class loaded for C++ code that names it while no handle or frame of its own does. Something else must still
-/// keep it alive at the time. `thread` is running, or is the subject of a handshake. Neither is a safepoint.
-[[nodiscard]] gc::Slot* pin_class(Thread& thread, const Class& klass);
-void unpin_class(Thread& thread, gc::Slot* pin);
-
-/// A weak root for a class's mirror that may still be read when the class has gone.
-struct EndWatch {
-  void operator()(gc::Slot* root) const;
-};
-using ClassWatch = std::unique_ptr<gc::Slot, EndWatch>;
-ClassWatch watch_class(Thread& thread, const Class& klass);
 
 struct ClassCounts {
   std::uint64_t loaded = 0;  ///< ever, not counting arrays and primitives

@@ -4,12 +4,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <new>
 #include <utility>
 
-#include "support/fatal.h"
 #include "support/flag.h"
+#include "support/log.h"
 #include "support/os_memory.h"
 #include "vm/execution/entry.h"
 
@@ -20,22 +22,34 @@ namespace {
 constexpr std::size_t kCodeCapacity = std::size_t{1} << 30;
 constexpr std::size_t kSmallPagedCode = std::size_t{1} << 19;
 
+support::Flag<support::Bytes> code_cache_size{
+    "ReservedCodeCacheSize", support::Bytes{kCodeCapacity},
+    "Compile no more while machine code takes this much memory, or 1g if that is less"};
+
+const support::Log code_cache_log{"jit"};
+
 /// Relaxed is enough: it is set before any code runs, and so before anyone can ask for it.
 std::atomic<std::uintptr_t> code_start = 0;
 std::size_t code_mapped = 0;  ///< under the pool's lock
 
+[[noreturn]] void refuse_code(std::string_view reason) {
+  static bool has_warned = false;  // under the pool's lock
+  if (!std::exchange(has_warned, true)) code_cache_log.warning("Some methods will not be compiled, because {}", reason);
+  throw std::bad_alloc();
+}
+
 void* map_code(std::size_t size) {
-  if (code_mapped == 0) {
+  if (code_start.load(std::memory_order_relaxed) == 0) {
     void* memory = mmap(nullptr, kCodeCapacity, PROT_READ | PROT_WRITE | PROT_EXEC,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
-      support::give_up("cannot reserve memory for compiled code. Try -Xint, or a higher ulimit");
+    if (memory == MAP_FAILED) refuse_code("the system refuses memory for code. Is a ulimit too low?");
     // Huge pages spare the TLB, but a short program should not pay for one.
     support::prefer_huge_pages(static_cast<std::byte*>(memory) + kSmallPagedCode,
                                support::Bytes{kCodeCapacity - kSmallPagedCode});
     code_start.store(to_word(memory), std::memory_order_relaxed);
   }
-  if (size > kCodeCapacity - code_mapped) support::fatal("the code cache is full");
+  if (code_mapped + size > std::min<std::size_t>(code_cache_size->count(), kCodeCapacity))
+    refuse_code("the code cache is full: see -XX:ReservedCodeCacheSize");
   return from_word<void*>(code_start + std::exchange(code_mapped, code_mapped + size));
 }
 

@@ -10,7 +10,7 @@
 
 namespace vm {
 
-/// Writable and executable memory.
+/// Writable and executable memory. Taking from it throws std::bad_alloc when there is no more.
 support::BlockPool& code_cache();
 /// Takes no lock. Most return addresses lead into the VM itself.
 bool is_in_code_cache(std::uintptr_t address);

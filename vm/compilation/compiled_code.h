@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "support/function_ref.h"
 #include "vm/execution/stack_walk.h"
@@ -19,7 +20,9 @@ struct CompiledFrame {
 /// The code of one compilation. It keeps a frame pointer, and no reference in a register across a call.
 class CompiledCode {
 public:
-  explicit CompiledCode(const Class& keeper) : keeper_(keeper) {}
+  /// `keeper` is a weak root whose object each frame of the code must keep alive.
+  CompiledCode(gc::Slot& keeper, std::vector<gc::Slot*> locked_constants)
+      : keeper_(keeper), locked_constants_(std::move(locked_constants)) {}
   CompiledCode(const CompiledCode&) = delete;
   /// Frees the instructions.
   virtual ~CompiledCode();
@@ -30,16 +33,21 @@ public:
   void set_name(std::string name);
   const std::string& name() const { return name_; }
   std::uintptr_t start() const { return to_word(instructions_.data()); }
-  /// The class that a frame of this code must keep alive.
-  const Class& keeper() const { return keeper_; }
+  gc::Slot& keeper() const { return keeper_; }
+  /// The roots of the objects that the code locks without having them in its frame.
+  std::span<gc::Slot* const> locked_constants() const { return locked_constants_; }
 
   /// The method and those inlined at this call, innermost first. Stops, and returns false, when `visit` does.
   virtual bool for_each_activation(const CompiledFrame& frame, support::FunctionRef<bool(Activation)> visit) const = 0;
   /// The frame's live, non-null references, once each. Pointers derived from one follow when `visit` changes it.
   virtual void visit_roots(const CompiledFrame& frame, support::FunctionRef<void(gc::Address&)> visit) const = 0;
 
+  /// Null unless the code tests Thread::has_faulted after each access outside the heap, so that one may be skipped.
+  std::size_t (*measure_instruction)(const std::uint8_t* instruction) = nullptr;
+
 private:
-  const Class& keeper_;
+  gc::Slot& keeper_;
+  const std::vector<gc::Slot*> locked_constants_;
   std::string name_;
   std::span<std::byte> block_;
   std::span<std::byte> instructions_;

@@ -7,15 +7,17 @@
 #include <optional>
 #include <string>
 
-#include "vm/classes/unloading.h"
 #include "vm/compilation/assumptions.h"
+#include "vm/compilation/code_roots.h"
 #include "vm/compilation/compiled_code.h"
 #include "vm/interpreter/method_code.h"
 
 namespace vm {
 
-/// One attempt to compile a method. It lasts as long as the method, since discarded code may still have frames.
+/// One attempt to compile a method. It lasts until the code has been discarded and has no frames.
 struct Compilation {
+  ~Compilation();
+
   MethodCode& code;
   /// If set, the code is a LoopEntry that starts at this instruction; otherwise it is an Entry.
   std::optional<std::uint32_t> loop;
@@ -27,17 +29,20 @@ struct Compilation {
   /// The class that retains all that the code uses. It starts as the method's own. So that the code may inline a class
   /// that can die sooner, the compiler makes that one the keeper; the code then begins by checking that it is alive.
   Class* keeper = code.method.holder;
-  ClassWatch keeper_root;
+  WeakRoot keeper_root;
+  CodeRoots roots;
   Assumptions assumptions;
 
   // The compiler sets these four.
   std::unique_ptr<CompiledCode> machine_code;
-  void* entry = nullptr;  ///< stays null if the method is too large
+  void* entry = nullptr;  ///< stays null if the method is too large, or the code cache full
   std::size_t node_count = 0;
   std::size_t code_size = 0;
 
   /// The code is discarded when this reaches zero. Under its History's mutex.
   std::int64_t deoptimizations_left = 1;
+  /// Frames that have handed their work back to the interpreter. They need no roots, but will return into the code.
+  std::atomic<std::int64_t> husks = 0;
 
   /// "java.lang.String::indexOf", with " @ bci" for a loop.
   std::string name() const;
@@ -59,7 +64,7 @@ enum class DeoptReason : std::uint8_t {
   exception,      ///< the first exception to reach a handler
   hoisted_check,  ///< a check failed before its loop, where it might never have failed inside
   stress,
-  new_override,  ///< see assumptions.h. No frame is handed back, but the code must go at once
+  fallen_assumption,  ///< see assumptions.h. The code must go at once
 };
 
 }  // namespace vm

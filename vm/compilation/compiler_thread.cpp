@@ -14,9 +14,9 @@
 #include "support/files.h"
 #include "support/log.h"
 #include "support/os_cpu.h"
-#include "vm/classes/unloading.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"
+#include "vm/objects/mirrors.h"
 #include "vm/threads/thread.h"
 
 namespace vm {
@@ -32,7 +32,7 @@ constexpr Milliseconds kPatience{100};
 
 struct Request {
   MethodCode* code;
-  gc::Slot* pin;
+  WeakRoot mirror;  ///< of the method's class, unless that is permanent
   std::optional<std::uint32_t> loop;
   Clock::time_point time;
   std::int64_t heat;
@@ -56,98 +56,116 @@ Compiler* load_compiler() {
   return nullptr;
 }
 
-class CompilerThread {
+class RequestQueue {
 public:
-  CompilerThread() {
-    std::thread([this] { run(); }).detach();
-  }
-
-  /// The caller is stopped.
-  void submit(Request request) {
-    std::unique_lock lock(mutex_);
-    queue_.push_back(request);
+  void add(Request request) {
+    const std::lock_guard lock(mutex_);
+    requests_.push_back(std::move(request));
     changed_.notify_all();
-    if (request.is_done) changed_.wait(lock, [&] { return *request.is_done; });
   }
 
-private:
-  Request take_most_urgent() {
+  void wait_for_request() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !queue_.empty(); });
-    const auto best =
-        std::ranges::max_element(queue_, {}, [now = Clock::now()](const Request& each) { return each.urgency(now); });
-    const Request request = *best;
-    queue_.erase(best);
+    changed_.wait(lock, [&] { return !requests_.empty(); });
+  }
+
+  /// Leaves a handle that keeps the method's class loaded. Empty if that has died.
+  std::optional<Request> take_most_urgent(Thread& thread) {
+    const std::lock_guard lock(mutex_);
+    const auto best = std::ranges::max_element(requests_, {},
+                                               [now = Clock::now()](const Request& each) { return each.urgency(now); });
+    if (best == requests_.end()) return std::nullopt;
+    Request request = std::move(*best);
+    requests_.erase(best);
+    if (request.mirror && !Handle(thread, load(thread, *request.mirror))) return std::nullopt;
     return request;
   }
 
-  [[noreturn]] void run() {
-    pthread_setname_np(pthread_self(), "Compiler");
-    Compiler* compiler = load_compiler();
-    Thread& thread = Thread::attach("Compiler");
-    const Stopped stopped(thread);
-    for (;;) {
-      const Request request = take_most_urgent();
-      if (request.has_gone_cold()) {
-        withdraw_request(*request.code, request.loop.has_value());
-      } else if (compiler) {
-        compile(thread, *compiler, request);
-      }
-      if (request.pin) {
-        const Running running(thread);
-        unpin_class(thread, request.pin);
-      }
-      support::publish_compiler_cpu_time();
-      if (!request.is_done) continue;
-      const std::lock_guard lock(mutex_);
-      *request.is_done = true;
-      changed_.notify_all();
-    }
+  void drop_dead() {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(requests_, [](const Request& each) { return each.mirror && gc::is_null(*each.mirror); });
   }
 
-  static void compile(Thread& thread, Compiler& compiler, const Request& request) {
-    const Clock::time_point start = Clock::now();
-    Compilation& compilation = plan_compilation(*request.code, request.loop);
-    const Running running(thread);
-    const HandleScope scope(thread);
-    try {
-      compiler.compile(thread, compilation);
-    } catch (const Thrown&) {
-      take_exception(thread);  // the heap has no room to retain the code's constants
-      return withdraw_request(*request.code, request.loop.has_value());
-    }
-    if (compilation.machine_code) compilation.machine_code->set_name(compilation.name());
-    if (*print_compilation) {
-      print_event(compilation.name(), compilation.entry
-                                          ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation.node_count,
-                                                        compilation.code_size, compilation.entry,
-                                                        Milliseconds(Clock::now() - start).count())
-                                          : "too large");
-    }
-    if (!compilation.assumptions.commit(compilation, [&] { install(compilation); }))
-      withdraw_request(*request.code, request.loop.has_value());
+  void report_done(bool& is_done) {
+    const std::lock_guard lock(mutex_);
+    is_done = true;
+    changed_.notify_all();
   }
 
+  void wait_until_done(const bool& is_done) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return is_done; });
+  }
+
+private:
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<Request> queue_;
+  std::vector<Request> requests_;
 };
+
+RequestQueue& request_queue = *new RequestQueue;  // never destroyed: its thread runs until the process ends
+
+void compile(Thread& thread, Compiler& compiler, const Request& request) {
+  const Clock::time_point start = Clock::now();
+  std::unique_ptr<Compilation> compilation = plan_compilation(*request.code, request.loop);
+  try {
+    compiler.compile(thread, *compilation);
+  } catch (const Thrown&) {
+    take_exception(thread);  // the heap has no room to retain the code's constants
+    return withdraw_request(*request.code, request.loop.has_value());
+  }
+  if (compilation->machine_code) compilation->machine_code->set_name(compilation->name());
+  if (*print_compilation) {
+    print_event(compilation->name(), compilation->entry
+                                         ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation->node_count,
+                                                       compilation->code_size, compilation->entry,
+                                                       Milliseconds(Clock::now() - start).count())
+                                         : "too large");
+  }
+  install(thread, std::move(compilation));
+}
+
+[[noreturn]] void serve_requests() {
+  pthread_setname_np(pthread_self(), "Compiler");
+  Compiler* compiler = load_compiler();
+  Thread& thread = Thread::attach("Compiler");
+  for (;;) {
+    {
+      const Stopped stopped(thread);
+      request_queue.wait_for_request();
+    }
+    const HandleScope scope(thread);
+    const std::optional<Request> request = request_queue.take_most_urgent(thread);
+    if (!request) continue;
+    if (request->has_gone_cold()) {
+      withdraw_request(*request->code, request->loop.has_value());
+    } else if (compiler) {
+      compile(thread, *compiler, *request);
+    }
+    support::publish_compiler_cpu_time();
+    if (request->is_done) request_queue.report_done(*request->is_done);
+  }
+}
 
 }  // namespace
 
 void request_compilation(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop) {
-  gc::Slot* pin = pin_class(thread, *code.method.holder);
+  const Class& holder = *code.method.holder;
+  WeakRoot mirror = holder.is_permanent() ? nullptr : weak_root(thread, mirror_of(thread, holder));
+  const Stopped stopped(thread);
   try {
-    const Stopped stopped(thread);
-    static CompilerThread& compiler_thread = *new CompilerThread;  // never destroyed: it runs until the process ends
-    bool is_done = false;
-    compiler_thread.submit({&code, pin, loop, Clock::now(), demand_for(code), *compile_eagerly ? &is_done : nullptr});
+    [[maybe_unused]] static const bool has_started = (std::thread(serve_requests).detach(), true);
   } catch (const std::system_error&) {
     // The program has used up the system's threads. A later request tries again.
-    withdraw_request(code, loop.has_value());
-    unpin_class(thread, pin);
+    return withdraw_request(code, loop.has_value());
   }
+  bool is_done = false;
+  request_queue.add(
+      {&code, std::move(mirror), loop, Clock::now(), demand_for(code), *compile_eagerly ? &is_done : nullptr});
+  if (*compile_eagerly) request_queue.wait_until_done(is_done);
 }
+
+void drop_requests_of_dead_classes() { request_queue.drop_dead(); }
 
 void print_event(std::string_view method, std::string_view event) {
   // Not fmt::print, which throws if the output is a full disk or a closed pipe.

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "vm/baseline/baseline.h"
+#include "vm/threads/safepoints.h"
 
 namespace vm {
 namespace {
@@ -19,7 +21,24 @@ std::int64_t deoptimizations_to_tolerate(int discards) {
   return std::int64_t{1} << std::clamp(2 * (discards - 1), 0, 12);
 }
 
+/// Taken after a History's mutex.
+std::mutex discarded_mutex;
+auto& discarded = *new std::set<Compilation*>;
+
+/// Under the History's mutex.
+void count_discard(MethodCode& code, History& history) {
+  ++history.discards;
+  history.spent_heat = demand_for(code);
+  history.run_start = iterations_seen(code);
+}
+
 }  // namespace
+
+Compilation::~Compilation() {
+  assumptions.stop_watching();
+  const std::lock_guard lock(discarded_mutex);
+  discarded.erase(this);
+}
 
 History& History::of(MethodCode& code) {
   // Acquire pairs with the release half of the exchange below.
@@ -46,11 +65,11 @@ void withdraw_request(MethodCode& code, bool for_loop) {
   (for_loop ? history.is_loop_requested : history.is_method_requested) = false;
 }
 
-Compilation& plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop) {
+std::unique_ptr<Compilation> plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop) {
   History& history = History::of(code);
   const std::lock_guard lock(history.mutex);
   // Loop code goes at its first deoptimisation: each return to it would leave one more dead frame on the stack.
-  return *history.compilations.emplace_back(
+  return std::unique_ptr<Compilation>(
       new Compilation{.code = code,
                       .loop = loop,
                       .may_speculate = history.discards < kMaxSpeculativeDiscards,
@@ -58,34 +77,60 @@ Compilation& plan_compilation(MethodCode& code, std::optional<std::uint32_t> loo
                       .deoptimizations_left = loop ? 1 : deoptimizations_to_tolerate(history.discards)});
 }
 
-void install(Compilation& compilation) {
-  History& history = History::of(compilation.code);
+void install(Thread& thread, std::unique_ptr<Compilation> compilation) {
+  Compilation& made = *compilation;
+  History& history = History::of(made.code);
+  const auto put_to_use = [&] {
+    const std::lock_guard lock(history.mutex);
+    history.compilations.push_back(std::move(compilation));
+    if (made.loop) {
+      history.loops.push_back(&made);
+      history.is_loop_requested = false;
+    } else {
+      history.node_count = made.node_count;
+      // Release publishes the code and its stack maps to callers, who load the entry.
+      made.code.method.entry.store(reinterpret_cast<Entry>(made.entry), std::memory_order_release);
+    }
+  };
+  if (made.entry && made.assumptions.commit(thread, made, put_to_use)) return;
+
+  made.roots.let_go(thread);
   const std::lock_guard lock(history.mutex);
-  if (!compilation.entry) {
-    history.is_too_large = true;
-  } else if (compilation.loop) {
-    history.loops.push_back(&compilation);
-    history.is_loop_requested = false;
-  } else {
-    history.node_count = compilation.node_count;
-    // Release publishes the code and its stack maps to callers, who load the entry.
-    compilation.code.method.entry.store(reinterpret_cast<Entry>(compilation.entry), std::memory_order_release);
+  history.is_too_large |= !made.entry;
+  (made.loop ? history.is_loop_requested : history.is_method_requested) = false;
+  count_discard(made.code, history);  // or a call site that never rests would be bet on for ever
+}
+
+void free_discarded_code() {
+  std::vector<Compilation*> unused;
+  {
+    const std::lock_guard lock(discarded_mutex);
+    for (Compilation* each : discarded)
+      if (gc::is_null(each->roots.array()) && each->husks == 0) unused.push_back(each);
+  }
+  if (unused.empty()) return;
+  handshake_all([](Thread&) {});  // the last husk may still be returning
+  for (const Compilation* each : unused) {
+    History& history = History::of(each->code);
+    std::unique_ptr<Compilation> freed;  // after the mutex, since that takes the assumptions'
+    const std::lock_guard lock(history.mutex);
+    const auto owner = std::ranges::find(history.compilations, each, &std::unique_ptr<Compilation>::get);
+    freed = std::move(*owner);
+    history.compilations.erase(owner);
   }
 }
 
-bool on_deoptimization(Compilation& compilation, DeoptReason reason) {
+bool on_deoptimization(Thread& thread, Compilation& compilation, DeoptReason reason) {
   if (reason == DeoptReason::stress && !compilation.loop) return false;
   // Under the mutex, so that whoever finds the code discarded also finds it out of use.
   History& history = History::of(compilation.code);
   const std::lock_guard lock(history.mutex);
   std::int64_t& left = compilation.deoptimizations_left;
   if (left == 0) return false;
-  left = reason == DeoptReason::new_override ? 0 : left - 1;
+  left = reason == DeoptReason::fallen_assumption ? 0 : left - 1;
   if (left > 0) return false;
 
-  ++history.discards;
-  history.spent_heat = demand_for(compilation.code);
-  history.run_start = iterations_seen(compilation.code);
+  count_discard(compilation.code, history);
   history.hoisted_check_failed |= reason == DeoptReason::hoisted_check;
   if (compilation.loop) {
     std::erase(history.loops, &compilation);
@@ -93,6 +138,9 @@ bool on_deoptimization(Compilation& compilation, DeoptReason reason) {
     compilation.code.method.entry.store(unoptimized_entry(compilation.code), std::memory_order_release);
     history.is_method_requested = false;
   }
+  compilation.roots.let_go(thread);
+  const std::lock_guard discarded_lock(discarded_mutex);
+  discarded.insert(&compilation);
   return true;
 }
 

@@ -39,7 +39,8 @@ struct MethodCode::History {
   std::int64_t run_calls = 0;
   std::int64_t run_start = 0;
 
-  /// Last, so that they stop watching their assumptions while the rest is still there.
+  /// Those that are in use or may have frames. Last, so that they stop watching their assumptions while the rest is
+  /// still there.
   std::vector<std::unique_ptr<Compilation>> compilations;
 };
 
@@ -54,11 +55,13 @@ inline std::int64_t demand_for(MethodCode& code) { return heat_of(code) - code.i
 /// The method may be requested again if it keeps running.
 void withdraw_request(MethodCode& code, bool for_loop);
 /// A compilation that is as bold as the method's past allows.
-Compilation& plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop);
-/// Puts finished code to use.
-void install(Compilation& compilation);
+std::unique_ptr<Compilation> plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop);
+/// Puts finished code to use, unless there is none or one of its assumptions has fallen meanwhile.
+void install(Thread& thread, std::unique_ptr<Compilation> compilation);
 /// Compiled code is handing a frame back to the interpreter. Says whether it is discarded for that. Not a safepoint.
-bool on_deoptimization(Compilation& compilation, DeoptReason reason);
+bool on_deoptimization(Thread& thread, Compilation& compilation, DeoptReason reason);
+/// Frees the discarded code that has no frames. On a collector thread, after it has cleared the weak roots.
+void free_discarded_code();
 
 /// After this many discards a method keeps its code, and gets no more for its loops.
 inline constexpr int kMaxDiscards = 100;

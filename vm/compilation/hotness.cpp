@@ -44,9 +44,13 @@ void consider_baseline(Thread& thread, MethodCode& code) {
     compile_baseline(thread, code);
 }
 
+bool may_optimize(const MethodCode& code, const History& history) {
+  return is_enabled && code.top_tier == Tier::optimizer && !history.is_too_large;
+}
+
 bool deserves_compilation(MethodCode& code, History& history) {
   if (!is_enabled) history.spent_heat = demand_for(code);
-  if (!is_enabled || history.is_too_large || history.is_method_requested) return false;
+  if (!may_optimize(code, history) || history.is_method_requested) return false;
   // Discarded code was hot already, so the profile only needs time to catch up.
   return demand_for(code) - history.spent_heat >= threshold() / (history.discards == 0 ? 1 : 4);
 }
@@ -99,7 +103,7 @@ LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index) {
     for (const Compilation* compiled : history.loops)
       if (compiled->loop == index) return reinterpret_cast<LoopEntry>(compiled->entry);
 
-    if (!is_enabled || history.is_too_large || history.is_loop_requested || history.discards >= kMaxDiscards ||
+    if (!may_optimize(code, history) || history.is_loop_requested || history.discards >= kMaxDiscards ||
         !is_stuck_in_loop(code, history))
       return nullptr;
     history.is_loop_requested = true;

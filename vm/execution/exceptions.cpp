@@ -18,10 +18,36 @@ namespace {
 LibraryClass stack_overflow_error{"java/lang/StackOverflowError"};
 LibraryClass out_of_memory_error{"java/lang/OutOfMemoryError"};
 
-/// Each but the last has room for a stack trace and is thrown once. The last has none, and serves from then on.
-std::array<gc::Slot*, 8> out_of_memory_errors;
-std::atomic<std::size_t> out_of_memory_count = 0;
-constexpr std::int32_t kPreallocatedDepth = 32;
+/// OutOfMemoryErrors with one message. Each but the last has room for a stack trace and is thrown once. The last has
+/// none, and serves from then on.
+class SpareErrors {
+public:
+  bool is_ready() const { return roots_.back() != nullptr; }
+
+  void fill(Thread& thread, std::string_view text) {
+    constexpr std::int32_t kDepth = 32;
+    const Handle message = new_string(thread, text);
+    for (gc::Slot*& root : roots_) {
+      const Handle error = new_instance(thread, out_of_memory_error.initialized(thread));
+      detail_message.set(thread, error, message);
+      reserve_backtrace(thread, error, &root == &roots_.back() ? 0 : kDepth);
+      root = add_permanent_root(thread, *error);
+    }
+  }
+
+  [[noreturn]] void throw_next(Thread& thread) {
+    Object* error = load(thread, *roots_[std::min(thrown_++, roots_.size() - 1)]);
+    refill_backtrace(thread, error);
+    throw_object(thread, error);
+  }
+
+private:
+  std::array<gc::Slot*, 8> roots_{};
+  std::atomic<std::size_t> thrown_ = 0;
+};
+
+SpareErrors heap_errors;
+SpareErrors class_space_errors;
 
 }  // namespace
 
@@ -47,7 +73,7 @@ Handle new_throwable(Thread& thread, Class& klass, std::optional<std::string_vie
 }
 
 void throw_new(Thread& thread, std::string_view class_name, std::optional<std::string_view> message, Handle cause) {
-  if (!thread.java_thread && !out_of_memory_errors.back())
+  if (!thread.java_thread && !heap_errors.is_ready())
     support::fatal("{} early in the boot: {}", class_name, message.value_or(""));
   thread.pending_exception = nullptr;
   throw_object(thread, new_throwable(thread, LibraryClass(class_name).loaded(thread), message, cause));
@@ -88,18 +114,20 @@ void check_stack_depth(Thread& thread) {
 }
 
 void throw_stack_overflow(Thread& thread) {
-  if (!out_of_memory_errors.back()) support::fatal("the stack overflowed during the boot");
+  if (!heap_errors.is_ready()) support::fatal("the stack overflowed during the boot");
   const Handle error = new_instance(thread, stack_overflow_error.loaded(thread));
   fill_in_backtrace(thread, error);
   throw_object(thread, error);
 }
 
 void throw_out_of_memory(Thread& thread) {
-  if (!out_of_memory_errors.back()) support::fatal("the heap is too small to boot the class library: raise -Xmx");
-  const std::size_t index = std::min(out_of_memory_count++, out_of_memory_errors.size() - 1);
-  Object* error = load(thread, *out_of_memory_errors[index]);
-  refill_backtrace(thread, error);
-  throw_object(thread, error);
+  if (!heap_errors.is_ready()) support::fatal("the heap is too small to boot the class library: raise -Xmx");
+  heap_errors.throw_next(thread);
+}
+
+void throw_out_of_class_space(Thread& thread) {
+  if (!class_space_errors.is_ready()) support::give_up("the system refuses memory for classes. Is a ulimit too low?");
+  class_space_errors.throw_next(thread);
 }
 
 void preallocate_errors(Thread& thread) {
@@ -109,13 +137,8 @@ void preallocate_errors(Thread& thread) {
                                       "java/lang/ClassCastException", "java/lang/ExceptionInInitializerError"})
     LibraryClass(name).initialized(thread);
 
-  const Handle message = new_string(thread, "Java heap space");
-  for (gc::Slot*& root : out_of_memory_errors) {
-    const Handle error = new_instance(thread, out_of_memory_error.initialized(thread));
-    detail_message.set(thread, error, message);
-    reserve_backtrace(thread, error, &root == &out_of_memory_errors.back() ? 0 : kPreallocatedDepth);
-    root = add_permanent_root(thread, *error);
-  }
+  heap_errors.fill(thread, "Java heap space");
+  class_space_errors.fill(thread, "Metaspace");
 }
 
 }  // namespace vm

@@ -47,9 +47,10 @@ Handle take_exception(Thread& thread);
 [[noreturn]] void throw_class_cast(Thread& thread, const Class& from, const Class& to);
 [[noreturn]] void throw_array_store(Thread& thread, const Class& value);
 
-/// These two run no Java code, and the second allocates nothing.
+/// These run no Java code, and only the first allocates.
 [[noreturn]] void throw_stack_overflow(Thread& thread);
 [[noreturn]] void throw_out_of_memory(Thread& thread);
+[[noreturn]] void throw_out_of_class_space(Thread& thread);
 void preallocate_errors(Thread& thread);
 
 /// For recursion with no Java frame in between, which would check. It may use half of the stack's reserve.

@@ -7,6 +7,7 @@
 #include "vm/execution/native_entry.h"
 #include "vm/execution/shortcuts.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/lock_list.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -37,12 +38,14 @@ Word call_abstract(Thread* thread, Word a0, Word /*a1*/, Word /*a2*/, Word /*a3*
   });
 }
 
-bool translate(Thread& thread, Method& method, void* frame_pointer) {
+/// Null if an exception is pending.
+Entry translate(Thread& thread, Method& method, void* frame_pointer) {
   return VmCall(thread, frame_pointer).run([&] {
-    MethodCode::of(thread, method);
+    const bool lists_locks = MethodCode::of(thread, method).top_tier == Tier::interpreter;
+    const Entry entry = lists_locks ? interpret_with_lock_list : interpret;
     Entry untouched = first_call;
-    method.entry.compare_exchange_strong(untouched, interpret);  // unless it has been compiled meanwhile
-    return true;
+    method.entry.compare_exchange_strong(untouched, entry);  // unless it has been compiled meanwhile
+    return entry;
   });
 }
 
@@ -61,8 +64,9 @@ Word first_call(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* meth
 }
 
 Word run_bytecode(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
-  if (!translate(*thread, *method, __builtin_frame_address(0))) return 0;
-  [[clang::musttail]] return interpret(thread, a0, a1, a2, a3, method);
+  const Entry entry = translate(*thread, *method, __builtin_frame_address(0));
+  if (!entry) return 0;
+  [[clang::musttail]] return entry(thread, a0, a1, a2, a3, method);
 }
 
 }  // namespace vm

@@ -7,6 +7,7 @@
 #include "vm/classes/loader.h"
 #include "vm/execution/first_call.h"
 #include "vm/execution/native_entry.h"
+#include "vm/objects/allocation.h"
 
 namespace vm {
 namespace {
@@ -97,7 +98,8 @@ std::int64_t hash_latin1(Thread& /*thread*/, std::uint32_t hash, Array* bytes, s
 /// elements left to compare.
 std::int64_t find_mismatch(Thread& /*thread*/, Word a, Word a_offset, Word b, Word b_offset, std::int32_t count,
                            std::int32_t shift) {
-  if (count < 0 || count > kMaxShortcutLength) return kDeclined;
+  // Memory outside the heap may fault, and only Unsafe recovers from that.
+  if (a == 0 || b == 0 || count < 0 || count > kMaxShortcutLength) return kDeclined;
   const std::size_t size = std::size_t(count) << shift;
   const std::size_t index =
       first_difference(from_word<std::uint8_t*>(a + a_offset), from_word<std::uint8_t*>(b + b_offset), size);
@@ -108,6 +110,11 @@ double square_root(Thread& /*thread*/, double value) { return std::sqrt(value); 
 
 /// The library makes each of these a full fence.
 void acquire_and_release(Thread& /*thread*/) { std::atomic_thread_fence(std::memory_order_acq_rel); }
+
+Word construct_object(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
+  if (!from_word<Object*>(a0)->klass().has_finalizer) return 0;
+  [[clang::musttail]] return native_entry<register_finalizer>(thread, a0, a1, a2, a3, method);
+}
 
 struct Shortcut {
   std::string_view holder, name, descriptor;
@@ -131,7 +138,10 @@ constexpr Shortcut kShortcuts[] = {
 
 }  // namespace
 
+bool is_object_constructor(const Method& method) { return !method.holder->super && method.is_constructor(); }
+
 Entry find_shortcut(const Method& method) {
+  if (is_object_constructor(method)) return construct_object;
   for (const Shortcut& each : kShortcuts)
     if (each.name == method.name && each.holder == method.holder->name && each.descriptor == method.descriptor)
       return method.holder->loader->is_boot() ? each.entry : nullptr;

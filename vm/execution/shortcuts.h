@@ -10,4 +10,7 @@ namespace vm {
 /// Null for most methods. A shortcut leaves to the bytecode whatever would throw, or delay a safepoint.
 Entry find_shortcut(const Method& method);
 
+/// It does nothing but register an object that has a finalizer, so the compilers test for that themselves.
+bool is_object_constructor(const Method& method);
+
 }  // namespace vm

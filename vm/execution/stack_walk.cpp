@@ -33,11 +33,13 @@ bool for_each_frame(Thread& thread, VisitRecord visit_record, VisitCompiled visi
 }
 
 template <class Visit>
-void for_each_live_reference(InterpretedFrame& frame, Visit visit) {
-  const auto visit_register = [&](classfile::Operand live) {
-    if (live.type == classfile::Type::reference) visit(live.reg);
-  };
+void for_each_reference(InterpretedFrame& frame, Visit visit) {
   const std::uint32_t index = frame.code->index_of(frame.step);
+  const classfile::HeldLocals& locals = frame.code->held_locals();
+  locals.for_each(index, visit);
+  const auto visit_register = [&](classfile::Operand live) {
+    if (live.type == classfile::Type::reference && !locals.holds(index, live.reg)) visit(live.reg);
+  };
   if (frame.needs_operands) {
     frame.code->liveness().for_each_live_before(index, visit_register);
   } else {
@@ -98,18 +100,19 @@ void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> vi
   thread.handles.for_each(visit_word);
 
   const gc::Slot* last_keeper = nullptr;
-  const auto keep = [&](const Class& klass) {
-    if (klass.keeper && std::exchange(last_keeper, klass.keeper) != klass.keeper) visit_keeper(*klass.keeper);
+  const auto keep = [&](gc::Slot* keeper) {
+    if (keeper && std::exchange(last_keeper, keeper) != keeper) visit_keeper(*keeper);
   };
   const auto visit_record = [&](Frame& record) {
-    if (record.method) keep(*record.method->holder);
+    if (record.method) keep(record.method->holder->keeper);
     if (record.kind != FrameKind::interpreted) return true;
     auto& frame = static_cast<InterpretedFrame&>(record);
-    for_each_live_reference(frame, [&](classfile::Register live) { visit_word(frame.registers()[live]); });
+    for_each_reference(frame, [&](classfile::Register live) { visit_word(frame.registers()[live]); });
     return true;
   };
   for_each_frame(thread, visit_record, [&](const CompiledCode& code, const CompiledFrame& frame) {
-    keep(code.keeper());
+    keep(&code.keeper());
+    for (gc::Slot* constant : code.locked_constants()) keep(constant);
     code.visit_roots(frame, visit);
     return true;
   });
@@ -133,7 +136,7 @@ std::vector<HeldLock> held_locks(Thread& active, Thread& stack) {
   const auto visit_record = [&](Frame& record) {
     if (record.kind == FrameKind::interpreted) {
       auto& frame = static_cast<InterpretedFrame&>(record);
-      for_each_live_reference(frame, [&](classfile::Register live) {
+      for_each_reference(frame, [&](classfile::Register live) {
         if (unlocks(*frame.method, live)) consider(from_word<Object*>(frame.registers()[live]), depth);
       });
     }
@@ -152,8 +155,12 @@ std::vector<HeldLock> held_locks(Thread& active, Thread& stack) {
       if (!method.is_hidden()) ++depth;
       return true;
     });
-    if (outermost_locker)
-      code.visit_roots(frame, [&](gc::Address& root) { consider(object_at(root), *outermost_locker); });
+    if (!outermost_locker) return true;
+    code.visit_roots(frame, [&](gc::Address& root) { consider(object_at(root), *outermost_locker); });
+    for (gc::Slot* root : code.locked_constants()) {
+      Object* constant = load(active, *root);
+      if (std::ranges::count(locks, constant, &HeldLock::object) == 0) consider(constant, *outermost_locker);
+    }
     return true;
   });
   return locks;

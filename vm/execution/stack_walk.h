@@ -29,8 +29,8 @@ std::optional<Activation> activation_of(const Frame& record);
 /// above its carrier's.
 void walk_stack(Thread& thread, support::FunctionRef<bool(Activation)> visit);
 
-/// Every live, non-null reference in a stack's frames and handles, once each; and the mirror roots of the classes that
-/// its frames need, unless those are permanent.
+/// Every non-null reference that a stack's frames and handles keep, once each; and the roots through which its frames
+/// keep their classes, unless those are permanent, their code, and the constants that they may have locked.
 void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
                      support::FunctionRef<void(gc::Slot&)> visit_keeper);
 /// The same for all that an OS thread holds: the stack that it is on, those that wait below that, and the thread's
@@ -43,7 +43,7 @@ struct HeldLock {
   std::size_t depth;  ///< how many activations that are not hidden lie above the one that locked it
 };
 /// The monitors that a stack's frames hold, innermost first. Nothing records them, so they are found among the frames'
-/// live references. That misses an uncontended lock on a constant in compiled code, and may name the wrong one of
+/// live references. That may name the wrong one of
 /// several methods that were inlined together. `active` is the stack that the OS thread is on.
 std::vector<HeldLock> held_locks(Thread& active, Thread& stack);
 

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "vm/baseline/baseline.h"
+#include "vm/classes/access.h"
 #include "vm/compilation/hotness.h"
+#include "vm/execution/scoped_values.h"
 #include "vm/interpreter/handlers.h"
 
 namespace vm {
@@ -89,6 +91,20 @@ Word catch_exception(Thread* thread, Step* step, Word* r) {
 
 void fail_on_null(Thread& thread, Step& /*step*/, Word* /*r*/) { throw_null_pointer(thread); }
 
+/// Replaces the pending exception. Not in_vm(), since a call that threw has taken its operands.
+[[gnu::noinline]] void raise_illegal_access(Thread& thread, InterpretedFrame& frame, Step* step,
+                                            const classfile::Handler& handler) {
+  frame.step = step;
+  try {
+    const HandleScope scope(thread);
+    const Handle original = take_exception(thread);
+    check_access(thread, *frame.method->holder, *frame.code->caught_class(handler));
+    throw_object(thread, original);  // a module has just exported the class
+  } catch (const Thrown&) {
+    // Still pending, for the next handler.
+  }
+}
+
 }  // namespace
 
 [[gnu::noinline]] Word attend_to_loop(Thread* thread, Step* head, Word* r) {
@@ -117,10 +133,18 @@ void fail_on_null(Thread& thread, Step& /*step*/, Word* /*r*/) { throw_null_poin
 Word unwind(Thread* thread, Step* step, Word* r) {
   note_event(step, kHasThrown);
   MethodCode& code = *InterpretedFrame::of(r).code;
-  const std::optional<std::uint32_t> handler =
-      code.find_handler(code.index_of(step), thread->pending_exception->klass());
-  if (!handler) return 0;
-  CONTINUE_AT(&code.steps[*handler]);
+  const classfile::Handler* handler = nullptr;
+  for (;;) {
+    handler = code.find_handler(code.index_of(step), thread->pending_exception->klass(), handler);
+    if (!handler) {
+      if (code.top_tier == Tier::baseline && binds_scoped_values(code.method))
+        unbind_scoped_values(*thread, InterpretedFrame::of(r));
+      return 0;
+    }
+    if (code.top_tier == Tier::optimizer || !code.is_forbidden(*handler)) break;
+    raise_illegal_access(*thread, InterpretedFrame::of(r), step, *handler);
+  }
+  CONTINUE_AT(&code.steps[handler->target]);
 }
 
 Word raise_null_pointer(Thread* thread, Step* step, Word* r) { CONTINUE_IN(slowly<fail_on_null>, step); }

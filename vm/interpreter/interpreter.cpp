@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "vm/compilation/hotness.h"
+#include "vm/execution/reserved_stack.h"
 #include "vm/interpreter/handlers.h"
 
 namespace vm {
@@ -31,18 +32,23 @@ InterpretedFrame& push_frame(Thread& thread, void* memory, void* frame_pointer, 
   return succeeded ? run_from(thread, first, r) : 0;
 }
 
-[[gnu::noinline]] Word overflow(Thread& thread, void* frame_pointer) {
-  return VmCall(thread, frame_pointer).run([&]() -> Word { throw_stack_overflow(thread); });
+/// False if the call may go on all the same.
+[[gnu::noinline]] bool overflows(Thread& thread, void* frame_pointer, const MethodCode& code) {
+  return !VmCall(thread, frame_pointer).run([&] {
+    if (!may_use_reserved_stack(thread, to_word(frame_pointer) - code.frame_size, &code.method))
+      throw_stack_overflow(thread);
+    return true;
+  });
 }
 
 }  // namespace
 
-// Not a tail call to overflow(), which walks the stack from this function's frame.
-[[clang::disable_tail_calls]] Word interpret(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
+Word interpret(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
   MethodCode& code = *method->code;
   void* frame_pointer = __builtin_frame_address(0);
-  if (to_word(frame_pointer) - code.frame_size < thread->stack_limit) [[unlikely]]
-    return overflow(*thread, frame_pointer);
+  if (to_word(frame_pointer) - code.frame_size < thread->stack_limit && overflows(*thread, frame_pointer, code))
+      [[unlikely]]
+    return 0;
 
   Step* first = code.steps.data();
   InterpretedFrame& frame = push_frame(*thread, alloca(code.frame_size), frame_pointer, code, first);

@@ -75,7 +75,9 @@ Word invoke_dynamic(Thread* thread, Step* step, Word* r) {
 Class& required_interface(const Step& step) { return *from_word<Class*>(operand_of(&step)); }
 
 void fail_interface_check(Thread& thread, Step& step, Word* r) {
-  check_implements(thread, object_in(r[step.a])->klass(), required_interface(step));
+  const bool is_special = InterpretedFrame::of(r).code->instruction_of(&step).op == Op::invoke_special;
+  (is_special ? throw_foreign_receiver : check_implements)(thread, object_in(r[step.a])->klass(),
+                                                           required_interface(step));
 }
 
 template <StepHandler Invoke>

@@ -1,5 +1,7 @@
 #include "vm/interpreter/linking.h"
 
+#include <algorithm>
+
 #include "classfile/finals.h"
 #include "vm/classes/constants.h"
 #include "vm/classes/initialization.h"
@@ -34,6 +36,7 @@ bool is_only_compared(MethodCode& code, const Step& step) {
   const std::uint32_t next = code.index_of(&step) + 1;
   const Op op = code.code.instructions[next].op;
   if (op != Op::branch && op != Op::branch_zero) return false;
+  if (std::ranges::count(code.code.locals, step.dst) != 0) return false;  // a local keeps its object
   bool is_used_later = false;
   code.liveness().for_each_live_across(next, [&](classfile::Operand live) { is_used_later |= live.reg == step.dst; });
   return !is_used_later;
@@ -77,7 +80,10 @@ void* link_call(Thread& thread, Class& caller, const Instruction& instruction, S
     return link_dynamic(thread, caller, step,
                         [&] { return link_polymorphic_call(thread, caller, resolved, member.descriptor); });
   Class& named = resolve_class(thread, caller, member.class_index);
-  if (instruction.op == Op::invoke_special) return &select_special(thread, caller, named, resolved);
+  if (instruction.op == Op::invoke_special) {
+    if (caller.is_interface() && !resolved.is_constructor()) step.operand = static_cast<std::int32_t>(caller.word());
+    return &select_special(thread, caller, named, resolved);
+  }
   if (resolved.dispatch_index != Method::kNoIndex)
     step.dispatch = resolved.holder->is_interface() ? Dispatch::itable : Dispatch::vtable;
   if (instruction.op == Op::invoke_interface && (step.dispatch != Dispatch::itable || &named != resolved.holder))

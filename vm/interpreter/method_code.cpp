@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "classfile/lock_balance.h"
 #include "vm/baseline/baseline.h"
 #include "vm/classes/access.h"
 #include "vm/classes/constants.h"
@@ -10,8 +11,10 @@
 #include "vm/classes/low_memory.h"
 #include "vm/compilation/history.h"
 #include "vm/compilation/hotness.h"
+#include "vm/execution/scoped_values.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/linking.h"
+#include "vm/interpreter/lock_list.h"
 
 namespace vm {
 namespace {
@@ -55,7 +58,11 @@ void prepare(MethodCode& owner, const Instruction& instruction, Step& step) {
     step.operand.store(static_cast<std::int32_t>(op == Op::switch_ ? instruction.index : instruction.constant),
                        kRelaxed);
   }
-  step.handler.store(instruction.names_pool_entry() ? link_and_run : handler_for(instruction, step), kRelaxed);
+  const bool lists_lock = owner.top_tier == Tier::interpreter && is_between(op, Op::monitor_enter, Op::monitor_exit);
+  step.handler.store(instruction.names_pool_entry() ? link_and_run
+                     : lists_lock                   ? lock_list_handler(op)
+                                                    : handler_for(instruction, step),
+                     kRelaxed);
 }
 
 std::span<Step> new_steps(std::size_t count) {
@@ -85,9 +92,18 @@ MethodCode::MethodCode(Method& method, classfile::RegisterCode lowered)
       code(std::move(lowered)),
       steps(new_steps(code.instructions.size())),
       frame_size(sizeof(InterpretedFrame) + std::max(code.register_count + 1, kRegisterArguments) * sizeof(Word)),
+      top_tier(find_top_tier()),
       calls_left(first_calls()),
       loops_left(first_iterations()) {
   for (std::size_t index = 0; index < steps.size(); ++index) prepare(*this, code.instructions[index], steps[index]);
+}
+
+Tier MethodCode::find_top_tier() const {
+  if (!classfile::has_balanced_locks(code)) return Tier::interpreter;
+  // The classes that handlers name were loaded when the method's own was linked.
+  const auto forbids = [&](const classfile::Handler& handler) { return is_forbidden(handler); };
+  const bool has_forbidden_handler = !method.holder->loader->is_boot() && std::ranges::any_of(code.handlers, forbids);
+  return has_forbidden_handler || binds_scoped_values(method) ? Tier::baseline : Tier::optimizer;
 }
 
 MethodCode::~MethodCode() {
@@ -124,12 +140,20 @@ MethodCode& MethodCode::of(Thread& thread, Method& method) {
     return method.code.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
   } catch (const classfile::Error& error) {
     throw_class_error(thread, error);
+  } catch (const std::bad_alloc&) {
+    throw_out_of_class_space(thread);
   }
 }
 
 const classfile::Liveness& MethodCode::liveness() {
   std::call_once(liveness_once_, [this] { liveness_ = std::make_unique<classfile::Liveness>(code); });
   return *liveness_;
+}
+
+const classfile::HeldLocals& MethodCode::held_locals() {
+  std::call_once(held_locals_once_,
+                 [this] { held_locals_ = std::make_unique<classfile::HeldLocals>(code, method.argument_types()); });
+  return *held_locals_;
 }
 
 Class* MethodCode::caught_class(const classfile::Handler& handler) const {
@@ -141,13 +165,27 @@ Class* MethodCode::caught_class(const classfile::Handler& handler) const {
   return loaded;
 }
 
-std::optional<std::uint32_t> MethodCode::find_handler(std::uint32_t index, const Class& thrown) const {
-  for (const classfile::Handler& handler : code.handlers) {
+bool MethodCode::is_forbidden(const classfile::Handler& handler) const {
+  return handler.catch_type != 0 && caught_class(handler) && !method.holder->resolved[handler.catch_type];
+}
+
+const classfile::Handler* MethodCode::find_handler(std::uint32_t index, const Class& thrown,
+                                                   const classfile::Handler* failed) const {
+  const auto covers_failed = [&](const classfile::Handler& handler) {
+    const std::uint16_t bci = code.instructions[failed->target].bci;
+    return std::ranges::any_of(method.info->code->handlers, [&](const classfile::ExceptionHandler& row) {
+      return row.target == code.instructions[handler.target].bci && row.start <= bci && bci < row.end;
+    });
+  };
+  for (const classfile::Handler& handler :
+       std::span(code.handlers).subspan(failed ? failed - code.handlers.data() + 1 : 0)) {
     if (index < handler.start || index >= handler.end) continue;
-    if (handler.catch_type == 0) return handler.target;
-    if (const Class* caught = caught_class(handler); caught && thrown.is_subtype_of(*caught)) return handler.target;
+    if (handler.catch_type == 0) return &handler;
+    if (failed && !covers_failed(handler)) continue;
+    const Class* caught = caught_class(handler);
+    if (caught && (thrown.is_subtype_of(*caught) || is_forbidden(handler))) return &handler;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 }  // namespace vm

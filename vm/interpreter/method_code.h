@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 
+#include "classfile/held_locals.h"
 #include "classfile/liveness.h"
 #include "support/function_ref.h"
 #include "vm/classes/class.h"
@@ -17,10 +18,13 @@ namespace vm {
 
 struct BaselineCode;
 
+enum class Tier : std::uint8_t { interpreter, baseline, optimizer };
+
 /// It and its steps lie in low_memory().
 class MethodCode {
 public:
-  /// Translates the method if this is the first time. Throws VerifyError; otherwise not a safepoint.
+  /// Translates the method if this is the first time. Throws VerifyError or OutOfMemoryError; otherwise not a
+  /// safepoint.
   static MethodCode& of(Thread& thread, Method& method);
 
   ~MethodCode();
@@ -31,6 +35,9 @@ public:
   const classfile::RegisterCode code;
   const std::span<Step> steps;
   const std::uint32_t frame_size;  ///< of an InterpretedFrame with its registers, in bytes
+  /// The best that may run it. Only a method that the optimiser may is ever inlined. One with unbalanced locks stays in
+  /// the interpreter: see lock_list.h.
+  const Tier top_tier;
 
   /// The interpreter and baseline code count these down, at each call and at each jump backwards, and tell
   /// vm/compilation/hotness.h when one is not above zero. Racing threads may lose counts.
@@ -54,11 +61,17 @@ public:
 
   /// Worked out at first use: most methods are never on a stack when the collector looks.
   const classfile::Liveness& liveness();
+  const classfile::HeldLocals& held_locals();
 
   /// The class that a handler with a catch type catches. Null if that is not loaded, when nothing can be an instance.
   Class* caught_class(const classfile::Handler& handler) const;
-  /// Where an exception raised at `index` is caught. Neither loads a class nor allocates.
-  std::optional<std::uint32_t> find_handler(std::uint32_t index, const Class& thrown) const;
+  /// Whether that class is loaded, but one that the method may not access.
+  bool is_forbidden(const classfile::Handler& handler) const;
+  /// The first handler that catches an exception raised at `index`, or is forbidden. Neither loads a class nor
+  /// allocates. With `failed`, the exception is the error that such a handler raised, and so counts as raised in its
+  /// code.
+  const classfile::Handler* find_handler(std::uint32_t index, const Class& thrown,
+                                         const classfile::Handler* failed = nullptr) const;
 
   /// Takes classes, given by their words, out of the profiles.
   void forget_classes(support::FunctionRef<bool(std::uint32_t)> is_dead);
@@ -66,7 +79,11 @@ public:
 private:
   MethodCode(Method& method, classfile::RegisterCode code);
 
+  Tier find_top_tier() const;
+
   std::once_flag liveness_once_;
+  std::once_flag held_locals_once_;
+  std::unique_ptr<classfile::HeldLocals> held_locals_;
   std::unique_ptr<classfile::Liveness> liveness_;
 };
 

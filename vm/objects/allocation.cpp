@@ -13,7 +13,7 @@ namespace vm {
 namespace {
 
 LibraryClass cloneable_class{"java/lang/Cloneable"};
-LibraryMethod register_finalizer{"java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"};
+LibraryMethod add_finalizer{"java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"};
 
 void check_length(Thread& thread, std::int32_t length) {
   if (length < 0) throw_formatted(thread, "java/lang/NegativeArraySizeException", "{}", length);
@@ -31,10 +31,10 @@ Object* allocate(Thread& thread, const Class& klass, std::size_t size) {
 Handle new_instance(Thread& thread, Class& klass) {
   Object* object = allocate(thread, klass, klass.fixed_size);
   if (klass.has_tagged_slots()) gc::Heap::tag_weak_slots(thread, address_of(object));
-  const Handle instance(thread, object);
-  if (klass.has_finalizer) call(thread, register_finalizer, instance);
-  return instance;
+  return {thread, object};
 }
+
+void register_finalizer(Thread& thread, Handle object) { call(thread, add_finalizer, object); }
 
 Handle new_array(Thread& thread, Class& array_class, std::int32_t length) {
   check_length(thread, length);
@@ -92,7 +92,7 @@ Handle clone(Thread& thread, Handle object) {
     throw_new(thread, "java/lang/CloneNotSupportedException", klass.java_name());
   const Handle copy = shallow_copy(thread, object);
   // Only now: registering is a safepoint, after which the copy may be old.
-  if (klass.has_finalizer) call(thread, register_finalizer, copy);
+  if (klass.has_finalizer) register_finalizer(thread, copy);
   return copy;
 }
 

@@ -24,9 +24,10 @@ inline Object* try_allocate(Thread& thread, const Class& klass, std::size_t size
 /// An object of any size, with only its header written.
 Object* allocate(Thread& thread, const Class& klass, std::size_t size);
 
-/// No constructor runs. An object with a finalizer is registered here, and not by Object's constructor as the JLS has
-/// it, so that no other object pays for the test.
+/// No constructor runs.
 Handle new_instance(Thread& thread, Class& klass);
+/// Makes an object finalizable, as Object's constructor does (JLS 12.6.1).
+void register_finalizer(Thread& thread, Handle object);
 /// These throw NegativeArraySizeException.
 Handle new_array(Thread& thread, Class& array_class, std::int32_t length);
 Handle new_array(Thread& thread, classfile::Type primitive, std::int32_t length);

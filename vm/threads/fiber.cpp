@@ -1,6 +1,5 @@
 #include "vm/threads/fiber.h"
 
-#include <algorithm>
 #include <boost/context/fiber.hpp>
 #include <list>
 #include <mutex>
@@ -10,9 +9,9 @@
 #include "vm/classes/loading.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/stack_walk.h"
-#include "vm/interpreter/method_code.h"
 #include "vm/objects/allocation.h"
 #include "vm/threads/fiber_stacks.h"
+#include "vm/threads/monitors.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -56,11 +55,6 @@ struct KeepStack {
   void deallocate(boost::context::stack_context& /*stack*/) {}
 };
 
-bool may_lock(const Method& method) {
-  const MethodCode* code = method.code;
-  return code && std::ranges::count(code->code.instructions, classfile::Op::monitor_enter, &classfile::Instruction::op);
-}
-
 }  // namespace
 
 /// Lives at the top of its own stack.
@@ -74,7 +68,7 @@ public:
   bool run_on(Thread& parent, Handle continuation);
   void suspend();
   void unwatch(Thread& caller);
-  void abandon();
+  const FiberStack& stack() const { return stack_; }
 
   std::uint32_t critical_depth = 0;
   Thread& thread() { return thread_; }
@@ -125,6 +119,7 @@ Fiber::Fiber(const FiberStack& stack, Method& entry, gc::Slot& tail, bool is_vir
 
 void Fiber::destroy() {
   const FiberStack stack = stack_;
+  if (thread_.has_native_locks) orphan_locks({stack.lock_token});
   thread_.~Thread();
   give_back_fiber_stack(stack);
 }
@@ -173,6 +168,8 @@ std::size_t Fiber::save_references(Array* array) {
   const std::span<gc::Slot> slots = array ? array->elements<gc::Slot>() : std::span<gc::Slot>();
   std::size_t count = 0;
   const auto save = [&](gc::Address object) {
+    // The fiber may never be resumed.
+    make_lock_findable(thread_, object_at(object));
     if (count < slots.size()) gc::store(thread_, slots[count], object);
     ++count;
   };
@@ -195,17 +192,6 @@ void Fiber::unwatch(Thread& caller) {
   const std::lock_guard lock(watched().mutex);
   watched().roots.remove(caller, (*watch_)->continuation);
   watched().entries.erase(*watch_);
-}
-
-void Fiber::abandon() {
-  // Its locks stay taken for ever, so the stack's next user must not seem to own them.
-  bool may_hold_locks = false;
-  walk_stack(thread_, [&](Activation activation) {
-    may_hold_locks = may_lock(*activation.method);
-    return !may_hold_locks;
-  });
-  if (may_hold_locks) stack_.lock_token = Thread::new_lock_token();
-  destroy();
 }
 
 void run_continuation(Thread& thread, Handle continuation, bool is_virtual_thread) {
@@ -235,6 +221,8 @@ void leave_critical_section(Thread& thread) {
   --thread.fiber->critical_depth;
 }
 
+const FiberStack* fiber_stack_of(const Thread& thread) { return thread.fiber ? &thread.fiber->stack() : nullptr; }
+
 void suspend(Thread& thread) { thread.fiber->suspend(); }
 
 Thread* stack_of_continuation(Ref continuation) {
@@ -253,7 +241,10 @@ void free_abandoned_fibers() {
       return true;
     });
   }
-  for (Fiber* fiber : abandoned) fiber->abandon();
+  std::unordered_set<std::uint32_t> tokens;
+  for (const Fiber* fiber : abandoned) tokens.insert(fiber->stack().lock_token);
+  if (!tokens.empty()) orphan_locks(tokens);
+  for (Fiber* fiber : abandoned) fiber->destroy();
 }
 
 }  // namespace vm

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "vm/objects/handle.h"
+#include "vm/threads/fiber_stacks.h"
 
 namespace vm {
 
@@ -18,6 +19,9 @@ PinReason pin_reason(const Thread& thread);
 /// Continuation.pin and unpin. Outside a fiber they do nothing.
 void enter_critical_section(Thread& thread);
 void leave_critical_section(Thread& thread);
+
+/// Null on an OS thread's own stack.
+const FiberStack* fiber_stack_of(const Thread& thread);
 
 /// Leaves the carrier, and returns once resumed, perhaps on another. `thread` is a fiber's, and is not pinned.
 /// A safepoint. May throw OutOfMemoryError instead.

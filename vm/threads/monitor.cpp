@@ -14,9 +14,17 @@ constexpr int kSpins = 100;
 }  // namespace
 
 void Monitor::reset(std::uint32_t owner, std::uint32_t depth, std::uint32_t identity_hash) {
-  owner_ = owner;
+  // Relaxed is enough: the table publishes these with the monitor's first use.
+  owner_.store(owner, std::memory_order_relaxed);
   depth_ = depth;
-  hash = identity_hash;
+  hash.store(identity_hash, std::memory_order_relaxed);
+}
+
+std::uint32_t Monitor::hand_to(std::uint32_t owner) {
+  const std::uint32_t entries = depth_ + 1;
+  if (owner == 0) depth_ = 0;
+  owner_ = owner;
+  return entries;
 }
 
 // `owner_` and `queue_size_` are sequentially consistent. A contender joins the queue and then looks at the owner, the

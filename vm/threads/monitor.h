@@ -13,7 +13,7 @@ namespace vm {
 
 /// An inflated lock, with its wait set. Not fair: a running thread may overtake one that has just been woken.
 ///
-/// Threads: a caller keeps the monitor's object alive, and so the monitor.
+/// Threads: a caller is counted among its `uses`: see monitor_table.h.
 class Monitor {
 public:
   /// Takes over from a lock word. `owner` is a lock token, or 0.
@@ -22,6 +22,8 @@ public:
   // Relaxed is enough: only this thread makes itself the owner, or stops being it.
   bool is_owned_by(const Thread& thread) const { return owner_.load(std::memory_order_relaxed) == thread.lock_token; }
   std::uint32_t owner() const { return owner_; }
+  /// Replaces the owner, which must be gone, and says how often that had entered.
+  std::uint32_t hand_to(std::uint32_t owner);
   bool try_enter(Thread& thread);
   void enter(Thread& thread);
 
@@ -32,8 +34,12 @@ public:
   void notify(Thread& thread, bool all);
 
   std::atomic<std::uint32_t> hash = 0;
-  /// A weak root; null while the monitor is free.
-  gc::Slot* object = nullptr;
+
+  // The table's.
+  std::uint32_t index = 0;
+  /// One for each entry that has not been left, and for each thread that is waiting to enter or is looking at it.
+  std::atomic<std::uint32_t> uses = 0;
+  gc::Slot* object = nullptr;  ///< a weak root
 
 private:
   struct Sleeper {

@@ -1,23 +1,14 @@
-/// Locks and identity hashes, which share the upper half of an object's header:
-///
-///   [ hash : 30                 ][ 00 ]  unlocked; a hash of 0 means none yet
-///   [ owner : 22 ][ depth : 8   ][ 01 ]  thin: locked depth + 1 times, with no hash and no contention
-///   [ monitor : 30              ][ 10 ]  inflated: a Monitor holds both, until the object dies
+/// Java's operations on locks and identity hashes.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
+#include <unordered_set>
 
 #include "vm/objects/handle.h"
+#include "vm/threads/lock_word.h"
 
 namespace vm {
-
-inline constexpr std::uint32_t kLockStateBits = 2;
-inline constexpr std::uint32_t kLockStateMask = 3;
-inline constexpr std::uint32_t kUnlocked = 0;
-inline constexpr std::uint32_t kThin = 1;
-inline constexpr std::uint32_t kInflated = 2;
-inline constexpr std::uint32_t kLockOwnerShift = 10;
 
 /// These two never block or throw. When one returns false, call its full form.
 bool try_monitor_enter(Thread& thread, Object* object);
@@ -38,8 +29,14 @@ std::uint32_t lock_owner(Object* object);
 /// Not a safepoint.
 std::int32_t identity_hash(Thread& thread, Object* object);
 
-/// Frees the monitors of objects that have died.
-void purge_monitors();
+// A thread that ends holding a lock holds it for ever, and the next thread to get its token must not.
+
+/// If the thread holds the object's lock, lets orphan_locks() find it. Not a safepoint.
+void make_lock_findable(Thread& thread, Object* object);
+/// JNI's MonitorEnter, which nothing forces the thread to undo.
+void monitor_enter_natively(Thread& thread, Handle object);
+/// Gives the findable locks of these tokens, whose threads are gone, to an owner that no thread is.
+void orphan_locks(const std::unordered_set<std::uint32_t>& tokens);
 
 /// `synchronized (object)` for a scope. A null handle locks nothing.
 class Synchronized {

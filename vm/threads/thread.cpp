@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "support/fatal.h"
@@ -76,6 +77,7 @@ void Thread::attach_here() {
 void Thread::detach() {
   for (const auto field : kRootFields) this->*field = nullptr;
   handles.clear();
+  if (std::exchange(has_native_locks, false)) orphan_locks({lock_token});
   stop();
   delist(*this);
   current_thread = nullptr;

@@ -13,6 +13,7 @@
 #include <atomic>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "gc/address.h"
 #include "gc/mutator.h"
@@ -23,6 +24,7 @@
 namespace vm {
 
 class Fiber;
+class Monitor;
 struct Frame;
 struct PendingDefinition;
 
@@ -48,7 +50,7 @@ public:
   /// Null on a thread that is not attached. Only for entry points that are not given the thread.
   static Thread* current();
 
-  /// A number that no other live Thread has, for `lock_token`.
+  /// A number for `lock_token`. A Thread or a fiber's stack gets one, and is reused together with it.
   static std::uint32_t new_lock_token();
 
   /// Lets another stack take this one's place on the OS thread, with its share of the heap and its current thread.
@@ -74,6 +76,7 @@ public:
   Object* java_thread = nullptr;   ///< Thread.currentThread()
   Object* carrier_thread = nullptr;
   Object* scoped_value_cache = nullptr;
+  bool has_faulted = false;  ///< compiled code has just skipped an access to a mapped file that has shrunk
 
   /// The fields that hold objects, for the collector and for hand_over_to().
   static constexpr std::array kRootFields{&Thread::pending_exception, &Thread::java_thread, &Thread::carrier_thread,
@@ -94,7 +97,9 @@ public:
   bool is_virtual = false;   ///< whether this is the stack of a virtual thread
   std::uint32_t pins = 0;    ///< see Pinned
 
-  Object** awaited = nullptr;  ///< the handle of a monitor that it is waiting to enter, or waiting on
+  Object** awaited = nullptr;     ///< the handle of a monitor that it is waiting to enter, or waiting on
+  Object** lock_list = nullptr;   ///< the handle of the innermost frame's that has one: see lock_list.h
+  bool has_native_locks = false;  ///< whether JNI has locked anything for it, which it may never release
 
   // These mean something only in a carrier.
   std::atomic<Thread*> active = this;  ///< the stack that the OS thread is on
@@ -106,8 +111,9 @@ public:
   std::string name;                           ///< as it was when the thread attached; for logs
 
   std::atomic<std::int32_t> os_id = 0;  ///< 0 until it has attached
-  Waits blocked;                        ///< to enter a monitor
-  Waits waited;                         ///< in Object.wait, sleep and park
+  std::vector<Monitor*> spare_monitors;
+  Waits blocked;  ///< to enter a monitor
+  Waits waited;   ///< in Object.wait, sleep and park
 
   /// Last, because few calls touch much of it.
   std::array<Word, kMaxArguments - kRegisterArguments> extra_arguments;

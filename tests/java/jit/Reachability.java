@@ -1,4 +1,5 @@
 // minivm only: stock java may keep dead references until its own compiler has run
+// flags: -Xcomp -XX:CompileThreshold=2000 -XX:-StressDeopt
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 

@@ -5,10 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.function.Consumer;
 
-/**
- * Verified code may lock and unlock in any order. A VM may or may not insist that each method releases what it took
- * (JVMS 2.11.10), so this prints only what holds either way.
- */
+/** Verified code may lock and unlock in any order, but each method must release just what it took (JVMS 2.11.10). */
 public final class UnbalancedLocks {
   static final int HOT = 5000;
 
@@ -43,34 +40,20 @@ public final class UnbalancedLocks {
     System.out.println("exit from a synchronized method's own lock: "
         + refusals(method(ClassFile.ACC_SYNCHRONIZED, b -> b.ldc(TypeRules.T).monitorexit())));
 
+    System.out.println("out of order: " + refusals(method(0,
+        b -> b.aload(0).monitorenter().ldc(TypeRules.T).monitorenter().aload(0).monitorexit().ldc(TypeRules.T).monitorexit())));
+
     Object held = new Object();
+    MethodHandle enter = method(0, b -> b.aload(0).monitorenter());
+    System.out.println("entry without exit: " + isRefused(enter, held) + ", held " + Thread.holdsLock(held));
+    MethodHandle fail = method(0, b -> b.aload(0).monitorenter().iconst_1().iconst_0().idiv().pop().aload(0).monitorexit());
+    System.out.println("an exception on the way: " + refusals(fail));
     synchronized (held) {
+      System.out.println("exit from the caller's lock: " + isRefused(exit, held));
       Thread thief = new Thread(() -> System.out.println("exit from another thread's lock: " + isRefused(exit, held)));
       thief.start();
       thief.join();
       System.out.println("still held: " + Thread.holdsLock(held));
     }
-
-    // Objects die locked, with monitors that are then reused.
-    MethodHandle enter = method(0, b -> b.aload(0).monitorenter());
-    Thread leaker = new Thread(() -> {
-      for (int i = 0; i < HOT; i++) {
-        Object lock = new Object();
-        System.identityHashCode(lock);
-        isRefused(enter, lock);
-      }
-    });
-    leaker.start();
-    leaker.join();
-    System.gc();
-    int free = 0;
-    for (int i = 0; i < HOT; i++) {
-      Object lock = new Object();
-      synchronized (lock) {
-        System.identityHashCode(lock);
-      }
-      if (!Thread.holdsLock(lock)) free++;
-    }
-    System.out.println("new locks are free: " + free);
   }
 }

@@ -117,7 +117,7 @@ public class NativeCalls {
         show("fields", () -> List.of(built.label, built.small, Derived.scale));
         show("dispatch", () -> dispatch(built));
         show("caught", NativeCalls::catchFailure);
-        for (int i = 0; i < 7; i++) {
+        for (int i = 0; i < 8; i++) {
             int which = i;
             show("thrown " + which, () -> {
                 provoke(which);

@@ -118,6 +118,7 @@ void Java_NativeCalls_provoke(JNIEnv* env, jclass self, jint which) {
     case 3: env->GetStaticMethodID(self, "fail", "()I"); break;
     case 4: env->GetFieldID(self, "absent", "I"); break;
     case 5: env->GetIntArrayRegion(env->NewIntArray(3), 2, 2, buffer); break;
+    case 6: env->SetObjectArrayElement(array_of(env, "[I", {nullptr}), 0, self); break;
     default: env->AllocObject(env->FindClass("java/lang/Number"));
   }
   env->DeleteGlobalRef(env->NewGlobalRef(self));  // must leave the exception pending
