@@ -28,6 +28,14 @@ struct PageCensus {
   std::vector<Group> groups;
 };
 
+/// An interval in which the collector held one program thread.
+struct Delay {
+  std::string_view kind;  ///< docs/trace.md lists them
+  std::string thread;
+  Seconds end;
+  Seconds duration;
+};
+
 class Observer {
 public:
   virtual ~Observer() = default;
@@ -35,6 +43,7 @@ public:
   virtual void decided(const Snapshot& snapshot, const Decision& decision) = 0;
   virtual void phase_ended(const Phase& phase) = 0;
   virtual void pages_counted(const PageCensus& census) = 0;
+  virtual void delayed(const Delay& /*delay*/) {}
 };
 
 }  // namespace gc::director

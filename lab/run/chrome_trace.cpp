@@ -14,7 +14,7 @@ struct Slice {
 
 std::vector<Slice> slices_of(const Delays& delays) {
   std::vector<Slice> slices;
-  for (const Delay& delay : delays.details.items())
+  for (const Interval& delay : delays.details.items())
     slices.push_back({delay.name, delay.time - delay.duration, delay.time});
   return slices;
 }

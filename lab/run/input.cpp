@@ -33,6 +33,7 @@ Run read_trace(trace::Reader reader) {
   for (const auto& [name, value] : header.given)
     if (name != "GCTrace" && name != "GCPolicy") run.settings += fmt::format(", {}={}", name, value);
 
+  run.delays.is_known = header.has_end && header.simulated.empty();
   Recorder recorder(run, true);
   while (reader.next(&recorder)) {
   }

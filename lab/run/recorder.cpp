@@ -102,8 +102,14 @@ void Recorder::phase_ended(const Phase& phase) {
 
 void Recorder::pages_counted(const PageCensus& census) { running(census.generation).pages = census.groups; }
 
+void Recorder::delayed(const gc::director::Delay& delay) {
+  const std::string name = fmt::format("{} ({})", delay.thread, delay.kind);
+  run_.delays.add(delay.end.count(), delay.duration.count(), name);
+  if (delay.kind.ends_with("_stall")) run_.stalls.add(delay.end.count(), delay.duration.count(), name);
+}
+
 void Recorder::end_stall() {
-  if (stalled_ > 0) run_.stalls.add(latest_.time, stalled_, "any thread");
+  if (stalled_ > 0 && !run_.delays.is_known) run_.stalls.add(latest_.time, stalled_, "any thread");
   stalled_ = 0;
 }
 
@@ -129,6 +135,7 @@ void Recorder::finish() {
   add_unfinished_cycles();
   run_.end_at(latest_.time);
   run_.pauses.is_known = run_.stalls.is_known = true;
+  if (run_.delays.is_known) run_.totals["delay_max_ms"] = 1e3 * run_.delays.longest;
   run_.totals["allocated_mb"] = latest_.allocated;
   run_.totals["gc_cpu_s"] = latest_.gc_cpu;
   run_.totals["stopped_ms"] = 1e3 * latest_.pause_time;

@@ -8,12 +8,13 @@ namespace lab {
 /// Turns a director's reports, from a trace or a simulation, into a Run.
 class Recorder final : public gc::director::Observer {
 public:
-  /// Without `keeps_details`, only the totals are worked out.
+  /// Without `keeps_details`, only the totals are worked out. If the run's delays are known, its stalls are among them.
   Recorder(Run& run, bool keeps_details) : run_(run), keeps_details_(keeps_details) {}
 
   void decided(const gc::director::Snapshot& snapshot, const gc::director::Decision& decision) override;
   void phase_ended(const gc::director::Phase& phase) override;
   void pages_counted(const gc::director::PageCensus& census) override;
+  void delayed(const gc::director::Delay& delay) override;
   /// After the last report.
   void finish();
 

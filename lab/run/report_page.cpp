@@ -19,7 +19,7 @@ Json series_json(Series& series, std::size_t most) {
 Json delays_json(Delays& delays, std::size_t most) {
   delays.details.thin(most);
   Json list = Json::array();
-  for (const Delay& delay : delays.details.items())
+  for (const Interval& delay : delays.details.items())
     list.push_back({to_millionths(delay.time), to_millionths(1e3 * delay.duration), delay.name});
   return list;
 }

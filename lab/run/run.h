@@ -20,8 +20,8 @@ struct Point {
   std::array<double, 2> prominence() const { return {value, -value}; }
 };
 
-/// A pause, a stall, or another interval in which the program was held.
-struct Delay {
+/// A pause, a stall, or another stretch in which the program was held.
+struct Interval {
   double time;  ///< of its end
   double duration;
   std::string name;  ///< of the phase, or of the thread
@@ -74,7 +74,7 @@ struct Delays {
   long count = 0;
   double total = 0;
   double longest = 0;
-  Thinned<Delay> details;
+  Thinned<Interval> details;
 };
 
 struct Run {

@@ -76,7 +76,6 @@ Reader::Reader(Lines lines) : lines_(std::move(lines)) {
     fail(fmt::format("the trace has version {:g}, but this program reads version {}", version.value_or(0),
                      kFormatVersion));
 
-  const auto text = [&](std::string_view path) { return line_.get<std::string>(path).value_or(""); };
   header_ = {.vm_version = text("vm"),
              .jdk_version = text("jdk"),
              .simulated = text("simulated"),
@@ -101,13 +100,12 @@ const Record* Reader::next(Observer* observer) {
       return &record_;
     }
     if (type == "header") fail("a second trace starts here; give each its own file");
-    if (type == "end") end_ = {Seconds(line_.get<double>("time").value_or(0)), line_.get<double>("delay_max_ms")};
+    if (type == "end") end_ = {time("time"), line_.get<double>("delay_max_ms")};
     if (observer && type == "pages") observer->pages_counted(census_in(line_));
-    if (observer && type == "phase") {
-      observer->phase_ended({generation_in(line_), line_.get<std::string>("name").value_or(""),
-                             Seconds(line_.get<double>("end_time").value_or(0)),
-                             Seconds(line_.get<double>("duration").value_or(0))});
-    }
+    if (observer && type == "phase")
+      observer->phase_ended({generation_in(line_), text("name"), time("end_time"), time("duration")});
+    if (observer && type == "delay")
+      observer->delayed({text("kind"), text("thread"), time("end_time"), time("duration")});
   }
   return nullptr;
 }

@@ -54,6 +54,8 @@ public:
   bool was_cut_short() const { return was_cut_short_; }
 
 private:
+  std::string text(std::string_view path) const { return line_.get<std::string>(path).value_or(""); }
+  Seconds time(std::string_view path) const { return Seconds(line_.get<double>(path).value_or(0)); }
   bool read_line();
   void read_snapshot();
   void read_reasons();
