@@ -35,7 +35,7 @@ foreach(package IN ITEMS libcli11-dev libfmt-dev libjs-d3 liblua5.4-dev libxbyak
   install(FILES /usr/share/doc/${package}/copyright DESTINATION legal/${package} OPTIONAL)
 endforeach()
 install(FILES README.md LICENSE DESTINATION share/doc/minivm)
-install(DIRECTORY docs examples DESTINATION share/doc/minivm)
+install(DIRECTORY docs examples DESTINATION share/doc/minivm PATTERN solutions EXCLUDE)
 
 # The tarball has its libraries in lib. Unlike a RUNPATH, an RPATH also finds the libraries that those need.
 foreach(target IN ITEMS minivm minivm-lab minivm-jit)

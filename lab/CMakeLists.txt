@@ -32,6 +32,9 @@ foreach(folder lab/web lab/experiments lab/workloads examples/exercises)
   minivm_lab_data(${leaf} ${files})
 endforeach()
 
+file(GLOB solutions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/exercises/solutions/*")
+minivm_lab_data(exercises/solutions ${solutions})
+
 set(jar "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/minivm.jar")
 file(GLOB_RECURSE benchmarks CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/benchmarks/*.java")
 add_custom_command(
@@ -50,4 +53,4 @@ add_custom_target(lab_data
   COMMENT "Recording the commit"
   VERBATIM)
 add_dependencies(minivm-lab lab_data)
-install(DIRECTORY "${share}/" DESTINATION share/minivm)
+install(DIRECTORY "${share}/" DESTINATION share/minivm PATTERN solutions EXCLUDE)

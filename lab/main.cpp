@@ -111,6 +111,8 @@ private:
     command.add_option("--trace", simulate_.trace, "Fit the workload to this trace")->excludes(workload);
     command.add_option("--duration", simulate_.duration, "Repeat the workload for 90, 90s, 15m or 1h");
     command.add_option("--cores", simulate_.cores, "Of the modelled machine")->check(CLI::Range(1, 4096));
+    command.add_option("--rate", simulate_.rate, "Multiply the allocation rate by this")
+        ->check(number_within(0.001, 1000));
     command.add_option("--seed", simulate_.seed, "Of the model's noise")
         ->capture_default_str()
         ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()));
@@ -187,6 +189,9 @@ private:
     command.add_option("exercise", grade_.exercise, "Its name or FILE.json; with none, list them");
     command.add_option("files", grade_.submissions, "Lua policies; with none, show the task");
     command.add_option("--csv", grade_.csv, "Also write the scores here")->type_name("OUT.csv");
+    command
+        .add_option("--package", grade_.package, "Write the students' copy, without the solution and the hidden trials")
+        ->type_name("DIR");
   }
 
   CLI::App app_{"Experiments on garbage-collection policies.", "minivm-lab"};

@@ -4,5 +4,7 @@ function decide(s)
   if s.can_start_minor and s.eden > 128 * MiB then
     return { collect = "minor", cause = "Young Limit" }
   end
-  return builtin.zgc(s)
+  if s.can_start_major and s.old.used > s.old.last_cycle.used_at_end + 256 * MiB then
+    return { collect = "major", cause = "Old Limit" }
+  end
 end

@@ -33,6 +33,7 @@ struct SimulateOptions {
   Words flags;
   std::string duration;
   int cores = 0;
+  double rate = 1;
   std::uint64_t seed = 1;
   std::string output;
   std::string page;
@@ -82,6 +83,7 @@ struct GradeOptions {
   std::string exercise;
   Words submissions;
   std::string csv;
+  std::string package;
 };
 int grade(const GradeOptions& options);
 

@@ -3,7 +3,7 @@
 #include "lab/commands/commands.h"
 #include "lab/common/error.h"
 #include "lab/common/table.h"
-#include "lab/simulate/exercise.h"
+#include "lab/grade/marking.h"
 
 namespace lab {
 namespace {
@@ -16,21 +16,26 @@ void list_exercises() {
 }
 
 void show_task(const Exercise& exercise) {
-  fmt::print("{}\n\n", printable(exercise.title));
-  for (const std::string& line : exercise.task) fmt::print("{}\n", printable(line));
-  for (const Trial& trial : exercise.trials) {
-    fmt::print("\nminivm-lab simulate {}\n", shell_text(trial.arguments_for("mine.lua")));
-    for (const Goal& goal : trial.goals) fmt::print("  {}\n", goal.text());
-  }
+  fmt::print("{}", exercise.statement());
   if (!exercise.starter.empty()) fmt::print("\nStart from {}\n", exercise.starter.string());
 }
 
-void show_grade(const std::string& script, const Grade& grade) {
-  fmt::print("{}: {}\n", printable(script), grade.score());
+std::string heading_of(const Grade::Mark& mark) { return mark.trial->name + ": " + mark.goal->text(); }
+
+/// This may go to the student, so it keeps the hidden trials' goals and figures to itself.
+void show_grade(const std::string& file, const Grade& grade) {
+  fmt::print("{}: {}\n", printable(file), grade.score());
   if (!grade.error.empty()) fmt::print("  error   {}\n", printable(grade.error));
-  for (const auto& [goal, value, is_met] : grade.marks)
-    if (!std::isnan(value))
-      fmt::print("  {:7} {}: {}\n", is_met ? "met" : "missed", printable(goal), figure_text(value));
+  for (const Grade::Mark& mark : grade.marks) {
+    if (std::isnan(mark.value)) continue;
+    const char* remark = mark.is_met()             ? (mark.counts ? "" : ", but it counts only with its trial's others")
+                         : mark.goal->is_mandatory ? ", which is mandatory"
+                                                   : "";
+    fmt::print("  {:7} {}{}\n", mark.is_met() ? "met" : "missed",
+               mark.trial->is_hidden ? "a hidden trial's " + mark.goal->metric
+                                     : printable(heading_of(mark)) + ": " + figure_text(mark.value),
+               remark);
+  }
 }
 
 }  // namespace
@@ -41,17 +46,25 @@ int grade(const GradeOptions& options) {
     return 0;
   }
   const Exercise exercise(shipped_or_own("exercises", options.exercise));
-  if (options.submissions.empty()) show_task(exercise);
+  require_other_file(options.csv, exercise.file);
+  if (!options.package.empty()) {
+    const fs::path file = write_package(exercise, options.package);
+    fmt::print(
+        "Students read the task with `minivm-lab grade {0}`, and try a file with `minivm-lab grade {0} FILE`, in {1}\n",
+        shell_text({file.filename()}), options.package);
+  } else if (options.submissions.empty()) {
+    show_task(exercise);
+  }
 
   std::optional<Table> scores;
   for (const std::string& script : options.submissions) {
     require_other_file(options.csv, script);
-    const Grade grade = grade_script(exercise, script);
+    const Grade grade = grade_submission(exercise, script);
     show_grade(script, grade);
     std::vector<std::string> headings{"file", "score", "error"};
     Table::Row row{script, static_cast<double>(grade.score()), grade.error};
     for (const Grade::Mark& mark : grade.marks) {
-      headings.push_back(mark.goal);
+      headings.push_back(heading_of(mark));
       row.emplace_back(mark.value);
     }
     (scores ? *scores : scores.emplace(headings)).add(std::move(row));

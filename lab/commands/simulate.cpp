@@ -95,6 +95,8 @@ int simulate(const SimulateOptions& options) {
 
   Workload workload = workload_for(options);
   if (!options.duration.empty()) workload.duration = duration_in(options.duration);
+  for (Workload::Phase& phase : workload.phases)
+    phase.load.allocation_per_second = phase.load.allocation_per_second.scaled(options.rate);
   if (!options.saved_workload.empty()) write_workload(options.saved_workload, workload);
   // Nothing of this machine may show.
   give_unless_set("MaxHeapSize", support::size_text(workload.heap));

@@ -1,53 +1,53 @@
-/// An exercise: goals that a script must meet in the simulator. docs/tutorial.md describes the file.
+/// An exercise: goals that a submission must meet in a number of trials. docs/grading.md describes the file.
 #pragma once
 
+#include "lab/common/json.h"
 #include "lab/common/process.h"
 
 namespace lab {
+
+inline constexpr Format kExerciseFormat{"minivm-exercise", 2};
 
 struct Goal {
   std::string metric;
   double limit;
   bool is_upper_limit;
+  double weight = 1;
+  bool is_mandatory = false;  ///< a submission that misses it scores 0
 
+  bool is_met_by(double value) const { return is_upper_limit ? value <= limit : value >= limit; }
   /// `peak_used_mb at most 400`
   std::string text() const;
 };
 
 struct Trial {
+  std::string name;
   std::string workload;  ///< its name, or the path of its file
   Words arguments;       ///< of simulate
   std::vector<Goal> goals;
-
-  /// What `simulate` needs to run it on a script.
-  Words arguments_for(const std::string& script) const;
+  bool is_hidden = false;
+  bool is_all_or_nothing = false;  ///< its goals count only if all of them are met
 };
 
 struct Exercise {
   /// Throws Error.
   explicit Exercise(const fs::path& path);
 
+  /// What follows `minivm-lab` to run a trial on a script.
+  Words simulation(const Trial& trial, const std::string& script) const;
+  /// The task and the goals, but for the hidden trials'.
+  std::string statement() const;
+
+  fs::path file;
   std::string title;
   std::vector<std::string> task;
   fs::path starter;
+  fs::path solution;
+  std::optional<Words> builtins;  ///< the only ones that a script may call
   std::vector<Trial> trials;
 };
 
-struct Grade {
-  struct Mark {
-    std::string goal;
-    double value;  ///< NaN if the trial failed
-    bool is_met;
-  };
-
-  std::vector<Mark> marks;  ///< for every goal of every trial
-  std::string error;        ///< the first that ended a trial
-
-  /// The share of the goals that are met, from 0 to 100.
-  int score() const;
-};
-
-/// Each trial is a process of its own, so no script can stop the grading or affect another.
-Grade grade_script(const Exercise& exercise, const std::string& script);
+/// Writes what students need into `folder`: no solution, and no hidden trial. Returns the path of their exercise file.
+fs::path write_package(const Exercise& exercise, const fs::path& folder);
 
 }  // namespace lab

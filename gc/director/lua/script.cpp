@@ -16,6 +16,33 @@ namespace gc::director::lua {
 namespace {
 
 constexpr std::size_t kMostValues = 1000;
+constexpr const char* kWorkersName = "zgc_workers";
+
+support::Flag<std::string> built_ins_flag{
+    "GCScriptBuiltins", "all", "Which of builtin a script may call: all, none, or a list such as zgc,sizing.g1"};
+
+std::string name_in_script(const PolicyKind& kind) {
+  return kind.role == Role::policy ? std::string(kind.name) : fmt::format("{}.{}", name_of(kind.role), kind.name);
+}
+
+/// Pushes a function that refuses, unless the built-in may be called.
+bool push_ban(lua_State* state, const std::string& name) {
+  if (*built_ins_flag == "all" || std::ranges::count(support::split(*built_ins_flag, ','), name) != 0) return false;
+  push_text(state, fmt::format("builtin.{} is not allowed (-XX:GCScriptBuiltins={})", name, *built_ins_flag));
+  lua_pushcclosure(
+      state, [](lua_State* state) -> int { raise_message(state, text_of(state, lua_upvalueindex(1))); }, 1);
+  return true;
+}
+
+const support::FlagCheck built_ins_check{[](support::Problems& problems) {
+  if (*built_ins_flag == "all" || *built_ins_flag == "none") return;
+  const std::vector<std::string> known = built_in_names();
+  for (const std::string_view name : support::split(*built_ins_flag, ','))
+    if (std::ranges::count(known, name) == 0)
+      problems.errors.push_back(
+          fmt::format("-XX:GCScriptBuiltins: there is no built-in '{}'. Did you mean '{}'?", name,
+                      support::nearest(name, std::vector<std::string_view>(known.begin(), known.end()))));
+}};
 
 /// The __index of a table of built-ins.
 int no_such_built_in(lua_State* state) {
@@ -43,6 +70,13 @@ bool push_argument(lua_State* state, const std::string& text, int type) {
 }
 
 }  // namespace
+
+std::vector<std::string> built_in_names() {
+  std::vector<std::string> names{kWorkersName};
+  for (const Role role : kRoles)
+    for (const PolicyKind* kind : all_policies(role)) names.push_back(name_in_script(*kind));
+  return names;
+}
 
 Script::Script(std::string path, std::string_view source, Arguments arguments)
     : arguments_(std::move(arguments)), sandbox_(std::move(path)) {
@@ -88,9 +122,11 @@ void Script::push_built_ins(lua_State* state, Role role) {
   lua_newtable(state);
   for (const PolicyKind* kind : all_policies(role)) {
     push_text(state, kind->name);
-    push_method<&Script::call_built_in>(state, built_ins_.size());
+    if (!push_ban(state, name_in_script(*kind))) {
+      push_method<&Script::call_built_in>(state, built_ins_.size());
+      built_ins_.push_back({kind->make()});
+    }
     lua_rawset(state, -3);
-    built_ins_.push_back({kind->make()});
   }
   lua_newtable(state);
   lua_pushcfunction(state, no_such_built_in);
@@ -111,8 +147,8 @@ void Script::define_globals(lua_State* state) {
   lua_setfield(state, -2, "sizing");
   push_built_ins(state, Role::old_trigger);
   lua_setfield(state, -2, "trigger");
-  push_method<&Script::zgc_workers>(state);
-  lua_setfield(state, -2, "zgc_workers");
+  if (!push_ban(state, kWorkersName)) push_method<&Script::zgc_workers>(state);
+  lua_setfield(state, -2, kWorkersName);
   lua_setglobal(state, "builtin");
 }
 

@@ -9,6 +9,9 @@
 
 namespace gc::director::lua {
 
+/// What `builtin` holds: `zgc`, `sizing.g1` and so on.
+std::vector<std::string> built_in_names();
+
 class Script final : public Policy {
 public:
   using Arguments = std::map<std::string, std::string>;
