@@ -7,9 +7,9 @@
 #include <chrono>
 #include <string>
 
-#include "gc/address.h"
-#include "gc/mutator.h"
-#include "gc/shape.h"
+#include "gc/barriers/mutator.h"
+#include "gc/object/address.h"
+#include "gc/object/shape.h"
 #include "support/function_ref.h"
 
 namespace gc {

@@ -1,20 +1,17 @@
 #include "gc/collector.h"
 
-#include "gc/trace/verifier.h"
+#include <utility>
 
 namespace gc {
+namespace {
 
-void Collector::free_page(Page& page) {
-  if (settings.verify) poison(page);
-  remembered.forget(page);
-  allocator.free(page);
-  stalls.memory_freed();
-}
+const CollectorKind* latest_kind = nullptr;
 
-void Collector::release_side_tables(const Page& granule) {
-  marks.release(granule);
-  postponed.release(granule);
-  remembered.release(granule);
-}
+}  // namespace
+
+CollectorKind::CollectorKind(std::string_view name, Factory make)
+    : name(name), make(make), previous(std::exchange(latest_kind, this)) {}
+
+const CollectorKind* CollectorKind::latest() { return latest_kind; }
 
 }  // namespace gc

@@ -1,64 +1,98 @@
-/// The collector's parts, each declared after those that it uses. docs/collector.md tells how they work together.
+/// What a collector provides.
 ///
-/// Locks nest in this order: SharedPage or Schedule, then StallQueue, then PageAllocator. Schedule also comes before
-/// Workers.
-/// Only gc/ and its tests include this.
+/// To write one that stops the program while it works, derive from gc/stw/stop_the_world.h instead, which provides all
+/// of this but the algorithm. A collector that runs beside the program starts here, as collectors/concurrent/ does.
+///
+/// A collector is given the heap's Services (parts/services.h) when it is made. It owes the VM these things:
+///
+///   1. The roots are the stacks (Binding::visit_stack, which must be given each final address once) and the RootTable.
+///   2. An instance keeps its class alive through Shape::keeper, and a frame through Binding::visit_stack_keepers.
+///   3. Weak roots are cleared when their objects die, and then Binding::weak_roots_cleared is called, outside a pause.
+///   4. Nothing moves while a mutator is in a critical section: close the CriticalGate first.
+///   5. New memory is zero, and a slot of all zero bits is null.
+///   6. Allocation fails only after a collection that cleared every soft reference.
+///
+/// And it must bear in mind:
+///
+///   7. Buffers leave gaps, so the heap cannot be walked object by object without marks.
+///   8. The header has no spare bit. A forwarding pointer overwrites the shape, and anything else needs a side table.
 #pragma once
 
-#include "gc/colour.h"
-#include "gc/control/coordinator.h"
-#include "gc/control/critical_gate.h"
-#include "gc/control/schedule.h"
-#include "gc/control/workers.h"
-#include "gc/journal.h"
-#include "gc/memory/object_allocator.h"
-#include "gc/references/library_view.h"
-#include "gc/references/pending_list.h"
-#include "gc/references/references.h"
-#include "gc/trace/postponed_objects.h"
+#include <memory>
+#include <string_view>
+
+#include "gc/barriers/mutator.h"
+#include "gc/parts/card_table.h"
+#include "gc/parts/usage.h"
 
 namespace gc {
 
-class Collector {
+struct Services;
+
+class Collector : public StoreListener {
 public:
-  explicit Collector(Binding& vm) : binding(vm) {}
+  virtual ~Collector() = default;
 
-  /// For a page that holds nothing live, or whose objects have all moved.
-  void free_page(Page& page);
-  /// For a free granule whose memory has gone back to the system.
-  void release_side_tables(const Page& granule);
+  /// What the VM must emit for it. The first call comes before any Java code runs.
+  virtual Barriers barriers() const = 0;
+  /// Every object lies in here.
+  virtual Span address_range() const = 0;
+  /// Null unless it declares cards.
+  virtual CardTable* card_table() { return nullptr; }
+  /// Whether HeapUsage::old_used means anything.
+  virtual bool has_generations() const = 0;
 
-  References& references(Generation generation) {
-    return generation == Generation::young ? young_references : old_references;
-  }
+  /// Starts its threads and the director.
+  virtual void start() = 0;
+  /// Has those threads end after the collection that is running. Does not wait.
+  virtual void stop() = 0;
 
-  Binding& binding;
-  const Settings settings = Settings::from_flags();
-  Palette palette;
+  /// The VM keeps pauses and handshakes away meanwhile. The first may return state of a derived type.
+  virtual std::unique_ptr<MutatorState> attach(Mutator& /*mutator*/) { return std::make_unique<MutatorState>(); }
+  virtual void detach(Mutator& /*mutator*/) {}
+  /// After each pause, before the mutator runs again.
+  virtual void catch_up(Mutator& /*mutator*/) {}
 
-  PageTable pages{settings.heap.max_heap.count()};
-  PageAllocator allocator{pages, settings, [this](const Page& granule) { release_side_tables(granule); }};
-  StallQueue stalls{binding, allocator, [this] { schedule.thread_stalled(); }};
-  ObjectAllocator objects{binding, pages, allocator, stalls, [this](const Page& page) { schedule.page_taken(page); }};
+  /// Gives `size` zeroed bytes when the mutator's buffer has too few, or null. It may replace the buffer. A safepoint.
+  virtual Address allocate(Mutator& mutator, std::size_t size) = 0;
+  /// Services::full_requests has a new one.
+  virtual void full_collection_requested() = 0;
+  /// Whether the thread that calls System.gc() is stopped by the collection, and does not merely wait for it.
+  virtual bool stops_the_world() const = 0;
 
-  Marks marks{pages};
-  PostponedObjects postponed{pages};
-  RememberedSet remembered{pages};
-  RootTable roots;
-  Relocator relocator{palette, pages, allocator, remembered};
+  /// The references that wait for the class library's Reference Handler, linked through their `discovered` fields.
+  virtual bool has_pending_references() const = 0;
+  virtual void wait_for_pending_references() = 0;
+  virtual Address take_pending_references(Mutator& mutator) = 0;
 
-  Breakpoints breakpoints;
-  ResurrectionBlock resurrection{marks};
-  LibraryView library{*this};
-  PendingList pending{roots};
-  References young_references{*this, Generation::young};
-  References old_references{*this, Generation::old};
+  /// For any thread, at any time.
+  virtual HeapUsage usage() const = 0;
+  /// How long at least one thread has been stalled for memory.
+  virtual support::Seconds stall_time() const { return {}; }
+};
 
-  Journal journal{pages, allocator};
-  CriticalGate critical_gate;
-  Workers workers;
-  Schedule schedule{settings, pages, allocator, stalls, workers};
-  Coordinator coordinator{*this};
+/// A way to make a collector, by the name that -XX:Collector takes.
+struct CollectorKind {
+  using Factory = std::unique_ptr<Collector> (*)(Services&);
+
+  /// Enters it in the list.
+  CollectorKind(std::string_view name, Factory make);
+  CollectorKind(const CollectorKind&) = delete;
+
+  /// The latest to be entered, which leads to all the others.
+  static const CollectorKind* latest();
+
+  std::string_view name;
+  Factory make;
+  const CollectorKind* previous;
+};
+
+/// A global of this type is the one line that adds a collector.
+template <class Kind>
+struct RegisterCollector : CollectorKind {
+  explicit RegisterCollector(std::string_view name)
+      : CollectorKind(
+            name, [](Services& services) -> std::unique_ptr<Collector> { return std::make_unique<Kind>(services); }) {}
 };
 
 }  // namespace gc

@@ -1,9 +1,10 @@
 #include "gc/heap.h"
 
-#include "gc/barriers.h"
+#include "gc/barriers/barriers.h"
 #include "gc/collector.h"
-#include "gc/mutator_state.h"
-#include "gc/slots.h"
+#include "gc/loading/choice.h"
+#include "gc/object/slots.h"
+#include "gc/parts/services.h"
 #include "support/log.h"
 
 namespace gc {
@@ -19,66 +20,70 @@ void log_settings(const Settings& settings) {
   init_log.info("Max Capacity: {:.0f}M", settings.heap.max_heap.in_mib());
   init_log.info("Soft Max Capacity: {:.0f}M", settings.soft_max_heap.in_mib());
   init_log.info("Pre-touch: {}", settings.pretouch ? "Enabled" : "Disabled");
-  init_log.info("GC Workers for Old Generation: {}", settings.heap.old_workers);
-  init_log.info("GC Workers for Young Generation: {}", settings.heap.young_workers);
-  init_log.info("Reference Pipeline: {}", settings.pipeline->name);
-  init_log.info("Weak Clearing in Young Generation: {}", settings.clear_weak_in_young ? "Enabled" : "Disabled");
-  gc_log.info("Using minivm's concurrent generational collector");
-}
-
-/// Weak loads start to need care only in a pause, and every mutator catches up after one.
-void give_masks(const Collector& collector, Mutator& mutator) {
-  collector.palette.give_masks_to(mutator);
-  const bool needs_care = collector.marks.is_any_running() || collector.resurrection.is_any_raised();
-  if (!needs_care) mutator.load_bad &= ~kTagMask;
 }
 
 void tag(Mutator& mutator, Slot& slot, Strength strength) {
   // Relaxed: the store that publishes the object is a release.
-  slot.bits.store(mutator.store_good | std::uint64_t(strength), std::memory_order_relaxed);
+  slot.bits.store(first_bits(mutator, Address::null, strength), std::memory_order_relaxed);
 }
 
 }  // namespace
 
-Heap::Heap(Binding& binding) : collector_(std::make_unique<Collector>(binding)) {
-  log_settings(collector_->settings);
-  collector_->coordinator.start();
+Heap::Heap(Binding& binding) {
+  const CollectorKind& kind = chosen_collector();
+  services_ = std::make_unique<Services>(binding, [this] { return usage(); });
+  log_settings(services_->settings);
+  collector_ = kind.make(*services_);
+  barriers_ = collector_->barriers() | services_->settings.added_barriers;
+  if (barriers_.cards && !collector_->card_table())
+    unread_cards_ = std::make_unique<CardTable>(collector_->address_range());
+  init_log.info("Barriers: {}", describe(barriers_));
+  gc_log.info("Using minivm's {} collector", kind.name == "concurrent" ? "concurrent generational" : kind.name);
+  collector_->start();
 }
 
-Heap::~Heap() { collector_->coordinator.stop(); }
+Heap::~Heap() { shut_down(); }
+
+void Heap::shut_down() {
+  stop();
+  services_->threads.join();
+}
+
+void Heap::stop() {
+  collector_->stop();
+  services_->full_requests.stop();
+  services_->log.close();
+  services_->director.stop();
+}
+
+Cards Heap::cards() const {
+  const CardTable* table = unread_cards_ ? unread_cards_.get() : collector_->card_table();
+  return table ? table->cards() : Cards{};
+}
 
 void Heap::attach(Mutator& mutator) {
-  mutator = {.state = new Mutator::State{.collector = *collector_}};
-  give_masks(*collector_, mutator);
+  mutator = {.barriers = barriers_};
+  mutator.state = collector_->attach(mutator).release();
+  mutator.state->listener = collector_.get();
+  mutator.state->cards = cards();
+  mutator.state->heap = collector_->address_range();
 }
 
 void Heap::detach(Mutator& mutator) {
-  if (mutator.state->critical_depth > 0) collector_->critical_gate.leave();
-  collector_->marks.flush(mutator.state->marked);
+  if (mutator.state->critical_depth > 0) services_->critical_gate.leave();
+  collector_->detach(mutator);
   allocated_by_detached_ += allocated_by(mutator);
   delete mutator.state;
   mutator = {};
 }
 
-// A stack has one colour, that of the mutator's masks. It is at most one flip of each kind behind, because every
-// young mark begins with a handshake.
-void Heap::catch_up(Mutator& mutator) {
-  Collector& collector = *collector_;
-  const std::uint64_t colour = mutator.store_good;
-  give_masks(collector, mutator);
-  if (colour == mutator.store_good) return;
+void Heap::catch_up(Mutator& mutator) { collector_->catch_up(mutator); }
 
-  const bool mark_started = collector.palette.is_earlier_epoch(colour);
-  if (mark_started) ObjectAllocator::retire_buffer(mutator);
-  collector.binding.visit_stack(mutator, [&](Address& address) {
-    address = collector.relocator.resolve(coloured(address, colour));
-    if (mark_started) collector.marks.keep_alive(mutator.state->marked, address);
-  });
-  if (mark_started && collector.marks.is_running(Generation::old))
-    collector.binding.visit_stack_keepers(mutator, [&](Slot& keeper) { load_if_alive(mutator, keeper); });
+void Heap::record_delay(const Mutator& mutator, DelayKind kind, support::Seconds start) {
+  services_->delays.record(mutator, kind, start);
 }
 
-Address Heap::allocate_slow(Mutator& mutator, std::size_t size) { return collector_->objects.allocate(mutator, size); }
+Address Heap::allocate_slow(Mutator& mutator, std::size_t size) { return collector_->allocate(mutator, size); }
 
 void Heap::tag_weak_slots(Mutator& mutator, Address object) {
   const Shape& shape = shape_of(object);
@@ -89,58 +94,86 @@ void Heap::tag_weak_slots(Mutator& mutator, Address object) {
 }
 
 void Heap::collect(Mutator& mutator) {
-  if (collector_->settings.ignore_explicit_gc) return;
-  collector_->binding.block(mutator, [&] { collector_->schedule.collect_and_wait(); });
+  if (services_->settings.ignore_explicit_gc) return;
+  const auto ask_and_wait = [&] {
+    services_->full_requests.ask(true);
+    collector_->full_collection_requested();
+    services_->full_requests.wait();
+  };
+  if (collector_->stops_the_world()) return services_->delays.block(mutator, DelayKind::pause, ask_and_wait);
+  services_->vm.block(mutator, ask_and_wait);
 }
 
-void Heap::collect_for_metadata() { collector_->schedule.request_full_collection(); }
+void Heap::collect_for_metadata() {
+  services_->full_requests.ask(false);
+  collector_->full_collection_requested();
+}
 
 void Heap::wait_for_full_collections(Mutator& mutator) {
-  collector_->binding.block(mutator, [&] { collector_->schedule.wait_for_full_collections(); });
+  if (!services_->full_requests.is_unanswered()) return;
+  services_->delays.block(mutator, DelayKind::metadata, [&] { services_->full_requests.wait(); });
 }
 
 void Heap::enter_critical(Mutator& mutator) {
-  if (mutator.state->critical_depth++ == 0) collector_->critical_gate.enter(collector_->binding, mutator);
+  if (mutator.state->critical_depth++ == 0) services_->critical_gate.enter(mutator);
 }
 
 void Heap::leave_critical(Mutator& mutator) {
-  if (--mutator.state->critical_depth == 0) collector_->critical_gate.leave();
+  if (--mutator.state->critical_depth == 0) services_->critical_gate.leave();
 }
 
-void Heap::enable_references(const ReferenceLayout& layout) { collector_->library.enable(layout); }
+void Heap::enable_references(Mutator& mutator, const ReferenceLayout& layout) {
+  services_->library.enable(layout);
+  services_->library.advance_soft_clock(usage().used, [&](Slot& root) { return load(mutator, root); });
+}
 
-bool Heap::has_pending_references() const { return !collector_->pending.is_empty(); }
+bool Heap::has_pending_references() const { return collector_->has_pending_references(); }
 
 void Heap::wait_for_pending_references(Mutator& mutator) {
-  collector_->binding.block(mutator, [&] { collector_->pending.wait(); });
+  services_->vm.block(mutator, [&] { collector_->wait_for_pending_references(); });
 }
 
-Address Heap::take_pending_references(Mutator& mutator) { return collector_->pending.take(mutator); }
+Address Heap::take_pending_references(Mutator& mutator) { return collector_->take_pending_references(mutator); }
 
-void Heap::set_soft_max(std::size_t size) { collector_->schedule.set_soft_max_heap(support::Bytes{size}); }
+void Heap::set_soft_max(std::size_t size) { services_->director.set_soft_max(support::Bytes{size}); }
 
-void Heap::hint_idle() { collector_->schedule.hint_idle(); }
+void Heap::hint_idle() { services_->director.wake(director::Event::idle_hint); }
 
-HeapUsage Heap::usage() const {
-  const PageAllocator::Usage usage = collector_->allocator.usage();
-  return {.used = usage.used, .committed = usage.committed, .max = collector_->settings.heap.max_heap.count()};
+HeapUsage Heap::usage() const { return collector_->usage(); }
+
+HeapStatistics Heap::statistics() const {
+  const CollectionLog::Totals collections = services_->log.totals();
+  const Delays::Totals delays = services_->delays.totals();
+  return {.minor_collections = collections.minor_collections,
+          .major_collections = collections.major_collections,
+          .stalls = delays.stalls,
+          .peak_used = usage().peak_used,
+          .cpu_time = services_->threads.cpu_time(),
+          .longest_pause = collections.longest_pause,
+          .longest_delay = delays.longest,
+          .pause_time = services_->director.pause_time(),
+          .stall_time = collector_->stall_time() + delays.relocation_stall_time,
+          .soft_max = services_->director.soft_max().count(),
+          .target = services_->director.target().count()};
 }
 
-HeapStatistics Heap::statistics() const { return collector_->schedule.statistics(); }
+Journal& Heap::journal() { return services_->journal; }
 
-Journal& Heap::journal() { return collector_->journal; }
+RootTable& Heap::roots() { return services_->roots; }
 
 std::uint64_t Heap::allocated_by(const Mutator& mutator) {
   return mutator.state->taken - (mutator.buffer_end - mutator.buffer_top);
 }
 
 void Heap::prepare_for_exit() {
-  collector_->schedule.stop();
+  stop();
   const HeapStatistics totals = statistics();
   gc_log.info(
-      "Summary: {} cycles ({} minor, {} major), GC CPU {:.3f}s, longest pause {:.3f}ms, {} stalls, peak used {}M",
+      "Summary: {} cycles ({} minor, {} major), GC CPU {:.3f}s, longest pause {:.3f}ms, {} stalls, peak used {}M, "
+      "delay_max_ms={:.3f}",
       totals.minor_collections + totals.major_collections, totals.minor_collections, totals.major_collections,
-      totals.cpu_time.count(), support::in_milliseconds(totals.longest_pause), totals.stalls, totals.peak_used >> 20);
+      totals.cpu_time.count(), support::in_milliseconds(totals.longest_pause), totals.stalls, totals.peak_used >> 20,
+      support::in_milliseconds(totals.longest_delay));
 }
 
 }  // namespace gc

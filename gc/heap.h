@@ -6,29 +6,33 @@
 #include <cstdint>
 #include <memory>
 
-#include "gc/address.h"
+#include "gc/barriers/mutator.h"
 #include "gc/binding.h"
-#include "gc/control/statistics.h"
-#include "gc/mutator.h"
-#include "gc/references/layout.h"
-#include "gc/shape.h"
+#include "gc/object/address.h"
+#include "gc/object/reference_layout.h"
+#include "gc/object/shape.h"
+#include "gc/parts/delay_kind.h"
+#include "gc/parts/usage.h"
 
 namespace gc {
 
-struct HeapUsage {
-  std::size_t used;
-  std::size_t committed;
-  std::size_t max;
-};
-
+class CardTable;
 class Collector;
 class Journal;
+class RootTable;
+struct Services;
 
 class Heap {
 public:
   /// Reserves the heap and starts the collector's threads, as the flags say.
   explicit Heap(Binding& binding);
   ~Heap();
+  /// Waits for the running collection, and ends the collector's threads. A second call does nothing.
+  void shut_down();
+
+  /// What every tier must emit: the collector's barriers, and those of -XX:Barriers.
+  Barriers barriers() const { return barriers_; }
+  Cards cards() const;
 
   /// The VM keeps pauses and handshakes away while it calls these two.
   void attach(Mutator& mutator);
@@ -36,6 +40,8 @@ public:
 
   /// Brings a mutator's masks and stack up to date with the latest pause. Cheap when they already are.
   void catch_up(Mutator& mutator);
+  /// A program thread has been held for the collector's sake from `start` until now.
+  void record_delay(const Mutator& mutator, DelayKind kind, support::Seconds start);
 
   /// Gives `size` zeroed bytes (a multiple of kObjectAlignment), or null if no collection can free that much.
   /// A safepoint. Before the next one the caller must write the header and length, and call tag_weak_slots if the
@@ -61,7 +67,7 @@ public:
   void leave_critical(Mutator& mutator);
 
   /// Until this is called, every referent is strong. The layout's roots must last while collections run.
-  void enable_references(const ReferenceLayout& layout);
+  void enable_references(Mutator& mutator, const ReferenceLayout& layout);
   bool has_pending_references() const;
   /// A safepoint.
   void wait_for_pending_references(Mutator& mutator);
@@ -75,6 +81,7 @@ public:
   HeapUsage usage() const;
   HeapStatistics statistics() const;
   Journal& journal();
+  RootTable& roots();
   /// The bytes of all the objects that it has allocated since it attached.
   static std::uint64_t allocated_by(const Mutator& mutator);
   /// The sum of that over the mutators that have detached. It does not change during a handshake.
@@ -87,8 +94,12 @@ public:
 
 private:
   Address allocate_slow(Mutator& mutator, std::size_t size);
+  void stop();
 
+  std::unique_ptr<Services> services_;
   std::unique_ptr<Collector> collector_;
+  Barriers barriers_;
+  std::unique_ptr<CardTable> unread_cards_;               ///< for a card barrier that only -XX:Barriers asks for
   std::atomic<std::uint64_t> allocated_by_detached_ = 0;  ///< written while the VM keeps handshakes away
 };
 

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <memory>
+#include <string>
 
-#include "gc/address.h"
-#include "gc/mutator.h"
+#include "gc/barriers/mutator.h"
+#include "gc/object/address.h"
+#include "gc/object/root_table.h"
 
 namespace gc {
 
 class Heap;
 
-/// Slots outside the heap that never move, and that the collector traces concurrently. Read and write them through
+/// Slots outside the heap that never move, and that the collector traces. Read and write them through
 /// the barriers, like any other slot.
 ///
 /// Threads: any. Nothing here reaches a safepoint.
@@ -18,9 +19,11 @@ public:
   /// Whether a weak slot may be loaded while its object could be dead. If not it needs no tag, and loads stay fast.
   enum class Loads : std::uint8_t { at_any_time, only_while_reachable };
 
+  /// `name` says in reports what holds the objects.
   /// `strength` is strong, or final_or_phantom for slots that are cleared when their object dies.
-  RootSet(Heap& heap, Strength strength, Loads loads = Loads::at_any_time);
+  RootSet(Heap& heap, std::string name, Strength strength, Loads loads = Loads::at_any_time);
   ~RootSet();
+  RootSet(const RootSet&) = delete;
 
   Slot* add(Mutator& mutator, Address value);
   void remove(Mutator& mutator, Slot* slot);
@@ -28,10 +31,9 @@ public:
   /// For a weak slot. Needs no mutator.
   void remove_weak(Slot* slot);
 
-  struct Storage;
-
 private:
-  std::unique_ptr<Storage> storage_;
+  RootTable& table_;
+  RootTable::Set& set_;
 };
 
 }  // namespace gc

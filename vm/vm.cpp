@@ -48,7 +48,7 @@ Thread& start(Host& host) {
 void finish_start(Thread& thread) {
   const HandleScope scope(thread);
   preallocate_errors(thread);
-  heap().enable_references(reference_layout(thread));
+  heap().enable_references(thread, reference_layout(thread));
 }
 
 }  // namespace vm

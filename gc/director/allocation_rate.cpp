@@ -36,9 +36,13 @@ AllocationRate summarise_rates(std::span<const double> rates) {
   return {.average = average, .deviation = std::sqrt(yy / count), .predicted = average + slope * x};
 }
 
+Bytes AllocationRateSampler::until_sample(Bytes soft_max_heap) const {
+  return (soft_max_heap / kSamplesPerHeap).rounded_up(kPageSize) - unsampled_;
+}
+
 bool AllocationRateSampler::add(Seconds now, Bytes bytes, Bytes soft_max_heap) {
   unsampled_ += bytes;
-  if (unsampled_ < (soft_max_heap / kSamplesPerHeap).rounded_up(kPageSize) || now <= last_sample_) return false;
+  if (until_sample(soft_max_heap) > 0_B || now <= last_sample_) return false;
   slide(samples_, {std::exchange(unsampled_, {}), now - last_sample_});
   last_sample_ = now;
 

@@ -15,6 +15,7 @@ class AllocationRateSampler {
 public:
   /// True if these bytes completed a sample.
   bool add(Seconds now, Bytes bytes, Bytes soft_max_heap);
+  Bytes until_sample(Bytes soft_max_heap) const;
   const AllocationRate& rate() const { return rate_; }
 
 private:

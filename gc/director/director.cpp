@@ -90,6 +90,15 @@ void Director::pages_counted(const PageCensus& census) {
   for (Observer* observer : observers_) observer->pages_counted(census);
 }
 
+void Director::delayed(const Delay& delay) {
+  for (Observer* observer : observers_) observer->delayed(delay);
+}
+
+void Director::finish(Seconds now) {
+  if (trace_) trace_->finish(now);
+  close_trace();
+}
+
 void Director::close_trace() {
   std::erase(observers_, trace_.get());
   trace_.reset();

@@ -43,6 +43,8 @@ public:
   /// For mutators' pages, not the collector's. True if the allocation rate has a new sample to decide on.
   bool allocated(Seconds now, Bytes bytes) { return statistics_.allocated(now, bytes); }
 
+  Bytes bytes_until_sample() const { return statistics_.bytes_until_sample(); }
+
   void cycle_started(const CycleStart& start, const Reading& reading) { statistics_.cycle_started(start, reading); }
   [[nodiscard]] Decision mark_ended(Generation generation, const MarkResult& result, const Reading& reading);
   [[nodiscard]] Decision cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);
@@ -50,15 +52,18 @@ public:
   // These decide nothing, and only reach the observers.
   void phase_ended(const Phase& phase);
   void pages_counted(const PageCensus& census);
+  void delayed(const Delay& delay);
 
   /// The observer must outlive the director's last report.
   void add_observer(Observer& observer) { observers_.push_back(&observer); }
   /// As of the last decision.
   Bytes target() const { return target_; }
-  /// Writes out the rest of the trace. Later decisions are not recorded.
-  void close_trace();
+  bool is_observed() const { return !observers_.empty(); }
+  /// Ends the trace as that of a whole run. Later decisions are not recorded.
+  void finish(Seconds now);
 
 private:
+  void close_trace();
   Director(const HeapConfig& config, Bytes soft_max_heap, const Selection& selection, std::string_view cpu_source);
 
   Statistics statistics_;

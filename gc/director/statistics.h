@@ -13,6 +13,7 @@ public:
 
   /// True if these bytes completed a sample of the allocation rate.
   bool allocated(Seconds now, Bytes bytes);
+  Bytes bytes_until_sample() const { return allocation_rate_.until_sample(snapshot_.target); }
   void cycle_started(const CycleStart& start, const Reading& reading);
   void mark_ended(Generation generation, const MarkResult& result, const Reading& reading);
   void cycle_ended(Generation generation, const CycleResult& result, const Reading& reading);

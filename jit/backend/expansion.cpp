@@ -1,4 +1,4 @@
-// The inline forms of the VM's own fast paths: gc/barriers.h, Heap::allocate, and two searches of vm::Class.
+// The inline forms of the VM's own fast paths: gc/barriers/barriers.h, Heap::allocate, and two searches of vm::Class.
 #include <llvm/IR/InstIterator.h>
 
 #include "jit/backend/emitter.h"

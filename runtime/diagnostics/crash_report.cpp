@@ -10,7 +10,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "gc/journal.h"
+#include "gc/parts/journal.h"
 #include "runtime/diagnostics/mixed_stack.h"
 #include "runtime/settings.h"
 #include "support/flag.h"

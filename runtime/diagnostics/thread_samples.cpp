@@ -27,7 +27,7 @@ LibraryField<Object*> park_blocker{"java/lang/Thread", "parkBlocker"};
 
 /// Objects travel from the sampled thread to the one that asked through these roots.
 gc::RootSet& objects_in_transit() {
-  static auto& roots = *new gc::RootSet(heap(), gc::Strength::strong);
+  static auto& roots = *new gc::RootSet(heap(), "thread samples", gc::Strength::strong);
   return roots;
 }
 

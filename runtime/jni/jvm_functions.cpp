@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <mutex>
 
-#include "gc/journal.h"
+#include "gc/parts/journal.h"
 #include "runtime/jni/function.h"
 #include "runtime/settings.h"
 #include "support/os_cpu.h"

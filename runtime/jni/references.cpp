@@ -16,7 +16,8 @@ gc::Slot* slot_of(jobject reference) { return from_word<gc::Slot*>(to_word(refer
 
 template <Tag kTag>
 gc::RootSet& roots() {
-  static gc::RootSet set(heap(), kTag == kGlobal ? gc::Strength::strong : gc::Strength::final_or_phantom);
+  static gc::RootSet set(heap(), kTag == kGlobal ? "JNI global references" : "JNI weak references",
+                         kTag == kGlobal ? gc::Strength::strong : gc::Strength::final_or_phantom);
   return set;
 }
 

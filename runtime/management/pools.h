@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-#include "gc/journal.h"
+#include "gc/parts/journal.h"
 #include "vm/objects/handle.h"
 
 namespace runtime {

@@ -2,7 +2,7 @@
 
 #include <bitset>
 
-#include "gc/slots.h"
+#include "gc/object/slots.h"
 #include "runtime/diagnostics/thread_samples.h"
 #include "vm/objects/mirrors.h"
 

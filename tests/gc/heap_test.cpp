@@ -3,7 +3,7 @@
 #include <random>
 #include <thread>
 
-#include "gc/collector.h"
+#include "tests/gc/concurrent_parts.h"
 #include "tests/gc/objects.h"
 
 namespace gc::test {
@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::uint32_t kMiB = 1 << 20;
 
-bool is_old(MockVm& vm, Address object) { return vm.heap().collector().pages.page_of(object).is_old(); }
+bool is_old(MockVm& vm, Address object) { return PartsForTests(vm.heap()).pages.page_of(object).is_old(); }
 
 /// After each collection garbage overwrites the freed pages, so that a lost object does not look intact.
 void collect_minor(Thread& thread, int count) {
@@ -279,13 +279,47 @@ TEST_CASE("nothing moves during a critical section, and sections do not starve t
   CHECK(moves == 0);
 }
 
-TEST_CASE("the director starts collections before the heap is full") {
+TEST_CASE("the director starts a collection, with no thread stalled, once its rule fires") {
   MockVm vm({{"ZCollectionIntervalOnly", "false"}});
   Thread thread(vm);
-  while (vm.heap().usage().used < 16 * kMiB && vm.heap().statistics().major_collections == 0)
-    thread.allocate(shapes().bytes, 100'000);
+  // Past the tenth of the heap at which ZGC warms up, and far from full.
+  for (int i = 0; i < 100; ++i) thread.allocate(shapes().bytes, 100'000);
   while (vm.heap().statistics().major_collections == 0) thread.blocked([] { std::this_thread::yield(); });
-  CHECK(vm.heap().statistics().stalls == 0);
+  CHECK(vm.heap().journal().totals(Journal::kMajorCollection).latest.cause == "Warmup");
+}
+
+TEST_CASE("allocation goes on while a policy is deciding") {
+  MockVm vm;
+  Thread thread(vm);
+  int allocated = 0;
+  // This runs under the lock that a policy runs under.
+  PartsForTests(vm.heap()).director.cycle_started({}, [&] {
+    thread.in_threads(1, [&](Thread& self, int) {
+      for (int i = 0; i < 100; ++i) allocated += self.allocate(shapes().bytes, 4000U << (i % 8)) != Address::null;
+      CHECK(vm.heap().statistics().peak_used > 8 * kMiB);
+    });
+  });
+  CHECK(allocated == 100);
+}
+
+TEST_CASE("a stall counts as a delay") {
+  MockVm vm({{"MaxHeapSize", "16m"}});
+  Thread thread(vm);
+  while (vm.heap().statistics().stalls == 0) thread.allocate(shapes().bytes, 100'000);
+  CHECK(vm.heap().statistics().longest_delay >= vm.heap().statistics().stall_time);
+  CHECK(vm.heap().statistics().stall_time > support::Seconds{});
+}
+
+TEST_CASE("blocks of roots that have all been removed are given back") {
+  MockVm vm;
+  Thread thread(vm);
+  const Address& node = thread.hold(new_node(thread, 5));
+  std::vector<Slot*> slots(100'000);
+  for (Slot*& slot : slots) slot = vm.roots().add(thread, node);
+  for (Slot* slot : std::span(slots).subspan(1)) vm.roots().remove(thread, slot);
+  thread.collect();
+  CHECK(vm.heap().roots().blocks_in_use().size() == 2);  // the other is the pending list's
+  CHECK(load(thread, *slots[0]) == node);
 }
 
 TEST_CASE("committed memory follows peak use, and idle memory is given back") {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "gc/collector.h"
 #include "support/fatal.h"
+#include "tests/gc/concurrent_parts.h"
 #include "tests/gc/objects.h"
 
 namespace gc::test {
@@ -23,11 +23,11 @@ MockVm::MockVm(Flags flags, Flags more_flags) {
   set_flags(flags);
   set_flags(more_flags);
   heap_.emplace(*this);
-  roots_.emplace(*heap_, Strength::strong);
+  roots_.emplace(*heap_, "mock roots", Strength::strong);
 }
 
 MockVm::~MockVm() {
-  heap_->collector().coordinator.stop();  // first, since it reads the roots of the ReferenceLayout
+  heap_->shut_down();  // first, since it reads the roots of the ReferenceLayout
   roots_.reset();
   heap_.reset();
 }
@@ -149,14 +149,13 @@ Address Thread::allocate(const Shape& shape, std::uint32_t length) {
 }
 
 void Thread::run_collection(director::Collection kind, bool promote_all) {
-  Collector& collector = vm.heap().collector();
-  const director::HeapConfig& heap = collector.settings.heap;
+  const director::HeapConfig heap = Settings::from_flags().heap;
   const Order order{.kind = kind,
                     .cause = "Test",
                     .workers = {.young = heap.young_workers, .old = heap.old_workers},
                     .promote_all = promote_all,
                     .move_all = true};
-  blocked([&] { collector.coordinator.collect(order); });
+  blocked([&] { PartsForTests(vm.heap()).coordinator.collect(order); });
 }
 
 }  // namespace gc::test

@@ -70,14 +70,14 @@ bool is_filled_with(Address bytes, std::uint8_t fill) {
 ReferenceLibrary::ReferenceLibrary(Thread& thread)
     : null_queue_(thread.vm.roots().add(thread, new_node(thread, 0))),
       queue_(thread.vm.roots().add(thread, new_node(thread, 0))) {
-  thread.vm.heap().enable_references({.referent_offset = kReferent,
-                                      .queue_offset = kQueue,
-                                      .next_offset = kNext,
-                                      .discovered_offset = kDiscovered,
-                                      .timestamp_offset = kTimestamp,
-                                      .null_queue = null_queue_,
-                                      .clock_holder = null_queue_,
-                                      .clock_offset = kId});
+  thread.vm.heap().enable_references(thread, {.referent_offset = kReferent,
+                                              .queue_offset = kQueue,
+                                              .next_offset = kNext,
+                                              .discovered_offset = kDiscovered,
+                                              .timestamp_offset = kTimestamp,
+                                              .null_queue = null_queue_,
+                                              .clock_holder = null_queue_,
+                                              .clock_offset = kId});
 }
 
 Address ReferenceLibrary::make(Thread& thread, const Shape& shape, const Address& referent, bool has_queue,

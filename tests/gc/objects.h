@@ -1,8 +1,8 @@
 /// The mock VM's few classes.
 #pragma once
 
-#include "gc/barriers.h"
-#include "gc/slots.h"
+#include "gc/barriers/barriers.h"
+#include "gc/object/slots.h"
 #include "tests/gc/mock_vm.h"
 
 namespace gc::test {

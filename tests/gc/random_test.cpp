@@ -1,7 +1,7 @@
 /// `gc_test --rng-seed N` tries other graphs. scripts/torture tries one seed after another.
 #include <catch2/catch.hpp>
 
-#include "gc/references/pipeline.h"
+#include "tests/gc/concurrent_parts.h"
 #include "tests/gc/jitter.h"
 #include "tests/gc/random_mutator.h"
 

@@ -84,7 +84,7 @@ TEST_CASE("a young reference keeps an old object only until it is promoted itsel
 TEST_CASE("a weak root is cleared when its object dies, and the VM hears of it") {
   MockVm vm;
   Thread thread(vm);
-  RootSet weak_roots(vm.heap(), Strength::final_or_phantom);
+  RootSet weak_roots(vm.heap(), "test", Strength::final_or_phantom);
   Slot* dying = weak_roots.add(thread, new_node(thread, 1));
   const Address& kept = thread.hold(new_node(thread, 2));
   Slot* living = weak_roots.add(thread, kept);
@@ -98,7 +98,7 @@ TEST_CASE("a weak root is cleared when its object dies, and the VM hears of it")
 
 TEST_CASE("weak roots that are given up during an old cycle are never looked at again") {
   WeakWorld world(Generation::old, {}, "all");
-  std::optional<RootSet> weak_roots(std::in_place, world.vm.heap(), Strength::final_or_phantom);
+  std::optional<RootSet> weak_roots(std::in_place, world.vm.heap(), "test", Strength::final_or_phantom);
   weak_roots->add(world.thread, load(world.thread, world.referent(world.thread)));
   world.collect({{Breakpoint::marking_started, [&](Thread&) { weak_roots.reset(); }}});
   world.collect();

@@ -6,7 +6,7 @@
 #include <catch2/catch.hpp>
 #include <csignal>
 
-#include "gc/colour.h"
+#include "tests/gc/concurrent_parts.h"
 #include "tests/gc/objects.h"
 
 namespace gc::test {

@@ -14,7 +14,7 @@ WeakWorld::WeakWorld(Generation home, MockVm::Flags flags, std::string_view pipe
     : generation(home),
       vm({{"WeakRefPipeline", pipeline}, {"ZTenuringThreshold", "15"}, {"ConcGCThreads", "1"}}, flags),
       variant_(Catch::MessageBuilder("INFO", CATCH_INTERNAL_LINEINFO, Catch::ResultWas::Info)
-               << "pipeline " << collector.settings.pipeline->name
+               << "pipeline " << collector.options.pipeline->name
                << (home == Generation::young ? ", young" : ", old")) {
   Address& target = thread.hold();
   prepend_node(thread, target, kChildId);

@@ -4,7 +4,7 @@
 #include <catch2/catch.hpp>
 #include <map>
 
-#include "gc/collector.h"
+#include "tests/gc/concurrent_parts.h"
 #include "tests/gc/objects.h"
 
 namespace gc::test {
@@ -67,7 +67,7 @@ struct WeakWorld {
 
   const Generation generation;
   MockVm vm;
-  Collector& collector = vm.heap().collector();
+  PartsForTests collector{vm.heap()};
   Thread thread{vm};
   ReferenceLibrary library{thread};
   Slot* weak;

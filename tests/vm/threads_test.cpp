@@ -160,7 +160,7 @@ TEST_CASE("threads that pass monitors from object to object keep each one's lock
   constexpr int kThreads = 4;
   constexpr int kTurns = 100'000;
   const std::array cells{new_cell(self.thread), new_cell(self.thread), new_cell(self.thread)};
-  gc::RootSet roots(heap(), gc::Strength::strong);
+  gc::RootSet roots(heap(), "test", gc::Strength::strong);
   std::vector<std::pair<gc::Slot*, std::int32_t>> shared;
   shared.reserve(cells.size());
   for (const Handle cell : cells)
@@ -187,7 +187,7 @@ TEST_CASE("threads that pass monitors from object to object keep each one's lock
 TEST_CASE("a new thread does not inherit the lock that native code left to a dead one") {
   const Attached self;
   const Handle object = new_cell(self.thread);
-  gc::RootSet roots(heap(), gc::Strength::strong);
+  gc::RootSet roots(heap(), "test", gc::Strength::strong);
   gc::Slot* shared = roots.add(self.thread, address_of(*object));
   std::uint32_t dead_token = 0;
   in_threads(self.thread, 1, [&](Thread& thread) {
@@ -204,7 +204,7 @@ TEST_CASE("a contended lock excludes while its object moves") {
   const Attached self;
   constexpr int kThreads = 4;
   constexpr int kTurns = 20'000;
-  gc::RootSet roots(heap(), gc::Strength::strong);
+  gc::RootSet roots(heap(), "test", gc::Strength::strong);
   gc::Slot* shared = roots.add(self.thread, address_of(*new_cell(self.thread)));
 
   in_threads(self.thread, kThreads, [&](Thread& thread) {

@@ -1,4 +1,5 @@
-/// Templates for fields, elements, allocation and locks, with the fast paths of gc/barriers.h and try_allocate.
+/// Templates for fields, elements, allocation and locks, with the fast paths of gc/barriers/barriers.h and
+/// try_allocate.
 #include "vm/baseline/templates.h"
 #include "vm/classes/loading.h"
 #include "vm/objects/mirrors.h"

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "classfile/class_file.h"
-#include "gc/shape.h"
+#include "gc/object/shape.h"
 #include "vm/classes/members.h"
 #include "vm/classes/roots.h"
 

@@ -12,13 +12,13 @@ namespace {
 std::mutex weak_slots_mutex;
 
 gc::RootSet& weak_class_roots() {
-  static auto& roots =
-      *new gc::RootSet(heap(), gc::Strength::final_or_phantom, gc::RootSet::Loads::only_while_reachable);
+  static auto& roots = *new gc::RootSet(heap(), "classes that can be unloaded", gc::Strength::final_or_phantom,
+                                        gc::RootSet::Loads::only_while_reachable);
   return roots;
 }
 
 gc::RootSet& watching_roots() {
-  static auto& roots = *new gc::RootSet(heap(), gc::Strength::final_or_phantom);
+  static auto& roots = *new gc::RootSet(heap(), "watched classes", gc::Strength::final_or_phantom);
   return roots;
 }
 
@@ -41,7 +41,7 @@ gc::Slot* Roots::add(Thread& thread, Object* object) {
 }
 
 gc::Slot* add_permanent_root(Thread& thread, Object* object) {
-  static auto& roots = *new gc::RootSet(heap(), gc::Strength::strong);
+  static auto& roots = *new gc::RootSet(heap(), "permanent classes", gc::Strength::strong);
   return roots.add(thread, address_of(object));
 }
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "gc/address.h"
+#include "gc/object/address.h"
 
 namespace vm {
 

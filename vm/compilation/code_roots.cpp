@@ -12,7 +12,7 @@ namespace vm {
 namespace {
 
 gc::RootSet& roots_of_code_in_use() {
-  static auto& roots = *new gc::RootSet(heap(), gc::Strength::strong);
+  static auto& roots = *new gc::RootSet(heap(), "compiled code", gc::Strength::strong);
   return roots;
 }
 

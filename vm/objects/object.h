@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <span>
 
-#include "gc/barriers.h"
-#include "gc/shape.h"
+#include "gc/barriers/barriers.h"
+#include "gc/object/shape.h"
 #include "vm/threads/thread.h"
 
 namespace vm {

@@ -65,7 +65,7 @@ public:
 
 private:
   std::mutex mutex_;
-  gc::RootSet roots_{heap(), gc::Strength::final_or_phantom};
+  gc::RootSet roots_{heap(), "interned strings", gc::Strength::final_or_phantom};
   std::unordered_multimap<std::size_t, gc::Slot*> slots_;
 };
 

@@ -43,7 +43,7 @@ struct Watched {
   };
   std::mutex mutex;
   std::list<Entry> entries;
-  gc::RootSet roots{heap(), gc::Strength::final_or_phantom};
+  gc::RootSet roots{heap(), "suspended continuations", gc::Strength::final_or_phantom};
 };
 
 Watched& watched() {

@@ -94,7 +94,7 @@ private:
 
   std::mutex mutex_;
   std::condition_variable removed_;
-  gc::RootSet roots_{heap(), gc::Strength::strong};
+  gc::RootSet roots_{heap(), "live threads", gc::Strength::strong};
   std::vector<Entry> entries_;
   std::int64_t started_ = 0;
   std::size_t peak_ = 0;

@@ -62,7 +62,7 @@ private:
   }
 
   std::mutex mutex_;
-  gc::RootSet roots_{heap(), gc::Strength::final_or_phantom};
+  gc::RootSet roots_{heap(), "monitors", gc::Strength::final_or_phantom};
   std::array<Monitor*, 1 << 18> chunks_;  ///< only the first size_ / kChunkSize are set, or take up memory
   std::uint32_t size_ = 0;
   std::vector<std::uint32_t> free_;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/os_cpu.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -88,6 +89,11 @@ void serve(Thread& thread) {
   }
 }
 
+gc::DelayKind kind_of_delay(std::uint32_t requests) {
+  if (requests & kPause) return gc::DelayKind::pause;
+  return requests & kCatchUp ? gc::DelayKind::stack : gc::DelayKind::handshake;
+}
+
 }  // namespace
 
 void Thread::stop() {
@@ -97,15 +103,19 @@ void Thread::stop() {
 }
 
 void Thread::resume() {
-  if (!try_change(*carrier, State::stopped, State::running)) [[unlikely]]
-    wait_until_running(*carrier);
-  if (carrier->requests != 0) [[unlikely]]
-    answer_requests();
+  const bool is_running = try_change(*carrier, State::stopped, State::running);
+  if (!is_running || carrier->requests != 0) [[unlikely]]
+    answer_requests(!is_running);
 }
 
-void Thread::answer_requests() {
+void Thread::answer_requests(bool is_held) {
+  const support::Seconds start = support::uptime();
+  // The collector may be serving a held thread's handshake, and have lowered that bit already.
+  std::uint32_t answered = is_held ? carrier->requests | kHandshake : 0;
+  if (is_held) wait_until_running(*carrier);
   if (carrier != this) requests = 0;
   while (const std::uint32_t wanted = carrier->requests) {
+    answered |= wanted;
     if (wanted & kPause) {
       stop();
       wait_until_running(*carrier);
@@ -113,6 +123,8 @@ void Thread::answer_requests() {
       serve(*carrier);
     }
   }
+  // The compiler's thread has no java.lang.Thread, and is no part of the program.
+  if (answered != 0 && java_thread) heap().record_delay(*this, kind_of_delay(answered), start);
 }
 
 void Thread::hand_over_to(Thread& next) {

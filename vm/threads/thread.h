@@ -15,8 +15,8 @@
 #include <string>
 #include <vector>
 
-#include "gc/address.h"
-#include "gc/mutator.h"
+#include "gc/barriers/mutator.h"
+#include "gc/object/address.h"
 #include "vm/execution/entry.h"
 #include "vm/threads/event.h"
 #include "vm/threads/handle_stack.h"
@@ -119,7 +119,7 @@ public:
   std::array<Word, kMaxArguments - kRegisterArguments> extra_arguments;
 
 private:
-  void answer_requests();
+  void answer_requests(bool is_held = false);
 };
 
 /// The thread is stopped inside this scope, so it may block. Leaving it is a safepoint.

@@ -38,7 +38,7 @@ std::atomic<T>& as_volatile(LibraryField<T>& field, Object* object) {
 struct Unblocking {
   explicit Unblocking(Thread& thread) : first(add_permanent_root(thread, nullptr)) {}
 
-  gc::RootSet waiting{heap(), gc::Strength::strong};
+  gc::RootSet waiting{heap(), "waiting virtual threads", gc::Strength::strong};
   gc::Slot* first;
   Event listed;
 };

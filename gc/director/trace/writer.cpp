@@ -5,6 +5,7 @@
 #include <charconv>
 #include <system_error>
 
+#include "gc/director/collector_flags.h"
 #include "gc/director/trace/json.h"
 #include "support/version.h"
 
@@ -75,6 +76,8 @@ void write_header(std::string& out, const Selection& selection, std::string_view
   header.number("version", kFormatVersion);
   header.text("vm", support::vm_version());
   header.text("jdk", support::jdk_version);
+  header.truth("has_end", true);
+  header.text("collector", collector_name());
   if (!simulated.empty()) header.text("simulated", simulated);
   for (const auto& [role, name] : selection.names) header.text(name_of(role), name);
   header.texts("given", given);
@@ -140,7 +143,8 @@ void write_decision(std::string& out, const Snapshot& s, const std::optional<Sna
 }  // namespace
 
 Writer::Writer(const std::string& path, const Selection& selection, std::string_view simulated) try
-    : file_({.kind = support::LogOutputConfig::Kind::file, .path = path, .file_size = 0_B}) {
+    : file_({.kind = support::LogOutputConfig::Kind::file, .path = path, .file_size = 0_B}),
+      knows_delays_(simulated.empty()) {
   write_header(unwritten_, selection, simulated);
   unwritten_ += '\n';
   flush();
@@ -191,6 +195,30 @@ void Writer::pages_counted(const PageCensus& census) {
     line.key("groups") += '[' + groups + ']';
   }
   unwritten_ += '\n';
+}
+
+void Writer::delayed(const Delay& delay) {
+  longest_delay_ = std::max(longest_delay_, delay.duration);
+  {
+    Object line(unwritten_);
+    line.text("type", "delay");
+    line.text("kind", delay.kind);
+    line.text("thread", delay.thread);
+    line.number("end_time", delay.end.count());
+    line.number("duration", delay.duration.count());
+  }
+  unwritten_ += '\n';
+}
+
+void Writer::finish(Seconds now) {
+  {
+    Object line(unwritten_);
+    line.text("type", "end");
+    line.number("time", now.count());
+    if (knows_delays_) line.number("delay_max_ms", support::in_milliseconds(longest_delay_));
+  }
+  unwritten_ += '\n';
+  flush();
 }
 
 void Writer::flush() {

@@ -23,6 +23,9 @@ public:
   void decided(const Snapshot& snapshot, const Decision& decision) override;
   void phase_ended(const Phase& phase) override;
   void pages_counted(const PageCensus& census) override;
+  void delayed(const Delay& delay) override;
+  /// Writes the line without which a trace counts as cut.
+  void finish(Seconds now);
 
 private:
   void flush();
@@ -31,6 +34,8 @@ private:
   std::string unwritten_;  ///< whole lines
   Seconds last_flush_{};
   std::optional<Snapshot> previous_;
+  const bool knows_delays_;  ///< a model has no threads
+  Seconds longest_delay_{};
 };
 
 /// A decision's outputs as a JSON object. Two decisions are the same if these are.

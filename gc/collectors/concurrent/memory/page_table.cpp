@@ -1,0 +1,50 @@
+#include "gc/collectors/concurrent/memory/page_table.h"
+
+namespace gc::concurrent {
+namespace {
+
+constexpr std::size_t kLargeZoneFactor = 16;
+
+void raise_to(std::atomic<std::size_t>& value, std::size_t least) {
+  std::size_t seen = value.load(std::memory_order_relaxed);
+  while (seen < least && !value.compare_exchange_weak(seen, least, std::memory_order_relaxed)) {
+  }
+}
+
+}  // namespace
+
+PageTable::PageTable(std::size_t max_heap_size)
+    : small_count_(max_heap_size >> kPageShift),
+      granule_count_(small_count_ * (1 + kLargeZoneFactor)),
+      heap_(granule_count_ << kPageShift, support::Bytes{kPageSize}),
+      records_(granule_count_ * sizeof(Page)) {}
+
+void PageTable::relabel(Page& page, Age age) {
+  const Generation generation = age == kOldAge ? Generation::old : Generation::young;
+  const Label before = page.label();
+  if (before.generation == Generation::none) {
+    const Page* first = (page.is_large ? large_zone() : small_zone()).data();
+    raise_to(page.is_large ? large_extent_ : small_extent_, std::size_t(&page - first) + granules_of(page).size());
+  }
+  set_label(page,
+            {.birth = generation == before.generation ? before.birth : clock_, .generation = generation, .age = age});
+}
+
+void PageTable::erase_label(Page& page) { set_label(page, {}); }
+
+void PageTable::set_label(Page& page, Label label) {
+  used_[page.label().generation].fetch_sub(page.size, std::memory_order_relaxed);
+  used_[label.generation].fetch_add(page.size, std::memory_order_relaxed);
+  for (Page& granule : granules_of(page)) granule.current_label.store(label, std::memory_order_release);
+}
+
+std::vector<Page*> PageTable::pages_born_before(Generation generation, std::uint32_t time) const {
+  std::vector<Page*> pages;
+  for_each_granule([&](Page& granule) {
+    const Label label = granule.label();
+    if (label.generation == generation && label.birth < time && granule.size != 0) pages.push_back(&granule);
+  });
+  return pages;
+}
+
+}  // namespace gc::concurrent

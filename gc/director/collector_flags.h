@@ -1,0 +1,14 @@
+/// Which collector the flags choose. The director needs to know, since one that stops the world takes no policy.
+#pragma once
+
+#include <string>
+
+namespace gc::director {
+
+inline constexpr const char* kDefaultCollector = "concurrent";
+
+/// A built-in's name, or the path of a C++ file.
+std::string collector_name();
+inline bool collector_stops_the_world() { return collector_name() != kDefaultCollector; }
+
+}  // namespace gc::director
