@@ -116,6 +116,7 @@ int simulate(const SimulateOptions& options) {
   if (!path.empty()) heap.add_observer(writer.emplace(path, selection, workload.name));
   run_workload(workload, options.seed, heap);
   recorder.finish();
+  if (writer) writer->finish(heap.state().now);
 
   const std::span runs(&run, 1);
   if (!options.page.empty()) write_text(options.page, report_page(runs));
