@@ -65,8 +65,7 @@ void Log::write_message(Level level, fmt::string_view format, fmt::format_args a
   const std::string message = fmt::vformat(format, args);
   const std::lock_guard lock(registry().mutex);
   for (const auto& [output, wanted] : tag_set_->outputs) {
-    if (level < wanted) continue;
-    for (const std::string_view line : split(message, '\n')) output->write(level, tag_set_->label, line);
+    if (level >= wanted) output->write(level, tag_set_->label, message);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <cctype>
 #include "support/text.h"
 
 namespace support {
@@ -16,22 +17,41 @@ constexpr std::string_view kDecorators[] = {"time",         "utctime",   "uptime
                                             "uptimemillis", "timenanos", "uptimenanos", "hostname",
                                             "pid",          "tid",       "level",       "tags"};
 constexpr std::string_view kShortDecorators[] = {"t", "utc", "u", "tm", "um", "tn", "un", "hn", "p", "ti", "l", "tg"};
-constexpr std::string_view kOutputOptions[] = {"filecount", "filesize"};
+constexpr std::string_view kOutputOptions[] = {"filecount", "filesize", "foldmultilines"};
 
-/// Accepted so that HotSpot's command lines run. Many select nothing here.
-constexpr std::string_view kStandardTags[] = {
-    "age",       "alloc",      "class", "compilation", "cpu",     "deoptimization", "director",
-    "ergo",      "exceptions", "exit",  "gc",          "heap",    "init",           "inlining",
-    "ir",        "jit",        "jni",   "load",        "marking", "metaspace",      "mmu",
-    "nmethod",   "os",         "osr",   "phases",      "ref",     "reloc",          "remset",
-    "safepoint", "start",      "stats", "task",        "thread",  "tlab",           "unload"};
+/// Accepted so that HotSpot's command lines run. Most select nothing here.
+constexpr std::string_view kStandardTags =
+    "add age alloc annotation aot arguments array attach barrier blocks bot breakpoint bytecode cause cds census "
+    "class classhisto cleanup codecache compaction compilation condy constantpool constraints container continuations "
+    "coops cpu cset data datacreation dcmd decoder defaultmethods deoptimization dependencies director dump dynamic "
+    "ergo event exceptions exit fastlock finalizer fingerprint free freelist gc handshake hashtables heap heapdump "
+    "humongous ihop iklass indy init inlinecache inlining install interpreter ir itables jfr jit jmethod jni jvmci "
+    "jvmti lambda library link liveness load loader logging malloc map mark marking membername memops metadata "
+    "metaspace methodcomparator methodhandles methodtrace mirror mmu module monitorinflation monitormismatch "
+    "monitortable native nestmates nmethod nmt normalize numa objecttagging obsolete oldobject oom oopmap oops "
+    "oopstorage os osr owner page pagesize parser patch path perf periodic phases plab placeholders preempt preorder "
+    "preview promotion ptrqueue purge record redefine ref refine region reloc remset resolve safepoint sampling "
+    "scavenge sealed setting smr stackbarrier stackmap stacktrace stackwalk start startup startuptime state stats "
+    "streaming stringdedup stringtable stubs subclass survivor suspend sweep symboltable system table task thread "
+    "throttle timer tlab tracking training trimnative unload unmap unshareable update valuebasedclasses verification "
+    "verify vmmutex vmoperation vmthread vtables vtablestubs";
+
+std::vector<std::string_view> sorted_once(std::vector<std::string_view> names) {
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
 
 std::vector<std::string_view> known_tags() {
-  std::vector<std::string_view> tags = declared_log_tags();
-  tags.insert(tags.end(), std::begin(kStandardTags), std::end(kStandardTags));
-  std::sort(tags.begin(), tags.end());
-  tags.erase(std::unique(tags.begin(), tags.end()), tags.end());
-  return tags;
+  std::vector<std::string_view> tags = split(kStandardTags, ' ');
+  for (const std::string_view tag : declared_log_tags()) tags.push_back(tag);
+  return sorted_once(std::move(tags));
+}
+
+/// As in HotSpot, only a file's name has a case.
+std::string lowered(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
 }
 
 std::size_t index_of(std::string_view what, std::string_view name, Names names) {
@@ -86,10 +106,16 @@ std::set<Decorator> parse_decorators(std::string_view text) {
 
 void parse_output_option(std::string_view text, LogOutputConfig& output) {
   const std::vector<std::string_view> parts = split(text, '=');
-  const bool is_count = index_of("output option", parts[0], kOutputOptions) == 0;
+  const std::string_view name = kOutputOptions[index_of("output option", parts[0], kOutputOptions)];
+  if (name == "foldmultilines") {
+    if (parts.size() != 2 || (parts[1] != "true" && parts[1] != "false"))
+      throw std::invalid_argument("foldmultilines is true or false");
+    output.folds_lines = parts[1] == "true";
+    return;
+  }
   const auto value = parts.size() == 2 ? parse_size(parts[1]) : std::nullopt;
   if (!value) throw std::invalid_argument(fmt::format("{} needs a number", parts[0]));
-  if (is_count) {
+  if (name == "filecount") {
     output.file_count = value->count();
   } else {
     output.file_size = *value;
@@ -98,9 +124,9 @@ void parse_output_option(std::string_view text, LogOutputConfig& output) {
 
 LogOutputConfig& find_or_add_output(std::vector<LogOutputConfig>& outputs, std::string_view name) {
   LogOutputConfig wanted;
-  if (name == "stderr") {
+  if (name == "stderr" || name == "#1") {
     wanted.kind = Kind::standard_error;
-  } else if (!name.empty() && name != "stdout") {
+  } else if (!name.empty() && name != "stdout" && name != "#0") {
     wanted.kind = Kind::file;
     wanted.path = name.substr(name.starts_with("file=") ? name.find('=') + 1 : 0);
     if (wanted.path.empty()) throw std::invalid_argument("file= needs a file name");
@@ -128,10 +154,10 @@ std::optional<std::string> LogConfig::add(std::string_view specification) try {
     return std::nullopt;
   }
   const std::vector<std::string> fields = fields_of(specification);
-  const std::string selectors = fields[0].empty() ? "all" : fields[0];
+  const std::string selectors = fields[0].empty() ? "all" : lowered(fields[0]);
   LogOutputConfig& output = find_or_add_output(outputs, fields[1]);
   for (const std::string_view selector : split(selectors, ',')) output.selectors.push_back(parse_selector(selector));
-  if (!fields[2].empty()) output.decorators = parse_decorators(fields[2]);
+  if (!fields[2].empty()) output.decorators = parse_decorators(lowered(fields[2]));
   if (!fields[3].empty())
     for (const std::string_view option : split(fields[3], ',')) parse_output_option(option, output);
   return std::nullopt;
@@ -145,13 +171,14 @@ std::string log_help() {
   return fmt::format(
       "-Xlog[:SELECTORS[:OUTPUT[:DECORATORS[:OPTIONS]]]]\n"
       "  SELECTORS   TAG[+TAG...][*][=LEVEL], separated by commas. A star allows further tags; 'all' is every log\n"
-      "  OUTPUT      stdout, stderr or file=NAME. In a name, %p is the process id and %t the start time\n"
+      "  OUTPUT      stdout, stderr or file=NAME. In a name, %p is the process id, %t the start time, %hn the host\n"
       "  DECORATORS  none, or some of: {}\n"
-      "  OPTIONS     filecount=N,filesize=SIZE\n"
+      "  OPTIONS     filecount=N,filesize=SIZE,foldmultilines=true\n"
       "Levels: {}\n"
       "Tags: {}\n"
+      "HotSpot's other tags are accepted, and select nothing.\n"
       "-Xlog:disable turns off everything before it, warnings too.\n",
-      join(kDecorators, ", "), join(kLevels, ", "), join(known_tags(), ", "));
+      join(kDecorators, ", "), join(kLevels, ", "), join(sorted_once(declared_log_tags()), ", "));
 }
 
 }  // namespace support

@@ -46,6 +46,7 @@ struct LogOutputConfig {
   // Rotation, with HotSpot's defaults.
   std::size_t file_count = 5;
   Bytes file_size = 20_MiB;
+  bool folds_lines = false;  ///< a message of several lines is written as one
 
   /// The last selector that matches decides.
   Level level_for(std::span<const std::string_view> tags) const;

@@ -10,7 +10,11 @@
 #include <filesystem>
 #include <system_error>
 
+#include <cstdio>
+#include <cstring>
+#include <utility>
 #include "support/os_cpu.h"
+#include "support/text.h"
 
 namespace support {
 namespace {
@@ -60,23 +64,43 @@ std::string decoration(Decorator decorator, Level level, std::string_view tags) 
 
 std::string expand_placeholders(std::string path) {
   if (const std::size_t at = path.find("%p"); at != path.npos) path.replace(at, 2, std::to_string(getpid()));
+  if (const std::size_t at = path.find("%hn"); at != path.npos) path.replace(at, 3, host_name());
   if (const std::size_t at = path.find("%t"); at != path.npos)
     path.replace(at, 2, calendar_text(epoch_millis(), "%F_%H-%M-%S", localtime_r));
   return path;
 }
 
-/// The first of PATH.0 to PATH.(count - 1) that is free, or else the oldest.
-fs::path archive_for(const std::string& path, std::size_t count) {
-  fs::path oldest;
+/// The regular file that the path leads to, or will once it is made. Empty for anything else, and for a path that goes
+/// through /proc as /dev/stdout does.
+std::optional<fs::path> file_behind(fs::path path) {
+  constexpr int kMostLinks = 40;  // the kernel's limit
+  std::error_code failed;
+  for (int links = 0; links < kMostLinks && fs::is_symlink(path, failed); ++links) {
+    const fs::path folder = fs::canonical(fs::absolute(path).parent_path(), failed);
+    if (folder.string().starts_with("/proc/")) return std::nullopt;
+    path = folder / fs::read_symlink(path, failed);
+  }
+  const fs::file_type type = fs::symlink_status(path, failed).type();
+  return type == fs::file_type::regular || type == fs::file_type::not_found ? std::optional(path) : std::nullopt;
+}
+
+/// Which of PATH.0 to PATH.(count - 1) is the first that is free, or else the oldest.
+std::size_t first_archive(const std::string& path, std::size_t count) {
+  std::size_t oldest = 0;
   auto oldest_time = fs::file_time_type::max();
   for (std::size_t i = 0; i < count; ++i) {
-    const fs::path candidate = fmt::format("{}.{}", path, i);
     std::error_code missing;
-    const auto time = fs::last_write_time(candidate, missing);
-    if (missing) return candidate;
-    if (time < oldest_time) std::tie(oldest, oldest_time) = std::pair(candidate, time);
+    const auto time = fs::last_write_time(fmt::format("{}.{}", path, i), missing);
+    if (missing) return i;
+    if (time < oldest_time) std::tie(oldest, oldest_time) = std::pair(i, time);
   }
   return oldest;
+}
+
+std::string folded(std::string_view message) {
+  std::string line;
+  for (const char c : message) line += c == '\n' ? "\\n" : c == '\\' ? "\\\\" : std::string(1, c);
+  return line;
 }
 
 }  // namespace
@@ -84,9 +108,14 @@ fs::path archive_for(const std::string& path, std::size_t count) {
 LogOutput::LogOutput(LogOutputConfig config) : config_(std::move(config)), path_(expand_placeholders(config_.path)) {
   if (config_.kind != Kind::file) {
     descriptor_ = config_.kind == Kind::standard_output ? STDOUT_FILENO : STDERR_FILENO;
-  } else if (!start_file()) {
-    throw std::system_error(errno, std::generic_category());
+    path_ = config_.kind == Kind::standard_output ? "stdout" : "stderr";
+    return;
   }
+  if (const std::optional<fs::path> file = file_behind(path_)) {
+    path_ = *file;
+    is_ours_to_replace_ = true;
+  }
+  if (!start_file()) throw std::system_error(errno, std::generic_category());
 }
 
 LogOutput::~LogOutput() {
@@ -95,20 +124,20 @@ LogOutput::~LogOutput() {
 
 bool LogOutput::start_file() {
   written_ = {};
-  // A pipe, a device or a link such as /dev/stdout stays where it is.
-  std::error_code ignored;
-  if (config_.file_count > 0 && fs::is_regular_file(fs::symlink_status(path_, ignored)) &&
-      std::rename(path_.c_str(), archive_for(path_, config_.file_count).c_str()) != 0)
-    return false;
+  if (is_ours_to_replace_ && config_.file_count > 0 && access(path_.c_str(), F_OK) == 0) {
+    // Files that fill quickly have the same time, so only the first choice goes by that.
+    archive_ = archive_ ? (*archive_ + 1) % config_.file_count : first_archive(path_, config_.file_count);
+    if (std::rename(path_.c_str(), fmt::format("{}.{}", path_, *archive_).c_str()) != 0) return false;
+  }
   const int descriptor =
-      open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (descriptor_ < 0 ? O_TRUNC : 0), 0666);
+      open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (is_ours_to_replace_ ? O_TRUNC : 0), 0666);
   if (descriptor < 0) return false;
   if (descriptor_ >= 0) close(descriptor_);
   descriptor_ = descriptor;
   return true;
 }
 
-void LogOutput::write(Level level, std::string_view tags, std::string_view line) {
+std::string LogOutput::decorations(Level level, std::string_view tags) {
   std::string text;
   for (const Decorator decorator : config_.decorators) {
     const std::string value = decoration(decorator, level, tags);
@@ -116,20 +145,38 @@ void LogOutput::write(Level level, std::string_view tags, std::string_view line)
     width = std::max(width, value.size());
     text += fmt::format("[{:<{}}]", value, width);
   }
-  text += fmt::format("{}{}\n", text.empty() ? "" : " ", line);
-  write_text(text);
+  return text.empty() ? text : text + ' ';
+}
+
+void LogOutput::write(Level level, std::string_view tags, std::string_view message) {
+  std::string text = is_in_gap_ ? "\n[minivm: lines were lost here]\n" : "";
+  const std::string start = decorations(level, tags);
+  const std::string whole = config_.folds_lines ? folded(message) : std::string(message);
+  for (const std::string_view line : split(whole, '\n')) text += fmt::format("{}{}\n", start, line);
+  is_in_gap_ = !append(text);
 }
 
 void LogOutput::write_text(std::string_view text) {
+  if (!has_lost_output_) append(text);
+}
+
+bool LogOutput::append(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
     const ssize_t count = ::write(descriptor_, rest.data(), rest.size());
-    if (count < 0 && errno != EINTR) return;  // a full disk or a closed pipe must not stop the program
+    if (count < 0 && errno != EINTR) {
+      // A full disk or a closed pipe must not stop the program, as fmt::print would by throwing.
+      if (!std::exchange(has_lost_output_, true))
+        std::fprintf(stderr, "minivm: warning: lost output to '%s', which is incomplete: %s\n", path_.c_str(),
+                     std::strerror(errno));
+      return false;
+    }
     rest.remove_prefix(std::max<ssize_t>(count, 0));
   }
 
   written_ += Bytes{text.size()};
-  const bool rotates = config_.kind == Kind::file && config_.file_count > 0 && config_.file_size > 0_B;
+  const bool rotates = is_ours_to_replace_ && config_.file_count > 0 && config_.file_size > 0_B;
   if (rotates && written_ >= config_.file_size) start_file();  // if it fails, the old file grows on
+  return true;
 }
 
 }  // namespace support

@@ -4,11 +4,13 @@
 #include <string>
 #include <string_view>
 
+#include <optional>
 #include "support/log_config.h"
 
 namespace support {
 
-/// One open destination of log lines. A file that exists, or grows too large, is kept as NAME.0, NAME.1 and so on.
+/// One open destination of log lines. A file that exists, or grows too large, is kept as NAME.0, NAME.1 and so on;
+/// behind a symbolic link, NAME is the link's target. The first output that is lost gets a warning on standard error.
 /// Threads: the caller holds the logging lock.
 class LogOutput {
 public:
@@ -18,18 +20,27 @@ public:
   ~LogOutput();
 
   const LogOutputConfig& config() const { return config_; }
-  void write(Level level, std::string_view tags, std::string_view line);
-  /// As it is, with no decorations.
+  /// After a loss it carries on once it can, with a line that marks the gap.
+  void write(Level level, std::string_view tags, std::string_view message);
+  /// As it is, with no decorations. After a loss it writes nothing more, so that the file has no gap.
   void write_text(std::string_view text);
+  bool has_lost_output() const { return has_lost_output_; }
 
 private:
   /// Sets the present file aside and starts an empty one. False, with errno set, if that fails.
   bool start_file();
+  std::string decorations(Level level, std::string_view tags);
+  /// False if some of the text was lost.
+  bool append(std::string_view text);
 
   LogOutputConfig config_;
   std::string path_;
+  bool is_ours_to_replace_ = false;  ///< not so a pipe, a device, or a file that the parent process opened
   int descriptor_ = -1;
   Bytes written_;
+  std::optional<std::size_t> archive_;  ///< the number last used
+  bool has_lost_output_ = false;
+  bool is_in_gap_ = false;
   std::map<Decorator, std::size_t> widths_;  ///< the widest text so far, which keeps columns aligned
 };
 

@@ -1,5 +1,7 @@
 #include "support/log.h"
 
+#include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
@@ -7,7 +9,9 @@
 #include <fstream>
 #include <sstream>
 
+#include <csignal>
 #include "support/log_config.h"
+#include "support/log_output.h"
 #include "support/problems.h"
 
 using namespace support;
@@ -39,6 +43,8 @@ public:
     return (std::ostringstream{} << std::ifstream(folder_ / name).rdbuf()).str();
   }
 
+  std::filesystem::path path(std::string_view name) const { return folder_ / name; }
+
   Problems problems;
 
 private:
@@ -56,6 +62,7 @@ TEST_CASE("selectors give each set of tags its level") {
       {{"phases"}, Level::warning, Level::warning},
       {{"gc*=trace,gc=off"}, Level::off, Level::trace},
       {{"gc", "gc+phases=debug"}, Level::info, Level::debug},
+      {{"GC*=Debug,stringdedup*,gc+humongous=trace:#0:UpTime"}, Level::debug, Level::debug},
       {{"all=error"}, Level::error, Level::error},
       {{""}, Level::info, Level::info},
       {{"gc*", "disable", "gc"}, Level::info, Level::off},
@@ -103,10 +110,50 @@ TEST_CASE_METHOD(LogFolder, "an earlier log is kept, unless filecount is 0") {
 
 TEST_CASE_METHOD(LogFolder, "a full file is set aside") {
   start({"gc:" + output("gc") + ":none:filesize=4,filecount=2"});
-  for (int line = 1; line <= 5; ++line) gc_log.info("{}", line);
-  CHECK(read("gc.0") == "1\n2\n");
-  CHECK(read("gc.1") == "3\n4\n");
-  CHECK(read("gc") == "5\n");
+  for (int line = 1; line <= 9; ++line) gc_log.info("{}", line);
+  CHECK(read("gc.0") == "5\n6\n");
+  CHECK(read("gc.1") == "7\n8\n");
+  CHECK(read("gc") == "9\n");
+}
+
+TEST_CASE_METHOD(LogFolder, "an earlier log behind a symbolic link is kept, and the link leads to the new one") {
+  std::ofstream(path("target")) << "precious";
+  std::filesystem::create_symlink("target", path("link"));
+  start({"gc:" + output("link") + ":none"});
+  gc_log.info("new");
+  CHECK(read("target.0") == "precious");
+  CHECK(read("target") == "new\n");
+  CHECK(std::filesystem::is_symlink(path("link")));
+}
+
+TEST_CASE_METHOD(LogFolder, "a file that the parent opened is added to") {
+  std::ofstream(path("inherited")) << "precious\n";
+  const int descriptor = open(path("inherited").c_str(), O_WRONLY | O_APPEND);
+  start({fmt::format("gc:file=/dev/fd/{}:none:filesize=1,foldmultilines=true", descriptor)});
+  gc_log.info("two\nlines");
+  close(descriptor);
+  CHECK(read("inherited") == "precious\ntwo\\nlines\n");
+}
+
+TEST_CASE_METHOD(LogFolder, "after a loss a log marks the gap, and a trace stays cut") {
+  LogOutput log({.kind = LogOutputConfig::Kind::file, .path = path("log"), .decorators = {}});
+  LogOutput trace({.kind = LogOutputConfig::Kind::file, .path = path("trace")});
+  const auto write_both = [&](std::string_view text) {
+    log.write(Level::info, "gc", text);
+    trace.write_text(text);
+  };
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tight{3, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  write_both("first");
+  setrlimit(RLIMIT_FSIZE, &usual);
+  write_both("second");
+
+  CHECK(trace.has_lost_output());
+  CHECK(read("trace") == "fir");
+  CHECK(read("log") == "fir\n[minivm: lines were lost here]\nsecond\n");
 }
 
 TEST_CASE_METHOD(LogFolder, "a file that cannot be opened is an error") {
