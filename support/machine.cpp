@@ -19,15 +19,19 @@ constexpr Seconds kSlowInterval = 500ms;
 constexpr std::size_t kSchedstatRunTime = 7;
 constexpr std::size_t kStatIdleAndIowait = 4;
 
+Seconds stat_tick() { return Seconds(1) / static_cast<double>(sysconf(_SC_CLK_TCK)); }
+
 }  // namespace
 
 MachineMonitor::MachineMonitor(std::string_view source, const std::string& root)
     : root_(root),
       container_(root.empty() ? Container::of_this_process() : Container(root)),
       processors_(allowed_processors()),
+      preempted_(root),
       state_{.cpu_source = std::string(source)} {
   if (!busy_time(0s)) state_.cpu_source = "system";
   if (!busy_time(0s)) state_.cpu_source = "process";
+  processor_times_.clear();  // those readings had no true time
 
   const auto allowed = static_cast<double>(processors_.size());
   if (cpu_source() == "process") {
@@ -48,31 +52,44 @@ const MachineState& MachineMonitor::read(Seconds now) {
   return state_;
 }
 
-std::optional<Seconds> MachineMonitor::busy_time(Seconds now) const {
-  if (cpu_source() == "process") return process_cpu_time();
+std::optional<Seconds> MachineMonitor::busy_time(Seconds now) {
+  if (cpu_source() == "process") return process_cpu_time() + preempted_.update(now);
   if (cpu_source() == "cgroup") return container_.cpu_usage();
-  if (cpu_source() == "schedstat") {
-    const auto nanoseconds = sum_over_processors("/proc/schedstat", kSchedstatRunTime, 1);
-    return nanoseconds ? std::optional<Seconds>(*nanoseconds * 1ns) : std::nullopt;
-  }
-  const auto idle_ticks = sum_over_processors("/proc/stat", kStatIdleAndIowait, 2);
-  if (!idle_ticks) return std::nullopt;
-  return now * processors_.size() - Seconds(*idle_ticks / static_cast<double>(sysconf(_SC_CLK_TCK)));
+  if (cpu_source() == "schedstat") return scheduled_time(now);
+  std::optional<Seconds> busy;
+  for (const auto& [processor, idle] : idle_times()) busy = busy.value_or(now * processors_.size()) - idle;
+  return busy;
 }
 
-std::optional<double> MachineMonitor::sum_over_processors(const char* file, std::size_t first,
-                                                          std::size_t count) const {
+std::optional<Seconds> MachineMonitor::scheduled_time(Seconds now) {
+  const std::map<int, Seconds> idle = idle_times();
+  std::optional<Seconds> busy;
+  for (const auto& [processor, slices] : times_by_processor("/proc/schedstat", kSchedstatRunTime, 1, 1ns)) {
+    const auto its_idle = idle.contains(processor) ? std::optional(idle.at(processor)) : std::nullopt;
+    busy = busy.value_or(0s) + processor_times_[processor].update(now, slices, its_idle, stat_tick());
+  }
+  return busy;
+}
+
+std::map<int, Seconds> MachineMonitor::idle_times() const {
+  return times_by_processor("/proc/stat", kStatIdleAndIowait, 2, stat_tick());
+}
+
+std::map<int, Seconds> MachineMonitor::times_by_processor(const char* file, std::size_t first, std::size_t count,
+                                                          Seconds unit) const {
   const std::string table = read_file(root_ + file).value_or("");
-  std::optional<double> sum;
+  std::map<int, Seconds> times;
   for (const std::string_view line : split(table, '\n')) {
     if (!line.starts_with("cpu")) continue;
     const std::vector<std::string_view> columns = split(line, ' ');
     const auto number = leading_number(columns[0].substr(3));  // the line of totals has none
     if (!number || columns.size() < first + count) continue;
-    if (!std::binary_search(processors_.begin(), processors_.end(), static_cast<int>(*number))) continue;
-    for (std::size_t i = first; i < first + count; ++i) sum = sum.value_or(0) + leading_number(columns[i]).value_or(0);
+    const int processor = static_cast<int>(*number);
+    if (!std::binary_search(processors_.begin(), processors_.end(), processor)) continue;
+    for (std::size_t i = first; i < first + count; ++i)
+      times[processor] += leading_number(columns[i]).value_or(0) * unit;
   }
-  return sum;
+  return times;
 }
 
 void MachineMonitor::read_slow_values() {

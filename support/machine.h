@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "support/container.h"
+#include "support/cpu_signals.h"
 #include "support/units.h"
 
 namespace support {
@@ -41,14 +43,18 @@ public:
   const MachineState& read(Seconds now);
 
 private:
-  std::optional<Seconds> busy_time(Seconds now) const;
-  /// Adds up `count` columns over the allowed processors' lines in a table such as /proc/stat.
-  std::optional<double> sum_over_processors(const char* file, std::size_t first, std::size_t count) const;
+  std::optional<Seconds> busy_time(Seconds now);
+  std::optional<Seconds> scheduled_time(Seconds now);
+  /// For each allowed processor, the sum of `count` columns of its line in a table such as /proc/stat.
+  std::map<int, Seconds> times_by_processor(const char* file, std::size_t first, std::size_t count, Seconds unit) const;
+  std::map<int, Seconds> idle_times() const;
   void read_slow_values();
 
   std::string root_;
   Container container_;
   std::vector<int> processors_;
+  std::map<int, ProcessorTime> processor_times_;
+  PreemptedTime preempted_;
   MachineState state_;
   Seconds next_slow_reading_{};
 };

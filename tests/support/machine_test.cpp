@@ -87,3 +87,28 @@ TEST_CASE("a CPU source counts the allowed processors, and an absent one gives w
   system.write("/proc/schedstat", "version 15\n" + allowed + " 0 0 0 0 0 0 4000000000 7 8\ndomain0 3 1");
   CHECK(MachineMonitor("schedstat", system.root).read(10s).cpu_busy.count() == Approx(4));
 }
+
+TEST_CASE("a processor that one task keeps is busy, though its scheduler's count stands still") {
+  ProcessorTime busy;
+  ProcessorTime idle;
+  for (int tick = 0; tick < 10; ++tick) {
+    busy.update(tick * 11ms, 1s, 5s, 10ms);
+    idle.update(tick * 11ms, 1s, 5s + tick * 10ms, 10ms);
+  }
+  CHECK(busy.update(110ms, 1s, 5s, 10ms).count() == Approx(1.11));
+  CHECK(idle.update(105ms, 1s, 5.09s, 10ms).count() == Approx(1));
+  CHECK(busy.update(120ms, 1.12s, 5s, 10ms).count() == Approx(1.12));  // the slice counts once
+}
+
+TEST_CASE("time that a thread waits for a processor is not idle") {
+  const FakeSystem system;
+  PreemptedTime preempted(system.root);
+  system.write("/proc/self/task/7/schedstat", "500000000 500000000 9");
+  system.write("/proc/self/task/8/schedstat", "1000 250000000 9");
+  const Seconds before = preempted.update(1s);
+  CHECK((preempted.update(1.02s) - before) / 20ms == Approx(0.75));
+
+  std::filesystem::remove_all(system.root + "/proc/self/task/8");
+  const Seconds later = preempted.update(2s);
+  CHECK(preempted.update(2.02s).count() == later.count());
+}
