@@ -17,12 +17,19 @@ using support::Flag;
 constexpr Bytes kSmallestHeap = 8_MiB;
 /// The heap reserves 17 times its size, of the 128 TiB that a process has.
 constexpr Bytes kLargestHeap = 4096_GiB;
+/// HotSpot's least default, unless the machine is very small.
+constexpr Bytes kUsualLeastHeap = 125_MiB;
 constexpr std::int64_t kMostWorkers = 1024;
 
 Flag<Bytes> max_heap{"MaxHeapSize", 0_B, kSmallestHeap, kLargestHeap,
                      "Largest size of the heap (-Xmx); unless given, MaxRAMPercentage of the machine's memory"};
 Flag<double> max_ram_percentage{"MaxRAMPercentage", 25, 0, 100,
                                 "Default MaxHeapSize, in percent of the machine's memory"};
+Flag<double> min_ram_percentage{"MinRAMPercentage", 50, 0, 100,
+                                "Default MaxHeapSize, in percent of the machine's memory, if that is under 125 MiB"};
+Flag<double> initial_ram_percentage{"InitialRAMPercentage", 0, 0, 100,
+                                    "Default InitialHeapSize, in percent of the machine's memory"};
+Flag<Bytes> max_ram{"MaxRAM", 0_B, "The machine's memory, for the three percentages; 0 asks the system"};
 Flag<Bytes> initial_heap{"InitialHeapSize", kSmallestHeap, 0_B, kLargestHeap,
                          "Heap memory committed at the start (-Xms)"};
 Flag<Bytes> min_heap{"MinHeapSize", kSmallestHeap, 0_B, kLargestHeap, "Heap memory that is never given back (-Xms)"};
@@ -39,12 +46,16 @@ Flag<std::int64_t> old_workers{"ZOldGCThreads", 0, 1, kMostWorkers,
 
 /// Runs again for each heap, so that tests need no command line.
 void choose_heap_defaults() {
-  const Bytes share_of_ram = support::physical_memory().scaled(*max_ram_percentage / 100);
-  const Bytes least_given = std::max(*initial_heap, *min_heap);
+  const Bytes ram = *max_ram == 0_B ? support::physical_memory() : std::min(*max_ram, kLargestHeap * 100);
+  const Bytes small_share = ram.scaled(*min_ram_percentage / 100);
+  const Bytes share_of_ram =
+      small_share < kUsualLeastHeap ? small_share : std::max(ram.scaled(*max_ram_percentage / 100), kUsualLeastHeap);
+  const Bytes least_given = std::max(initial_heap.is_set() ? *initial_heap : 0_B, *min_heap);
   max_heap.set_default(
       std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPageSize));
   min_heap.set_default(initial_heap.is_set() ? std::min(*initial_heap, kSmallestHeap) : kSmallestHeap);
-  initial_heap.set_default(std::max(*min_heap, kSmallestHeap));
+  const Bytes initial_share = std::min(ram.scaled(*initial_ram_percentage / 100), *max_heap);
+  initial_heap.set_default(std::max({*min_heap, kSmallestHeap, initial_share}));
 
   const Bytes max = max_heap->rounded_up(kPageSize);
   soft_max_heap.set_default(default_soft_max_heap(max, max_heap.is_set() || max_ram_percentage.is_set()));

@@ -8,9 +8,10 @@
 namespace gc::director {
 
 /// The flags that decide what the two functions give.
-inline constexpr std::string_view kDimensionFlags[] = {"MaxHeapSize",     "MaxRAMPercentage", "MinHeapSize",
-                                                       "InitialHeapSize", "SoftMaxHeapSize",  "ActiveProcessorCount",
-                                                       "ConcGCThreads",   "ZYoungGCThreads",  "ZOldGCThreads"};
+inline constexpr std::string_view kDimensionFlags[] = {
+    "MaxHeapSize",          "MaxRAM",        "MaxRAMPercentage", "MinRAMPercentage",
+    "InitialRAMPercentage", "MinHeapSize",   "InitialHeapSize",  "SoftMaxHeapSize",
+    "ActiveProcessorCount", "ConcGCThreads", "ZYoungGCThreads",  "ZOldGCThreads"};
 
 HeapConfig heap_config_from_flags();
 Bytes soft_max_heap_from_flags();

@@ -6,7 +6,8 @@
 
 namespace gc::director {
 
-support::Flag<bool> use_zgc{"UseZGC", false, "Take stock ZGC's defaults, among them the policy zgc"};
+support::Flag<bool> use_zgc{"UseZGC", false,
+                            "Choose stock ZGC's policy, sizing, trigger and handling of weak references"};
 
 namespace {
 
@@ -21,8 +22,9 @@ std::string_view name_of(Role role) {
   return role == Role::policy ? "policy" : role == Role::sizing ? "sizing" : "trigger";
 }
 
-PolicyKind::PolicyKind(Role role, std::string_view name, Factory make, std::vector<const support::FlagBase*> own_flags)
-    : role(role), name(name), make(make), own_flags(std::move(own_flags)) {
+PolicyKind::PolicyKind(Role role, std::string_view name, Factory make, std::vector<const support::FlagBase*> own_flags,
+                       Lineage lineage)
+    : role(role), name(name), make(make), own_flags(std::move(own_flags)), lineage(lineage) {
   if (!registry(role).emplace(name, this).second) support::fatal("a second {} is called {}", name_of(role), name);
 }
 

@@ -38,18 +38,22 @@ inline constexpr Role kRoles[] = {Role::policy, Role::sizing, Role::old_trigger}
 /// "policy", "sizing" or "trigger"
 std::string_view name_of(Role role);
 
+enum class Lineage { zgc_variant, other };
+
 /// A global that makes a policy available to its role's flag.
 struct PolicyKind {
   using Factory = std::unique_ptr<Policy> (*)();
 
-  /// Giving one of `own_flags` selects the policy.
-  PolicyKind(Role role, std::string_view name, Factory make, std::vector<const support::FlagBase*> own_flags = {});
+  /// Giving one of `own_flags` selects the policy; beside -XX:+UseZGC, only if it was published as a change to ZGC.
+  PolicyKind(Role role, std::string_view name, Factory make, std::vector<const support::FlagBase*> own_flags = {},
+             Lineage lineage = Lineage::other);
   PolicyKind(const PolicyKind&) = delete;
 
   Role role;
   std::string_view name;
   Factory make;
   std::vector<const support::FlagBase*> own_flags;
+  Lineage lineage;
 };
 
 /// The factory of a policy whose default constructor reads its flags.

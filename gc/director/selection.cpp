@@ -33,9 +33,10 @@ bool is_script(std::string_view name) { return support::has_ending(name, ".lua")
 
 std::string requested_name(Role role) {
   if (flag_of(role).is_set()) return *flag_of(role);
-  for (const PolicyKind* kind : all_policies(role))
-    if (std::any_of(kind->own_flags.begin(), kind->own_flags.end(), [](auto* flag) { return flag->is_set(); }))
-      return std::string(kind->name);
+  for (const PolicyKind* kind : all_policies(role)) {
+    if (*use_zgc && kind->lineage != Lineage::zgc_variant) continue;
+    if (std::ranges::any_of(kind->own_flags, &support::FlagBase::is_set)) return std::string(kind->name);
+  }
   if (role != Role::policy) return "";
   const bool has_parts = !requested_name(Role::sizing).empty() || !requested_name(Role::old_trigger).empty();
   return *use_zgc || has_parts ? "zgc" : policy_flag.initial_text();
@@ -80,8 +81,9 @@ void warn_of_unused_flags(Role role, const std::string& chosen, support::Problem
   for (const PolicyKind* kind : all_policies(role))
     for (const support::FlagBase* flag : kind->own_flags)
       if (kind->name != chosen && flag->is_set())
-        problems.warnings.push_back(fmt::format("-XX:{0} belongs to the {1} {2}, but the {1} is {3}", flag->name(),
-                                                name_of(role), kind->name, chosen));
+        problems.warnings.push_back(
+            fmt::format("-XX:{0} belongs to the {1} {2}, but the {1} is {3}. To use it, give -XX:{4}={2}", flag->name(),
+                        name_of(role), kind->name, chosen.empty() ? "the policy's own" : chosen, flag_of(role).name()));
 }
 
 void check_selection(support::Problems& problems) {
@@ -118,6 +120,11 @@ Selection Selection::from_flags(const Texts& known_scripts) {
       selection.scripts[name] = known_scripts.contains(name) ? known_scripts.at(name) : read_script(role, name);
   }
   return selection;
+}
+
+void Selection::insist() const {
+  for (const auto& [role, name] : names)
+    if (!name.empty() && name != requested_name(role)) flag_of(role).set(name);
 }
 
 Policies Selection::make() const {

@@ -25,6 +25,8 @@ struct Selection {
 
   /// Reads each script from its file, unless `known_scripts` has its path. Throws PolicyError.
   static Selection from_flags(const Texts& known_scripts = {});
+  /// Names these choices in the flags, where those would otherwise lead to others.
+  void insist() const;
   /// Throws PolicyError.
   Policies make() const;
   /// Writes the choices and their flags to the log gc+init.

@@ -1,6 +1,7 @@
 // Opportunistic ZGC, the statistics, and how policies are chosen and combined.
 #include "gc/director/director.h"
 
+#include "gc/director/heap_flags.h"
 #include "gc/director/policies/oppzgc.h"
 #include "tests/director/helpers.h"
 
@@ -178,6 +179,11 @@ TEST_CASE("flags choose the policy, the sizing and the trigger") {
       {{"-XX:+UseZGC"}, "zgc,,", 0},
       {{"-XX:+UseZGC", "-XX:GCPolicy=auto"}, "auto,,", 0},
       {{"-XX:+UseZGC", "-XX:ZOpportunisticAlpha=0.9"}, "oppzgc,,", 0},
+      {{"-XX:+UseZGC", "-XX:MinHeapFreeRatio=10", "-XX:GCTimeRatio=4", "-XX:InitiatingHeapOccupancyPercent=35"},
+       "zgc,,",
+       3},
+      {{"-XX:GOGC=50", "-XX:ShenandoahMinOldGenGrowthPercent=12.5", "-XX:+UseZGC"}, "zgc,,", 2},
+      {{"-XX:+UseZGC", "-XX:HeapSizing=g1", "-XX:GCTimeRatio=4"}, "zgc,g1,", 0},
       {{"-XX:GCPolicy=zgc", "-XX:ZOpportunisticAlpha=0.9"}, "zgc,,", 1},
       {{"-XX:GOGC=50", "-XX:OldTrigger=genshen"}, "go,,genshen", 0},
       {{"-XX:HeapSizing=cpu", "-XX:GCTimeRatio=9"}, "zgc,cpu,", 1},
@@ -214,4 +220,19 @@ TEST_CASE("a choice that makes no sense is refused by name") {
   const support::Problems problems = give({argument});
   REQUIRE(problems.errors.size() == 1);
   CHECK_THAT(problems.errors[0], Contains(message));
+}
+
+TEST_CASE("the heap's default sizes are shares of the machine's memory") {
+  const auto [arguments, initial, max] = GENERATE(table<Arguments, Bytes, Bytes>({
+      {{"-XX:MaxRAM=4g"}, 8_MiB, 1_GiB},
+      {{"-XX:MaxRAM=4g", "-XX:MaxRAMPercentage=75", "-XX:InitialRAMPercentage=50"}, 2_GiB, 3_GiB},
+      {{"-XX:MaxRAM=4g", "-XX:InitialRAMPercentage=50"}, 1_GiB, 1_GiB},
+      {{"-XX:MaxRAM=400m"}, 8_MiB, 126_MiB},
+      {{"-XX:MaxRAM=100m", "-XX:MinRAMPercentage=80"}, 8_MiB, 80_MiB},
+  }));
+  CAPTURE(arguments);
+  const support::FreshFlags fresh;
+  CHECK(give(arguments).errors.empty());
+  CHECK(heap_config_from_flags().initial_heap == initial);
+  CHECK(heap_config_from_flags().max_heap == max);
 }

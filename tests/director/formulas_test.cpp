@@ -140,9 +140,26 @@ TEST_CASE("GenShen's threshold in its three versions") {
   CHECK(genshen::threshold(1200_MiB, 1000_MiB, 0.5, 0.25) == 1000_MiB);
 }
 
+TEST_CASE("GenShen as merged ignores more of the heap for longer, and yields to single flags") {
+  const support::FreshFlags fresh;
+  give({"-XX:GenShenThresholds=merged"});
+  const auto after_young = [](Bytes old_used, int young_cycles) {
+    Snapshot s = after_cycle(Generation::young, 1000_MiB);
+    s.old.used = old_used;
+    s.minors_since_major = young_cycles;
+    return find_policy(Role::old_trigger, "genshen")->make()->decide(s).reasons.at(0);
+  };
+  CHECK(after_young(0_B, 1).operand("threshold_mb") == near(240));
+  CHECK_FALSE(after_young(399_MiB, 99).fires);
+  CHECK(after_young(399_MiB, 100).fires);
+  CHECK(after_young(401_MiB, 1).fires);
+  give({"-XX:ShenandoahInitialOldLivePercent=60"});
+  CHECK(after_young(0_B, 1).operand("threshold_mb") == near(740));
+}
+
 TEST_CASE("GenShen as in JDK 25") {
   const support::FreshFlags fresh;
-  give({"-XX:ShenandoahMinOldGenGrowthPercent=12.5", "-XX:ShenandoahMinOldGenGrowthRemainingHeapPercent=0"});
+  give({"-XX:GenShenThresholds=jdk25"});
   const auto trigger = find_policy(Role::old_trigger, "genshen")->make();
   const auto after_young = [&](Bytes heap, Bytes old_used, int young_cycles = 1) {
     Snapshot s = after_cycle(Generation::young, heap);

@@ -209,6 +209,11 @@ TEST_CASE("the stored trace of version 1 still replays, without its script's fil
   CHECK_FALSE(replay(text).has_value());
 }
 
+TEST_CASE("a stored trace replays under the sizing and trigger that it names, beside UseZGC too") {
+  const support::FreshFlags fresh;
+  CHECK_FALSE(replay(support::read_file(project_file("tests/director/version1_use_zgc.jsonl")).value()).has_value());
+}
+
 TEST_CASE("a trace is readable up to its last whole line") {
   const support::FreshFlags fresh;
   const std::string text = record({}, 200ms);

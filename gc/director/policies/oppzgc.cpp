@@ -83,7 +83,8 @@ private:
 const PolicyKind oppzgc_kind{Role::policy,
                              "oppzgc",
                              make_policy<OpportunisticZgc>,
-                             {&alpha_flag, &delta_flag, &slack_flag, &min_growth_flag, &cpu_source_flag}};
+                             {&alpha_flag, &delta_flag, &slack_flag, &min_growth_flag, &cpu_source_flag},
+                             Lineage::zgc_variant};
 
 }  // namespace
 

@@ -37,7 +37,7 @@ private:
   Seconds process_cpu_{};
 };
 
-const PolicyKind cpu_target_kind{Role::sizing, "cpu", make_policy<CpuTarget>, {&percent_flag}};
+const PolicyKind cpu_target_kind{Role::sizing, "cpu", make_policy<CpuTarget>, {&percent_flag}, Lineage::zgc_variant};
 
 }  // namespace
 

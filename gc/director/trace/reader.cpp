@@ -66,6 +66,8 @@ void Header::restore_flags() const {
   };
   for (const auto& [name, value] : given)
     if (name != "GCTrace") give(name, value);
+  // A release may have read the flags beside this one as another choice, which the trace names.
+  if (given.contains("UseZGC")) selection.insist();
   for (const auto& [name, value] : selection.arguments) give("GCPolicyArg", name + '=' + value);
 }
 

@@ -11,15 +11,32 @@ using support::Flag;
 
 constexpr double kFirstGrowth = 0.5;  // Shenandoah's
 
-Flag<double> min_growth_flag{"ShenandoahMinOldGenGrowthPercent", 50, 0, 1000,
-                             "Least growth over the old live set that starts an old cycle; JDK 25 has 12.5"};
-Flag<double> remaining_flag{"ShenandoahMinOldGenGrowthRemainingHeapPercent", 25, 0, 100,
-                            "Growth into this percentage of the rest of the heap also does; 0 is off, as in JDK 25"};
-Flag<double> ignore_flag{"ShenandoahIgnoreOldGrowthBelowPercentage", 10, 0, 100,
+/// The thresholds as OpenJDK has had them, in the units of their flags.
+struct Version {
+  std::string_view name;
+  double min_growth;
+  double remaining;
+  double ignore;
+  std::int64_t patience;
+  double guess;
+};
+constexpr Version kProposed{"proposed", 50, 25, 10, 50, 6.25};
+constexpr Version kVersions[] = {{"jdk25", 12.5, 0, 10, 50, 6.25}, kProposed, {"merged", 50, 35, 40, 100, 16}};
+
+Flag<std::string> version_flag{
+    "GenShenThresholds",
+    "proposed",
+    {"jdk25", "proposed", "merged"},
+    "The defaults of genshen's flags: JDK 25's, or PR 28561's as first proposed or as merged"};
+Flag<double> min_growth_flag{"ShenandoahMinOldGenGrowthPercent", kProposed.min_growth, 0, 1000,
+                             "Least growth over the old live set that starts an old cycle"};
+Flag<double> remaining_flag{"ShenandoahMinOldGenGrowthRemainingHeapPercent", kProposed.remaining, 0, 100,
+                            "Growth into this percentage of the rest of the heap also does; 0 is off"};
+Flag<double> ignore_flag{"ShenandoahIgnoreOldGrowthBelowPercentage", kProposed.ignore, 0, 100,
                          "Ignore growth while the old generation holds less of the heap than this"};
-Flag<std::int64_t> patience_flag{"ShenandoahDoNotIgnoreGrowthAfterYoungCycles", 50, 0, 1'000'000'000,
+Flag<std::int64_t> patience_flag{"ShenandoahDoNotIgnoreGrowthAfterYoungCycles", kProposed.patience, 0, 1'000'000'000,
                                  "Young cycles since the last old one after which no growth is ignored"};
-Flag<double> guess_flag{"ShenandoahInitialOldLivePercent", 6.25, 0, 100,
+Flag<double> guess_flag{"ShenandoahInitialOldLivePercent", kProposed.guess, 0, 100,
                         "The old live set that is assumed until it is measured, in percent of the heap"};
 Flag<std::int64_t> interval_flag{"ShenandoahGuaranteedOldGCInterval", 600'000, 0, 1'000'000'000'000,
                                  "Most milliseconds between old cycles; 0 is off"};
@@ -66,11 +83,28 @@ private:
   double growth_ = std::max(min_growth_, kFirstGrowth);
 };
 
+/// Runs again for each trigger, since a replay has no command line.
+void take_version_defaults() {
+  const Version& version = *std::ranges::find(kVersions, *version_flag, &Version::name);
+  min_growth_flag.set_default(version.min_growth);
+  remaining_flag.set_default(version.remaining);
+  ignore_flag.set_default(version.ignore);
+  patience_flag.set_default(version.patience);
+  guess_flag.set_default(version.guess);
+}
+
+const support::FlagCheck version_check{[](support::Problems&) { take_version_defaults(); }};
+
+std::unique_ptr<Policy> make_genshen() {
+  take_version_defaults();
+  return make_policy<GenShen>();
+}
+
 const PolicyKind genshen_kind{
     Role::old_trigger,
     "genshen",
-    make_policy<GenShen>,
-    {&min_growth_flag, &remaining_flag, &ignore_flag, &patience_flag, &guess_flag, &interval_flag}};
+    make_genshen,
+    {&version_flag, &min_growth_flag, &remaining_flag, &ignore_flag, &patience_flag, &guess_flag, &interval_flag}};
 
 }  // namespace
 

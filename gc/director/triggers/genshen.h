@@ -1,5 +1,5 @@
 /// Generational Shenandoah's growth trigger: start an old cycle when the old generation has grown by a share of what
-/// the last one found live. The defaults are those proposed in openjdk/jdk PR 28561.
+/// the last one found live. docs/sizing.md has its versions, and where it departs from them.
 #pragma once
 
 #include "gc/director/heap_config.h"
