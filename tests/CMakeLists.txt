@@ -16,7 +16,7 @@ function(minivm_unit_tests folder layer)
   target_compile_options(${folder}_test PRIVATE -O0)
   set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME ${folder}_test COMMAND ${folder}_test)
-  set_tests_properties(${folder}_test PROPERTIES LABELS unit)
+  set_tests_properties(${folder}_test PROPERTIES LABELS unit TIMEOUT 1200)
   add_dependencies(unit_tests ${folder}_test)
 endfunction()
 
