@@ -30,6 +30,7 @@ endif()
 add_subdirectory(lab)
 
 minivm_product_target()
+include(cmake/JavaHome.cmake)
 include(cmake/Install.cmake)
 
 if(MINIVM_TESTS)

@@ -1,6 +1,38 @@
 # CPack runs this on the installed tree, just before it packs it.
 set(tree "${CPACK_TEMPORARY_DIRECTORY}")
 
+# Mozilla's roots, as the package ca-certificates has them. The builder's own store may trust an employer or a proxy.
+function(trust_public_roots_only)
+  set(store "${tree}/lib/security/cacerts")
+  if(CPACK_GENERATOR STREQUAL "DEB")
+    set(store "${tree}/usr/lib/security/cacerts")
+  endif()
+  file(GLOB roots /usr/share/ca-certificates/mozilla/*.crt)
+  if(NOT roots)
+    message(FATAL_ERROR "A package needs Mozilla's root certificates. Install the Debian package ca-certificates.")
+  endif()
+  file(REMOVE "${store}")
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E cat ${roots}
+                  COMMAND "${CPACK_MINIVM_JDK}/bin/java" "${CMAKE_CURRENT_LIST_DIR}/TrustStore.java" "${store}"
+                  COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+function(write_copyright legal file)
+  file(READ "${legal}/minivm/LICENSE" own)
+  file(WRITE "${file}" "minivm's own files:\n\n${own}\n"
+       "The class library and its native libraries are OpenJDK's, unmodified: Copyright Oracle and/or its affiliates,\n"
+       "and others. /usr/lib/minivm/release names their build, and https://github.com/openjdk/jdk25u has their source.\n"
+       "They are under the GNU General Public License, version 2, with the Classpath Exception, as follows.\n"
+       "The root certificates are Mozilla's, under /usr/share/common-licenses/MPL-2.0.\n"
+       "/usr/lib/minivm/legal has the notices of all other parts.\n")
+  foreach(name IN ITEMS LICENSE ADDITIONAL_LICENSE_INFO ASSEMBLY_EXCEPTION copyright)
+    if(EXISTS "${legal}/java.base/${name}")
+      file(READ "${legal}/java.base/${name}" text)
+      file(APPEND "${file}" "\n${text}")
+    endif()
+  endforeach()
+endfunction()
+
 # The tree goes to /usr/lib/minivm. Only minivm's own commands reach /usr/bin, so that `java` stays what it was.
 function(lay_out_for_debian)
   file(RENAME "${tree}/usr" "${tree}/minivm")
@@ -9,7 +41,7 @@ function(lay_out_for_debian)
   foreach(command IN ITEMS minivm minivm-lab)
     file(CREATE_LINK ../lib/minivm/bin/${command} "${tree}/usr/bin/${command}" SYMBOLIC)
   endforeach()
-  file(COPY_FILE "${tree}/usr/lib/minivm/legal/minivm/LICENSE" "${tree}/usr/share/doc/minivm/copyright")
+  write_copyright("${tree}/usr/lib/minivm/legal" "${tree}/usr/share/doc/minivm/copyright")
 endfunction()
 
 function(copy_licence_of library)
@@ -39,6 +71,7 @@ function(bundle_libraries)
   endforeach()
 endfunction()
 
+trust_public_roots_only()
 if(CPACK_GENERATOR STREQUAL "DEB")
   lay_out_for_debian()
 else()

@@ -16,18 +16,26 @@ function(minivm_install_from_jdk kind)
 endfunction()
 
 # Not HotSpot, nor the libraries of what minivm leaves out: agents, debuggers, AWT and sound.
-set(jdk_libraries attach extnet j2gss j2pcsc j2pkcs11 jaas java jimage management management_ext net nio prefs rmi sctp zip)
+set(jdk_libraries attach extnet j2gss j2pcsc j2pkcs11 jaas java jimage management management_agent management_ext
+                  net nio prefs rmi sctp zip)
 list(TRANSFORM jdk_libraries REPLACE ".+" "lib/lib\\0.so")
-minivm_install_from_jdk(FILES ${jdk_libraries} lib/modules lib/ct.sym lib/jrt-fs.jar lib/tzdb.dat lib/security/* conf/*
+minivm_install_from_jdk(FILES ${jdk_libraries} lib/modules lib/ct.sym lib/jrt-fs.jar lib/tzdb.dat conf/*
+                        lib/security/blocked.certs lib/security/public_suffix_list.dat
                         include/jni.h include/jni_md.h legal/* NOTICE release)
 minivm_install_from_jdk(PROGRAMS lib/jspawnhelper)
 
-# runtime/launcher/tools.cpp knows these names.
-foreach(name IN ITEMS java jar javac javap)
-  file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/links")
-  file(CREATE_LINK minivm "${CMAKE_BINARY_DIR}/links/${name}" SYMBOLIC)
-  install(FILES "${CMAKE_BINARY_DIR}/links/${name}" DESTINATION bin)
-endforeach()
+list(TRANSFORM MINIVM_TOOLS PREPEND "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/" OUTPUT_VARIABLE tool_links)
+install(FILES ${tool_links} DESTINATION bin)
+
+# Distributions link the trusted certificates to the system's, which has the builder's own among them and changes with
+# time. A tree keeps the link, and FinishPackage.cmake gives a package the public ones.
+if(IS_SYMLINK "${MINIVM_JDK}/lib/security/cacerts")
+  file(REAL_PATH "${MINIVM_JDK}/lib/security/cacerts" system_store)
+  file(CREATE_LINK "${system_store}" "${CMAKE_BINARY_DIR}/cacerts" SYMBOLIC)
+  install(FILES "${CMAKE_BINARY_DIR}/cacerts" DESTINATION lib/security)
+else()
+  minivm_install_from_jdk(FILES lib/security/cacerts)
+endif()
 
 install(FILES LICENSE DESTINATION legal/minivm)
 # Parts of these are inside our own files.
@@ -53,6 +61,7 @@ collector, whose policies can be scripted in Lua. The class library is included.
 set(CPACK_PACKAGE_CONTACT "The minivm project")
 set(CPACK_PACKAGE_FILE_NAME "minivm-${PROJECT_VERSION}-linux-x86_64")
 set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/FinishPackage.cmake")
+set(CPACK_MINIVM_JDK "${MINIVM_JDK}")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -1,11 +1,11 @@
 #include "runtime/boot.h"
 
 #include <malloc.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <memory>
 
+#include "runtime/process.h"
 #include "runtime/settings.h"
 #include "runtime/signals.h"
 #include "support/os_memory.h"
@@ -73,6 +73,13 @@ void describe_machine(Thread& thread) {
   LibraryField<bool>(kHolder, "UNALIGNED_ACCESS").set(statics, true);
 }
 
+/// The JMX server that -Dcom.sun.management.jmxremote asks for.
+void start_management_agent(Thread& thread) {
+  Class& agent = load_class(thread, Loader::boot(), "jdk/internal/agent/Agent");
+  initialize(thread, agent);
+  call(thread, *agent.declared_method("startAgent", "()V"));
+}
+
 /// Runs no Java code, which may not work yet.
 void print_boot_failure(Thread& thread, Handle failure) {
   constexpr std::string_view kThrowable = "java/lang/Throwable";
@@ -113,6 +120,7 @@ void boot(Thread& thread) {
     Loader::boot().unnamed_module().location = support::split(settings.boot_class_path, ':').front();
     call(thread, set_up_class_loaders);
     start_signal_dispatcher();
+    if (*management_server) start_management_agent(thread);
   } catch (const Thrown&) {
     print_boot_failure(thread, take_exception(thread));
     halt(thread, 1);
@@ -159,7 +167,7 @@ void halt(Thread& thread, int status) {
   const Stopped for_ever(thread);
   heap().prepare_for_exit();
   std::fflush(nullptr);
-  _exit(status);
+  exit_process(status);
 }
 
 }  // namespace runtime

@@ -22,7 +22,7 @@ vm::Handle system_thread_group(vm::Thread& thread);
 /// Ends the main thread, waits for the other threads that are no daemons, runs the shutdown hooks, and halts.
 [[noreturn]] void shut_down(vm::Thread& thread, int status);
 
-/// Ends the process. No static destructor runs, because other threads still do.
+/// Ends the process. Native libraries' exit handlers run, but no static destructor of the VM's.
 [[noreturn]] void halt(vm::Thread& thread, int status);
 
 }  // namespace runtime

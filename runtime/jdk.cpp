@@ -5,11 +5,13 @@
 #include <fstream>
 #include <stdexcept>
 
+#include <utility>
 #include "runtime/jni/environment.h"
 #include "runtime/jni/native_methods.h"
 #include "runtime/natives/mapped_files.h"
 #include "runtime/natives/table.h"
 #include "runtime/settings.h"
+#include "support/exit_handlers.h"
 #include "support/text.h"
 #include "support/version.h"
 
@@ -33,7 +35,10 @@ std::string checked_version() {
 
 }  // namespace
 
-JdkLibrary::JdkLibrary(std::string_view file_name) : handle_(dlopen(jdk_library(file_name).c_str(), RTLD_LAZY)) {
+JdkLibrary::JdkLibrary(std::string_view file_name) {
+  const bool was_own = std::exchange(support::is_running_own_libraries, true);  // classes load until the very end
+  handle_ = dlopen(jdk_library(file_name).c_str(), RTLD_LAZY);
+  support::is_running_own_libraries = was_own;
   if (!handle_) refuse_jdk(dlerror());
 }
 

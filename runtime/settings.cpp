@@ -10,8 +10,14 @@
 #include "vm/compilation/flags.h"
 
 namespace runtime {
+
+support::Flag<bool> management_server{"ManagementServer", false,
+                                      "Start the JMX agent, as -Dcom.sun.management.jmxremote does"};
+
 namespace {
 
+support::Flag<std::int64_t> box_cache_max{"AutoBoxCacheMax", 127, 0, INT32_MAX,
+                                          "The largest int whose Integer is cached"};
 support::Flag<support::Bytes> max_direct_memory_size{"MaxDirectMemorySize", support::Bytes{0},
                                                      "The most memory in direct buffers; if unset, as much as -Xmx"};
 
@@ -56,13 +62,23 @@ const std::filesystem::path& own_home() {
 
 const std::string& java_home() {
   static const std::string home = []() -> std::string {
-    if (const char* chosen = std::getenv("MINIVM_JDK"); chosen && *chosen) return chosen;
-    return is_regular_file(own_home() / "lib/modules") ? own_home().string() : MINIVM_JDK;
+    const std::filesystem::path own_modules = own_home() / "lib/modules";
+    std::error_code missing;
+    const char* chosen = std::getenv("MINIVM_JDK");
+    if (chosen && *chosen && !equivalent(own_modules, std::filesystem::path(chosen) / "lib/modules", missing))
+      return chosen;
+    return is_regular_file(own_modules) ? own_home().string() : MINIVM_JDK;
   }();
   return home;
 }
 
-std::string jdk_library(std::string_view file_name) { return fmt::format("{}/lib/{}", java_home(), file_name); }
+std::string jdk_library(std::string_view file_name) {
+  // The build folder has links, and a library looks for those that it needs beside itself.
+  std::error_code missing;
+  const std::string path = fmt::format("{}/lib/{}", java_home(), file_name);
+  const std::filesystem::path target = std::filesystem::canonical(path, missing);
+  return missing ? path : target.string();
+}
 
 std::vector<Property> system_properties() {
   std::vector<Property> properties = {
@@ -84,6 +100,7 @@ std::vector<Property> system_properties() {
   if (!settings.boot_class_path.empty()) properties.push_back({"jdk.boot.class.path.append", settings.boot_class_path});
   if (max_direct_memory_size.is_set())
     properties.push_back({"sun.nio.MaxDirectMemorySize", std::to_string(max_direct_memory_size->count())});
+  if (box_cache_max.is_set()) properties.push_back({"java.lang.Integer.IntegerCache.high", box_cache_max.value_text()});
   properties.insert(properties.end(), settings.properties.begin(), settings.properties.end());
   return properties;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "support/flag.h"
 
 namespace runtime {
 
@@ -40,10 +41,13 @@ struct Settings {
 };
 inline Settings settings;
 
+/// Whether to start the JMX agent, as any property under com.sun.management asks.
+extern support::Flag<bool> management_server;
+
 /// The folder above the executable's: the build folder, or an installed tree.
 const std::filesystem::path& own_home();
-/// The JDK whose class library boots: the environment's MINIVM_JDK, or else an installed tree's own, or else the one
-/// that the build found.
+/// Where the class library is: in own_home(), whose bin/java is minivm, unless the environment's MINIVM_JDK names
+/// another JDK.
 const std::string& java_home();
 /// The path of a file in its lib folder.
 std::string jdk_library(std::string_view file_name);

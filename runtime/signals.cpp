@@ -11,6 +11,7 @@
 #include "runtime/diagnostics/thread_dump.h"
 #include "runtime/natives/table.h"
 #include "support/fatal.h"
+#include "support/flag.h"
 #include "vm/threads/java_thread.h"
 
 namespace runtime {
@@ -18,6 +19,9 @@ namespace {
 
 /// How Signal.handle0 names a handler. Any other value is the address of a native one.
 enum Handler : std::int64_t { kRefused = -1, kDefault = 0, kIgnore = 1, kJava = 2 };
+
+support::Flag<bool> reduces_signal_usage{"ReduceSignalUsage", false,
+                                         "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone: no hooks, no dumps (-Xrs)"};
 
 LibraryMethod dispatch{"jdk/internal/misc/Signal", "dispatch", "(I)V"};
 
@@ -90,8 +94,10 @@ std::int64_t handle_signal(Thread& /*thread*/, std::int32_t number, std::int64_t
   if (number == SIGSEGV || number == SIGFPE || number == SIGILL || number == SIGBUS || number == SIGQUIT)
     return kRefused;
   const sighandler_t previous = current_handler(number);
+  const bool shuts_down = number == SIGHUP || number == SIGINT || number == SIGTERM;
+  if (shuts_down && *reduces_signal_usage) return kRefused;
   // What the parent process ignores, as nohup does, must not start a shutdown.
-  if (previous == SIG_IGN && (number == SIGHUP || number == SIGINT || number == SIGTERM)) return kIgnore;
+  if (shuts_down && previous == SIG_IGN) return kIgnore;
 
   arrivals();
   if (!install(number, handler == kJava ? note_signal : reinterpret_cast<sighandler_t>(handler))) return kRefused;
@@ -114,9 +120,18 @@ void survive_failed_writes() {
   for (const int number : {SIGPIPE, SIGXFSZ}) install(number, [](int) {});
 }
 
+void unblock_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigaddset(&signals, number);
+  if (!*reduces_signal_usage)
+    for (const int number : {SIGHUP, SIGINT, SIGTERM, SIGQUIT}) sigaddset(&signals, number);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
 void start_signal_dispatcher() {
   arrivals();
-  install(SIGQUIT, note_signal);
+  if (!*reduces_signal_usage) install(SIGQUIT, note_signal);
   const bool started = spawn(0, [] {
     for (;;) {
       const int number = wait_for_signal();

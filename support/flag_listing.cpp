@@ -17,6 +17,12 @@ std::string_view origin(const FlagBase& flag) {
   return flag.value_text() == flag.initial_text() ? "default" : "ergonomic";
 }
 
+/// Scripts that read HotSpot's listings expect sizes as plain byte counts.
+std::string plain_value(const FlagBase& flag) {
+  const auto* size = dynamic_cast<const Flag<Bytes>*>(&flag);
+  return size ? std::to_string((*size)->count()) : flag.value_text();
+}
+
 /// The flag's help, followed by its aliases.
 std::string meaning(const FlagBase& flag) {
   std::string text(flag.help());
@@ -49,13 +55,20 @@ std::string flags_help() {
 
 std::string flags_final() {
   std::string text = "[Global flags]\n";
-  for (const FlagBase* flag : all_flags()) {
-    // Scripts that read HotSpot's listing expect sizes as plain byte counts.
-    const auto* size = dynamic_cast<const Flag<Bytes>*>(flag);
-    const std::string value = size ? std::to_string((*size)->count()) : flag->value_text();
-    text += fmt::format("{:>9} {:<40} = {:<30} {{product}} {{{}}}\n", flag->type(), flag->name(), value, origin(*flag));
-  }
+  for (const FlagBase* flag : all_flags())
+    text += fmt::format("{:>9} {:<40} = {:<30} {{product}} {{{}}}\n", flag->type(), flag->name(), plain_value(*flag),
+                        origin(*flag));
   return text;
+}
+
+std::string flags_in_a_line() {
+  std::string text;
+  for (const FlagBase* flag : all_flags()) {
+    if (origin(*flag) == "default") continue;
+    text += flag->type() == "bool" ? fmt::format("-XX:{}{} ", flag->value_text() == "true" ? '+' : '-', flag->name())
+                                   : fmt::format("-XX:{}={} ", flag->name(), plain_value(*flag));
+  }
+  return text + '\n';
 }
 
 std::string flags_markdown() {

@@ -9,6 +9,8 @@ namespace support {
 std::string flags_help();
 /// What -XX:+PrintFlagsFinal prints: each flag's value and where it came from, in HotSpot's columns.
 std::string flags_final();
+/// -XX:+PrintCommandLineFlags
+std::string flags_in_a_line();
 /// What -XX:+PrintFlagsMarkdown prints: the table of docs/flags.md.
 std::string flags_markdown();
 

@@ -1,45 +1,76 @@
 #include "support/hotspot_flags.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <initializer_list>
+#include <charconv>
+#include <cmath>
+
+#include "support/text.h"
 
 namespace support {
 namespace {
 
-/// A pattern is a name, or a prefix and a star.
-using Patterns = std::initializer_list<std::string_view>;
-
-bool matches(std::string_view name, Patterns patterns) {
-  return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view pattern) {
+/// Patterns are separated by spaces. Each is a name, or a prefix and a star.
+bool matches(std::string_view name, std::string_view patterns) {
+  return std::ranges::any_of(split(patterns, ' '), [&](std::string_view pattern) {
     return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1)) : name == pattern;
   });
 }
 
 }  // namespace
 
-bool is_inert_flag(std::string_view name) {
-  return matches(name, {"UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "ZGenerational", "UsePerfData",
-                        "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile",
-                        "AutoCreateSharedArchive", "UseCompressedOops", "UseCompressedClassPointers",
-                        "UseCompactObjectHeaders", "OmitStackTraceInFastThrow"});
+std::string_view HotSpotFlag::type() const {
+  if (own_value == "true" || own_value == "false") return "bool";
+  if (own_value.empty() || own_value.find_first_not_of("-.0123456789") != own_value.npos) return "string";
+  return own_value.find('.') == own_value.npos ? "int" : "double";
+}
+
+std::optional<std::string> HotSpotFlag::read(std::string_view text) const {
+  if (type() == "int") {
+    if (own_value.starts_with('-') && text == own_value) return std::string(text);
+    const std::optional<Bytes> number = parse_size(text);
+    return number ? std::optional(std::to_string(number->count())) : std::nullopt;
+  }
+  if (type() != "double") return std::string(text);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end() || !std::isfinite(number) || number < 0) return std::nullopt;
+  return fmt::format("{}{}", number, number == std::trunc(number) ? ".0" : "");
+}
+
+std::vector<HotSpotFlag> all_hotspot_flags() {
+  std::vector<HotSpotFlag> flags;
+  for (const HotSpotGroup& group : hotspot_groups()) {
+    for (const std::string_view entry : split(group.flags, ' ')) {
+      const std::size_t equals = entry.find('=');
+      flags.push_back({entry.substr(0, equals), entry.substr(equals + 1), &group});
+    }
+  }
+  return flags;
+}
+
+std::optional<HotSpotFlag> find_hotspot_flag(std::string_view name) {
+  static const std::vector<HotSpotFlag> flags = all_hotspot_flags();
+  const auto found = std::ranges::find(flags, name, &HotSpotFlag::name);
+  return found == flags.end() ? std::nullopt : std::optional(*found);
+}
+
+bool was_removed_from_hotspot(std::string_view name) {
+  return matches(name,
+                 "AggressiveOpts BiasedLocking* CMS* DefaultMaxRAMFraction GCLockerRetryAllocationCount GCLogFileSize "
+                 "InitialRAMFraction MaxPermSize MaxRAMFraction MinRAMFraction NumberOfGCLogFiles OldSize PermSize "
+                 "PrintAdaptiveSizePolicy PrintGCApplication* PrintGCCause PrintGCDateStamps PrintGCTimeStamps "
+                 "PrintHeapAtGC PrintPromotionFailure PrintReferenceGC PrintSafepointStatistics* "
+                 "PrintTenuringDistribution ScavengeBeforeFullGC TraceClass* UnlockCommercialFeatures UseBiasedLocking "
+                 "UseCGroupMemoryLimitForHeap UseCMS* UseConcMarkSweepGC UseFastAccessorMethods UseGCLogFileRotation "
+                 "UseParNewGC UseParallelOldGC");
 }
 
 bool is_inert_option(std::string_view argument) {
   return matches(argument,
-                 {"-server", "-client", "-Xmixed", "-Xshare:on", "-Xshare:off", "-Xshare:auto", "-Xlog:async"});
-}
-
-std::optional<std::string_view> why_not_modelled(std::string_view name) {
-  if (matches(name, {"UseG1GC", "G1*", "MaxGCPauseMillis"}))
-    return "G1 is not modelled, only its heuristics. The closest is -XX:HeapSizing=g1 -XX:OldTrigger=ihop";
-  if (matches(name, {"UseShenandoahGC", "Shenandoah*"}))
-    return "Shenandoah is not modelled. The closest is -XX:+UseZGC with -XX:OldTrigger=genshen";
-  if (matches(name, {"UseSerialGC", "UseParallelGC", "UseConcMarkSweepGC", "UseEpsilonGC", "Epsilon*"}))
-    return "that collector is not modelled: minivm has one, a concurrent generational one. The closest is -XX:+UseZGC";
-  if (matches(name, {"NewSize", "MaxNewSize", "NewRatio", "SurvivorRatio"}))
-    return "generations of fixed size are not modelled. The closest is -XX:SoftMaxHeapSize";
-  if (matches(name, {"StartFlightRecording*", "FlightRecorder*"})) return "Flight Recorder is not supported. Use -Xlog";
-  return std::nullopt;
+                 "-server -client -Xmixed -Xdebug -Xshare:on -Xshare:off -Xshare:auto -Xlog:async -Xlog:async:drop "
+                 "-Xlog:async:stall");
 }
 
 }  // namespace support

@@ -9,8 +9,14 @@
 
 #include "support/container.h"
 #include "support/fatal.h"
+#include "support/flag.h"
 
 namespace support {
+namespace {
+
+Flag<bool> use_huge_pages{"UseTransparentHugePages", true, "Ask the system for huge pages, above all for the heap"};
+
+}  // namespace
 
 void* map_zeroed_memory(Bytes size, Bytes alignment) {
   const Bytes slack = alignment - kOsPageSize;
@@ -34,7 +40,9 @@ void discard_memory(void* start, Bytes size) {
   check(madvise(start, size.count(), MADV_DONTNEED) == 0, "discarded memory that is not mapped or not aligned");
 }
 
-void prefer_huge_pages(void* start, Bytes size) { madvise(start, size.count(), MADV_HUGEPAGE); }
+void prefer_huge_pages(void* start, Bytes size) {
+  if (*use_huge_pages) madvise(start, size.count(), MADV_HUGEPAGE);
+}
 
 // Swapping zero for zero is a write that loses nothing, even if another thread uses the page. ThreadSanitizer would
 // take it for a race.

@@ -86,4 +86,9 @@ std::string_view nearest(std::string_view name, std::span<const std::string_view
   return best == candidates.end() ? std::string_view{} : *best;
 }
 
+bool could_be_misspelling(std::string_view name, std::string_view meant) {
+  if (name.empty() || name.size() > 2 * meant.size()) return false;
+  return meant.find(name) != meant.npos || edit_distance(name, meant) <= (name.size() + 2) / 3;
+}
+
 }  // namespace support

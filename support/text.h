@@ -28,5 +28,7 @@ bool has_ending(std::string_view name, std::string_view ending);
 
 /// The candidate fewest edits away from `name`, whatever their case. Empty if there are no candidates.
 std::string_view nearest(std::string_view name, std::span<const std::string_view> candidates);
+/// Whether at most a third of `name` would have to change, or it is a part of `meant`.
+bool could_be_misspelling(std::string_view name, std::string_view meant);
 
 }  // namespace support

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include <utility>
 #include "support/flag.h"
 #include "support/flag_listing.h"
 #include "support/hotspot_flags.h"
@@ -15,6 +16,9 @@ namespace support {
 namespace {
 
 Flag<bool> print_flags_final{"PrintFlagsFinal", false, "Print every flag's value before the program starts"};
+Flag<bool> print_given_flags{"PrintCommandLineFlags", false,
+                             "Print the flags that were given or worked out, in a line"};
+Flag<bool> ignore_unknown{"IgnoreUnrecognizedVMOptions", false, "Skip the flags that JDK 25's HotSpot has not either"};
 Flag<bool> print_flags_markdown{"PrintFlagsMarkdown", false, "Print the manual's table of flags and exit"};
 Flag<bool> print_gc{"PrintGC", false, "Same as -Xlog:gc"};
 Flag<bool> print_gc_details{"PrintGCDetails", false, "Same as -Xlog:gc*"};
@@ -24,6 +28,22 @@ constexpr std::size_t kMostErrors = 20;
 
 /// Not to be taken for misspellings in minivm-lab, which does not link the collector.
 constexpr std::string_view kCollectorFlags[] = {"WeakRefPipeline", "ClearWeakInYoung", "MarkByPage"};
+
+/// Empty if nobody has a flag of this name.
+std::string_view type_of_flag(std::string_view name) {
+  if (const FlagBase* flag = find_flag(name)) return flag->type();
+  const std::optional<HotSpotFlag> flag = find_hotspot_flag(name);
+  return flag ? flag->type() : "";
+}
+
+std::string advice_on_unknown_flag(std::string_view name) {
+  if (was_removed_from_hotspot(name)) return "java has dropped this flag, and refuses it too. Leave it out";
+  std::vector<std::string_view> names = flag_names();
+  for (const HotSpotFlag& flag : all_hotspot_flags()) names.push_back(flag.name);
+  const std::string_view closest = nearest(name, names);
+  if (!could_be_misspelling(name, closest)) return "unknown flag. --help lists minivm's";
+  return fmt::format("unknown flag. Did you mean '{}'?", closest);
+}
 
 }  // namespace
 
@@ -41,6 +61,12 @@ bool VmOptions::consume(std::string_view argument) {
     if (problems_.errors.size() == errors) assign(argument, "MinHeapSize", after("-Xms"));
   } else if (argument.starts_with("-Xmn")) {
     assign(argument, "NewSize", after("-Xmn"));
+  } else if (argument == "-Xnoclassgc") {
+    assign(argument, "ClassUnloading", "false");
+  } else if (argument == "-Xbatch") {
+    assign(argument, "BackgroundCompilation", "false");
+  } else if (argument == "-Xrs") {
+    assign(argument, "ReduceSignalUsage", "true");
   } else if (argument.starts_with("-Xss")) {
     consume_stack_size(argument);
   } else if (argument == "-noverify" || argument == "-Xverify" || argument.starts_with("-Xverify:")) {
@@ -68,18 +94,18 @@ void VmOptions::consume_flag(std::string_view argument) {
   const bool on = text.starts_with('+');
   const bool is_switch = on || text.starts_with('-');
   text.remove_prefix(is_switch);
-  const std::string_view name = text.substr(0, text.find('='));
+  // Only Flight Recorder's flags take their value after a colon.
+  const std::string_view name = text.substr(0, text.find_first_of(text.find("FlightRecord") == text.npos ? "=" : "=:"));
   const bool has_value = name.size() < text.size();
 
-  const FlagBase* flag = find_flag(name);
-  if (!flag) {
-    const bool turns_off_collector = is_switch && !on && name.ends_with("GC") && why_not_modelled(name);
-    if (!is_inert_flag(name) && !turns_off_collector) assign(argument, name, "");
-  } else if (flag->type() == "bool") {
+  const std::string_view type = type_of_flag(name);
+  if (type.empty() || name == "StartFlightRecording") {
+    assign(argument, name, text);
+  } else if (type == "bool") {
     if (!is_switch || has_value) return reject(argument, fmt::format("write -XX:+{0} or -XX:-{0}", name));
     assign(argument, name, on ? "true" : "false");
   } else {
-    if (is_switch || !has_value) return reject(argument, fmt::format("write -XX:{}=<{}>", name, flag->type()));
+    if (is_switch || !has_value) return reject(argument, fmt::format("write -XX:{}=<{}>", name, type));
     assign(argument, name, text.substr(name.size() + 1));
   }
 }
@@ -107,14 +133,42 @@ void VmOptions::assign(std::string_view argument, std::string_view name, std::st
     if (const auto error = flag->parse(value)) reject(argument, *error);
   } else if (std::ranges::count(kCollectorFlags, name) != 0) {
     reject(argument, fmt::format("{} is a flag of the collector, which the simulator does not model", name));
-  } else if (const auto why = why_not_modelled(name)) {
-    // A few of G1's and Shenandoah's flags do exist, so this may be one of those misspelt.
-    const std::string_view closest = nearest(name, flag_names());
-    const bool is_kin = (name.starts_with("G1") || name.starts_with("Shenandoah")) && closest[0] == name[0];
-    reject(argument, is_kin ? fmt::format("{}. Did you mean '{}'?", *why, closest) : std::string(*why));
+  } else if (const std::optional<HotSpotFlag> theirs = find_hotspot_flag(name)) {
+    const std::optional<std::string> read = theirs->read(value);
+    if (!read)
+      return reject(argument, theirs->type() == "int" ? "expected a whole number or a size" : "expected a number");
+    hotspot_flags_[theirs->name] = {std::string(argument), *read};
   } else {
-    reject(argument, fmt::format("unknown flag. Did you mean '{}'?", nearest(name, flag_names())));
+    unknown_flags_.emplace(argument, name);
   }
+}
+
+void VmOptions::judge_hotspot_flags(Problems& problems) const {
+  const FlagBase* use_zgc = find_flag("UseZGC");
+  const bool is_zgc = use_zgc && use_zgc->value_text() == "true";
+  for (const auto& [name, given] : hotspot_flags_) {
+    const HotSpotFlag flag = *find_hotspot_flag(name);
+    const HotSpotGroup& group = *flag.group;
+    if (given.value == flag.own_value || (is_zgc && group.is_ignored_by_zgc)) continue;
+    if (group.treatment == Treatment::warned)
+      problems.warnings.push_back(fmt::format("{} has no effect: {}", given.argument, group.reason));
+    if (group.treatment == Treatment::refused)
+      problems.errors.push_back(fmt::format("{}: {}", given.argument, group.reason));
+  }
+}
+
+void VmOptions::judge_unknown_flags(Problems& problems) const {
+  if (*ignore_unknown) return;
+  for (const auto& [argument, name] : unknown_flags_)
+    if (problems.errors.size() < kMostErrors)
+      problems.errors.push_back(fmt::format("{}: {}", argument, advice_on_unknown_flag(name)));
+}
+
+Problems VmOptions::problems() const {
+  Problems problems = problems_;
+  judge_hotspot_flags(problems);
+  judge_unknown_flags(problems);
+  return problems;
 }
 
 void VmOptions::reject(std::string_view argument, std::string_view why) {
@@ -128,6 +182,9 @@ void VmOptions::reject_unknown(std::string_view argument, std::span<const std::s
 }
 
 std::optional<int> VmOptions::finish() {
+  problems_ = problems();
+  for (const auto& [name, given] : std::exchange(hotspot_flags_, {})) given_hotspot_flags[name] = given.value;
+  unknown_flags_.clear();
   run_flag_checks(problems_);
   if (*print_gc) consume_log("-XX:+PrintGC", "gc");
   if (*print_gc_details) consume_log("-XX:+PrintGCDetails", "gc*");
@@ -138,6 +195,7 @@ std::optional<int> VmOptions::finish() {
   for (const std::string& error : problems_.errors) fmt::print(stderr, "minivm: {}\n", error);
   if (!problems_.errors.empty()) return 1;
 
+  if (*print_given_flags) fmt::print("{}", flags_in_a_line());
   if (*print_flags_final) fmt::print("{}", flags_final());
   if (*print_flags_markdown) fmt::print("{}", flags_markdown());
   if (wants_log_help_) fmt::print("{}", log_help());

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include <map>
 #include "support/log_config.h"
 #include "support/problems.h"
 
@@ -30,7 +31,8 @@ public:
   /// Gives an exit status if the process should end here.
   [[nodiscard]] std::optional<int> finish();
 
-  const Problems& problems() const { return problems_; }
+  /// With the arguments so far, before the flag checks.
+  Problems problems() const;
 
 private:
   void consume_flag(std::string_view argument);
@@ -38,8 +40,18 @@ private:
   void consume_stack_size(std::string_view argument);
   void consume_verification(std::string_view argument);
   void assign(std::string_view argument, std::string_view name, std::string_view value);
+  void judge_hotspot_flags(Problems& problems) const;
+  void judge_unknown_flags(Problems& problems) const;
+
+  struct Given {
+    std::string argument;
+    std::string value;
+  };
 
   Problems problems_;
+  // What becomes of these two depends on flags that may come later.
+  std::map<std::string_view, Given> hotspot_flags_;
+  std::map<std::string, std::string> unknown_flags_;  ///< names by argument
   LogConfig log_config_;
   bool wants_log_help_ = false;
 };

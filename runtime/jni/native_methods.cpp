@@ -8,6 +8,7 @@
 #include "runtime/diagnostics/crash_report.h"
 #include "runtime/jdk.h"
 #include "runtime/jni/function.h"
+#include "runtime/process.h"
 #include "support/fatal.h"
 #include "vm/classes/loader.h"
 #include "vm/execution/calls.h"
@@ -95,7 +96,9 @@ void* find_function(Thread& thread, const Method& method) {
                                      new_string(thread, name), new_string(thread, method.name));
     if (function) return from_word<void*>(function);
   }
-  throw_formatted(thread, "java/lang/UnsatisfiedLinkError", "'{}'", method.source_signature());
+  const bool is_hotspots = holder.loader->is_boot() && holder.name.starts_with("jdk/");
+  throw_formatted(thread, "java/lang/UnsatisfiedLinkError", "'{}'{}", method.source_signature(),
+                  is_hotspots ? " is a part of HotSpot that minivm does not support" : "");
 }
 
 Word call_function(Thread& thread, Method& method, const IncomingArguments& incoming) {
@@ -132,6 +135,7 @@ Word call_function(Thread& thread, Method& method, const IncomingArguments& inco
     const Synchronized lock(thread, method.is(classfile::kSynchronized) ? receiver : Handle());
     {
       const InNativeCode in_native_code(thread);
+      wait_if_exiting();
       ffi_call(&binding.call, FFI_FN(function), &result, pointers.data());
     }
     if (thread.pending_exception) return 0;

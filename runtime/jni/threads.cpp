@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <cstdio>
 #include "runtime/boot.h"
 #include "runtime/jni/function.h"
 #include "vm/threads/java_thread.h"
@@ -54,6 +55,9 @@ jint get_environment(JavaVM* /*vm*/, void** result, jint version) {
   return JNI_OK;
 }
 
+/// Enough to construct a Thread, beyond the reserve that every stack keeps for the VM.
+constexpr std::size_t kLeastStackToAttach = std::size_t{32} << 10;
+
 template <bool kAsDaemon>
 jint attach_current_thread(JavaVM* vm, void** result, void* untyped_arguments) {
   if (Thread::current()) return get_environment(vm, result, JNI_VERSION_24);
@@ -62,6 +66,15 @@ jint attach_current_thread(JavaVM* vm, void** result, void* untyped_arguments) {
     if (is_supported_version(given->version)) arguments = *given;
 
   Thread& thread = Thread::attach(arguments.name ? arguments.name : "Native thread");
+  if (to_word(__builtin_frame_address(0)) < thread.stack_limit + kLeastStackToAttach) {
+    thread.detach();
+    // Not fprintf, which takes 8 KiB of stack itself.
+    std::fputs(fmt::format("minivm: AttachCurrentThread needs {} KiB of free stack\n",
+                           (kStackReserve + kLeastStackToAttach) >> 10)
+                   .c_str(),
+               stderr);
+    return JNI_ERR;
+  }
   try {
     const HandleScope scope(thread);
     become_java_thread(thread, arguments.name ? arguments.name : std::optional<std::string_view>(), kAsDaemon,

@@ -46,30 +46,45 @@ std::string take_quoted(std::string_view& text, char quote) {
 }
 
 std::vector<std::string> words_of_file(const std::string& path) {
+  const std::string content = text_of_argument_file(path);
+  std::vector<std::string> words;
+  // As in java, a comment that touches a word takes the letters before it along, back to the last quote. What is left
+  // starts the next word.
+  std::string word;
+  std::size_t kept = 0;
+  bool is_in_word = false;
+  for (std::string_view text = content; !text.empty();) {
+    const char c = take(text);
+    if (c == '#') {
+      skip_to(text, text.find_first_of(kLineEnds));
+      word.resize(kept);
+    } else if (is_among(c, "\"'")) {
+      word += take_quoted(text, c);
+      kept = word.size();
+    } else if (!is_among(c, kWhiteSpace)) {
+      word += c;
+    } else if (is_in_word) {
+      words.push_back(std::exchange(word, ""));
+      kept = 0;
+    }
+    is_in_word = c != '#' && !is_among(c, kWhiteSpace);
+  }
+  if (is_in_word) words.push_back(word);
+  return words;
+}
+
+}  // namespace
+
+std::string text_of_argument_file(const std::string& path) {
   const std::optional<std::string> content = support::read_file(path, kLargestArgumentFile + 1);
   if (!content) throw LaunchError(fmt::format("could not open `{}'", path));
   if (content->size() > kLargestArgumentFile)
     throw LaunchError(fmt::format("the argument file `{}' is larger than {} MiB", path, kLargestArgumentFile >> 20));
   if (content->find('\0') != std::string::npos)
     throw LaunchError(fmt::format("the argument file `{}' has zero bytes. If it is UTF-16, save it as UTF-8", path));
-
-  std::string_view text = *content;
-  if (constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf"; text.starts_with(kByteOrderMark))
-    text.remove_prefix(kByteOrderMark.size());
-
-  std::vector<std::string> words;
-  bool is_in_word = false;
-  while (!text.empty()) {
-    const char c = take(text);
-    if (c == '#') skip_to(text, text.find_first_of(kLineEnds));
-    const bool separates = c == '#' || is_among(c, kWhiteSpace);
-    if (!std::exchange(is_in_word, !separates) && !separates) words.emplace_back();
-    if (!separates) words.back() += is_among(c, "\"'") ? take_quoted(text, c) : std::string(1, c);
-  }
-  return words;
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  return content->substr(content->starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
-
-}  // namespace
 
 bool Arguments::has_next() {
   while (ready_.empty() && !unexpanded_.empty()) {

@@ -35,6 +35,9 @@ private:
   bool expands_ = true;
 };
 
+/// Without any byte-order mark. Throws LaunchError for a file that it cannot use.
+std::string text_of_argument_file(const std::string& path);
+
 /// Splits at white space outside quotes, and drops the quotes. `origin` is for the error about an open one.
 std::vector<std::string> split_words(std::string_view text, std::string_view origin);
 

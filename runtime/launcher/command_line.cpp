@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 
+#include <utility>
 #include "runtime/launcher/arguments.h"
 #include "runtime/launcher/options.h"
 #include "runtime/settings.h"
@@ -51,6 +52,7 @@ public:
       return ExitStatus{1};
     }
     if (program_.kind == Program::Kind::source) hand_to_compiler();
+    if (*management_server) apply(*find_property_option("--add-modules"), "jdk.management.agent");
     describe_program();
     return program_;
   }
@@ -60,8 +62,17 @@ private:
     const char* value = std::getenv(name);
     if (!value || !*value) return;
     fmt::print(stderr, "{} {}: {}\n", notice, name, value);
-    const std::string origin = fmt::format("environment variable {}", name);
-    for (Arguments words(split_words(value, origin)); words.has_next();) {
+    read_options(value, fmt::format("environment variable {}", name));
+  }
+
+  void read_options_file(const std::string& path) {
+    if (std::exchange(is_in_options_file_, true)) throw LaunchError("A VM options file may not name another");
+    read_options(text_of_argument_file(path), fmt::format("the options file `{}'", path));
+    is_in_options_file_ = false;
+  }
+
+  void read_options(std::string_view text, std::string_view origin) {
+    for (Arguments words(split_words(text, origin)); words.has_next();) {
       const std::string word = words.next();
       if (!word.starts_with('-')) throw LaunchError(fmt::format("Cannot specify main class in {}", origin));
       if (decides_what_runs(word)) throw LaunchError(fmt::format("Option {} is not allowed in {}", word, origin));
@@ -76,6 +87,8 @@ private:
       read_program(argument);
     } else if (argument.starts_with("--source ")) {
       rest.insert(split_words(argument, "the #! line"));  // the kernel passes all of that line as one word
+    } else if (constexpr std::string_view kFile = "-XX:VMOptionsFile="; argument.starts_with(kFile)) {
+      read_options_file(std::string(argument.substr(kFile.size())));
     } else if (argument == "--disable-@files") {
       rest.stop_expanding();
     } else if (read_vm_option(argument)) {
@@ -96,6 +109,7 @@ private:
     if (constexpr std::string_view kClassPath = "-Djava.class.path="; argument.starts_with(kClassPath)) {
       class_path_ = argument.substr(kClassPath.size());
     } else if (argument.starts_with("-D")) {
+      if (argument.starts_with("-Dcom.sun.management")) management_server.set(true);
       const std::size_t equals = std::min(argument.find('='), argument.size());
       set_property(argument.substr(2, equals - 2), argument.substr(std::min(equals + 1, argument.size())));
     } else if (is_any(argument, {"-Xint", "-Xcomp", "-Xmixed"})) {
@@ -224,6 +238,7 @@ private:
   std::optional<std::string> class_path_;
   std::map<std::string_view, int> uses_;  ///< of the options that accumulate, by property
   std::FILE* help_stream_ = nullptr;
+  bool is_in_options_file_ = false;
   bool wants_jar_ = false;
   bool wants_source_ = false;
   bool only_prints_ = false;

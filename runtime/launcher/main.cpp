@@ -10,6 +10,7 @@
 #include "runtime/launcher/command_line.h"
 #include "runtime/launcher/tools.h"
 #include "runtime/natives/mapped_files.h"
+#include "runtime/process.h"
 #include "runtime/signals.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/resolution.h"
@@ -97,6 +98,8 @@ int launch(const std::string& executable, const std::vector<std::string>& argume
   if (const auto* status = std::get_if<ExitStatus>(&request)) return status->value;
   const auto& program = std::get<Program>(request);
 
+  unblock_signals();
+  raise_process_limits();
   Jdk jdk;
   if (program.kind == Program::Kind::jar) check_jar(program.name);
   // The process's first thread has a stack whose size -Xss cannot set.

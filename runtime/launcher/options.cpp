@@ -42,7 +42,7 @@ std::optional<std::string_view> unsupported_feature(std::string_view argument) {
   const auto starts_with = [&](std::initializer_list<std::string_view> prefixes) {
     return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return argument.starts_with(prefix); });
   };
-  if (starts_with({"-javaagent", "-agentlib", "-agentpath", "-Xrun", "-Xdebug"}))
+  if (starts_with({"-javaagent", "-agentlib", "-agentpath", "-Xrun"}))
     return "agents, debuggers and JVMTI are not supported";
   if (starts_with({"-splash"})) return "splash screens and AWT are not supported";
   if (starts_with({"-Xbootclasspath"}) && !argument.starts_with(kBootAppendOption))
@@ -95,7 +95,7 @@ Options, as for java:
 Environment:
   CLASSPATH                  The class path, unless an option gives one
   JDK_JAVA_OPTIONS           Options that go before the others; JAVA_TOOL_OPTIONS too, and _JAVA_OPTIONS after them
-  MINIVM_JDK                 The JDK 25 whose class library to use
+  MINIVM_JDK                 Another JDK 25, whose class library to use. It is then java.home, and its bin/java is not minivm
 )";
 }
 

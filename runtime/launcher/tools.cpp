@@ -14,10 +14,14 @@ struct Tool {
   std::string_view main_class;
 };
 
-/// cmake/Install.cmake makes a link for each.
+/// cmake/JavaHome.cmake makes a link for each.
 constexpr Tool kTools[] = {
     {"jar", "jdk.jartool/sun.tools.jar.Main"},
     {"javac", "jdk.compiler/com.sun.tools.javac.Main"},
+    {"jarsigner", "jdk.jartool/sun.security.tools.jarsigner.Main"},
+    {"javadoc", "jdk.javadoc/jdk.javadoc.internal.tool.Main"},
+    {"jdeps", "jdk.jdeps/com.sun.tools.jdeps.Main"},
+    {"keytool", "java.base/sun.security.tools.keytool.Main"},
     {"javap", "jdk.jdeps/com.sun.tools.javap.Main"},
 };
 

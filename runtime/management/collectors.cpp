@@ -69,12 +69,14 @@ void notify_listeners(Thread& thread, const Journal::Entry& entry) {
 void check_thresholds(Thread& thread, Pool pool, const Journal::Entry& entry) {
   const Handle bean = pool_bean(thread, pool);
   const auto sense = [&](Handle sensor, std::int64_t threshold, Journal::Pool usage, bool repeats) {
-    if (threshold == 0 || usage.used < std::size_t(threshold)) {
+    if (threshold <= 0 || usage.used < std::size_t(threshold)) {
       call(thread, clear_sensor, sensor);
     } else if (repeats || !call<bool>(thread, is_sensor_on, sensor)) {
       call(thread, trigger_sensor, sensor, 1, new_usage(thread, pool, usage));
     }
   };
+  if (pool > kOldPool)
+    return sense(usage_sensor.handle(thread, bean), usage_threshold.get(bean), present_usage(pool), false);
   for (const Journal::Pools& pools : {entry.before, entry.after})
     sense(usage_sensor.handle(thread, bean), usage_threshold.get(bean), pools[pool], false);
   if (entry.activity == Journal::kMajorCollection ||
@@ -94,7 +96,7 @@ void check_thresholds(Thread& thread, Pool pool, const Journal::Entry& entry) {
     try {
       if (!is_java_thread) become_java_thread(thread, kName, true, system_thread_group(thread));
       is_java_thread = true;
-      for (const Pool pool : {kYoungPool, kOldPool}) check_thresholds(thread, pool, entry);
+      for (const Pool pool : {kYoungPool, kOldPool, kClassPool, kCodePool}) check_thresholds(thread, pool, entry);
       notify_listeners(thread, entry);
     } catch (const Thrown&) {
       take_exception(thread);  // a full heap, or a listener's error: the next entry may fare better

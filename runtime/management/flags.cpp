@@ -1,6 +1,7 @@
-/// The -XX flags, as HotSpotDiagnosticMXBean shows them. Only the soft maximum can be set.
+/// The -XX flags, minivm's and HotSpot's, as HotSpotDiagnosticMXBean shows them. Only the soft maximum can be set.
 #include "runtime/natives/table.h"
 #include "support/flag.h"
+#include "support/hotspot_flags.h"
 #include "support/text.h"
 #include "vm/objects/boxes.h"
 #include "vm/vm.h"
@@ -30,24 +31,35 @@ const char* origin_name(const support::FlagBase& flag) {
   return flag.value_text() == flag.initial_text() ? "DEFAULT" : "ERGONOMIC";
 }
 
-Handle origin_of(Thread& thread, const support::FlagBase& flag) {
-  return LibraryField<Object*>(kOrigin, origin_name(flag))
-      .handle(thread, mirror_of(thread, LibraryClass(kOrigin).initialized(thread)));
+Handle new_flag(Thread& thread, std::string_view name, Handle value, const char* origin) {
+  const Handle constant = LibraryField<Object*>(kOrigin, origin)
+                              .handle(thread, mirror_of(thread, LibraryClass(kOrigin).initialized(thread)));
+  return construct(thread, flag_constructor, new_string(thread, name), value, name == kSoftMax, true, constant);
+}
+
+/// Null if there is none of that name. A flag of HotSpot's that was overruled has the value that minivm behaves by.
+Handle flag_named(Thread& thread, std::string_view name) {
+  if (const support::FlagBase* flag = support::find_flag(name))
+    return new_flag(thread, name, value_of(thread, *flag), origin_name(*flag));
+  const std::optional<support::HotSpotFlag> flag = support::find_hotspot_flag(name);
+  if (!flag) return {};
+  const auto given = support::given_hotspot_flags.find(name);
+  const bool stands = given != support::given_hotspot_flags.end() &&
+                      (flag->group->treatment != support::Treatment::warned || given->second == flag->own_value);
+  return new_flag(thread, name, new_string(thread, stands ? given->second : flag->own_value),
+                  stands ? "VM_CREATION" : "DEFAULT");
 }
 
 std::int32_t flag_count(Thread& /*thread*/) { return static_cast<std::int32_t>(support::all_flags().size()); }
 
-/// With null for `names`, all of them. Gives how many it has found.
+/// With null for `names`, all of minivm's. Gives how many it has found.
 std::int32_t find_flags(Thread& thread, Handle names, Handle result, std::int32_t count) {
   const std::vector<support::FlagBase*> all = support::all_flags();
   std::int32_t found = 0;
   for (std::int32_t i = 0; i < count; ++i) {
-    const support::FlagBase* flag = names ? support::find_flag(to_utf8(thread, element(thread, names, i))) : all[i];
-    if (!flag) continue;
-    set_element(thread, result, i,
-                construct(thread, flag_constructor, new_string(thread, flag->name()), value_of(thread, *flag),
-                          flag->name() == kSoftMax, true, origin_of(thread, *flag)));
-    ++found;
+    const Handle flag = flag_named(thread, names ? to_utf8(thread, element(thread, names, i)) : all[i]->name());
+    set_element(thread, result, i, flag);
+    found += static_cast<bool>(flag);
   }
   return found;
 }

@@ -80,14 +80,6 @@ Handle managers_of_pool(Thread& thread, Handle bean) {
 std::mutex peak_mutex;
 std::array<std::size_t, kPoolCount> peak_outside_heap;
 
-Journal::Pool present_usage(Pool pool) {
-  if (is_in_heap(pool)) return heap().journal().pools()[pool];
-  const std::size_t used = pool == kClassPool ? class_counts().metadata_bytes : code_cache().in_use();
-  const std::lock_guard lock(peak_mutex);
-  peak_outside_heap[pool] = std::max(peak_outside_heap[pool], used);
-  return {used, used};
-}
-
 std::int64_t initial_heap_size() {
   return support::parse_size(support::find_flag("InitialHeapSize")->value_text())->count();
 }
@@ -154,12 +146,22 @@ const NativeTable manager_natives{"sun/management/MemoryManagerImpl",
 
 }  // namespace
 
+Journal::Pool present_usage(Pool pool) {
+  if (is_in_heap(pool)) return heap().journal().pools()[pool];
+  const std::size_t used = pool == kClassPool ? class_counts().metadata_bytes : code_cache().in_use();
+  const std::lock_guard lock(peak_mutex);
+  peak_outside_heap[pool] = std::max(peak_outside_heap[pool], used);
+  return {used, used};
+}
+
 Handle pool_bean(Thread& thread, Pool pool) {
   static std::array<std::atomic<gc::Slot*>, kPoolCount> roots;
   return bean_in(thread, roots[pool], [&] {
-    const std::int64_t threshold = is_in_heap(pool) ? 0 : kUndefined;
-    return construct(thread, pool_constructor, new_string(thread, kPoolNames[pool]), is_in_heap(pool), threshold,
-                     threshold);
+    // The young generation is meant to fill with garbage, so a threshold on its usage would be a false alarm.
+    const std::int64_t usage_threshold = pool == kYoungPool ? kUndefined : 0;
+    const std::int64_t collection_threshold = is_in_heap(pool) ? 0 : kUndefined;
+    return construct(thread, pool_constructor, new_string(thread, kPoolNames[pool]), is_in_heap(pool), usage_threshold,
+                     collection_threshold);
   });
 }
 

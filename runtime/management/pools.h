@@ -20,6 +20,8 @@ inline constexpr std::array<std::string_view, gc::Journal::kActivityCount + 2> k
     "ZGC Minor Cycles", "ZGC Minor Pauses",  "ZGC Major Cycles",
     "ZGC Major Pauses", "Metaspace Manager", "CodeCacheManager"};
 
+gc::Journal::Pool present_usage(Pool pool);
+
 /// Each bean is made once.
 vm::Handle pool_bean(vm::Thread& thread, Pool pool);
 vm::Handle manager_bean(vm::Thread& thread, std::size_t manager);

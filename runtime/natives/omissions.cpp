@@ -18,12 +18,30 @@ Handle find_linked_in_library(Thread& thread, Handle file_name) {
 const NativeTable no_awt_or_agents{"jdk/internal/loader/NativeLibraries",
                                    {{"findBuiltinLib", native_entry<find_linked_in_library>}}};
 
-void refuse_heap_dump(Thread& thread) {
-  throw_new(thread, "java/lang/UnsupportedOperationException", "heap dumps are not supported by minivm");
+template <const std::string_view& kWhat>
+void refuse(Thread& thread) {
+  throw_formatted(thread, "java/lang/UnsupportedOperationException", "{} are not supported by minivm", kWhat);
 }
 
+constexpr std::string_view kHeapDumps = "heap dumps";
+constexpr std::string_view kSharedCounters = "HotSpot's shared performance counters";
+constexpr std::string_view kRawReferences = "references outside the heap";
+constexpr std::string_view kNestedWalks = "stack walks across nested continuations";
+constexpr std::string_view kArchives = "class-data archives";
+
 const NativeTable no_heap_dumps{"com/sun/management/internal/HotSpotDiagnostic",
-                                {{"dumpHeap0", native_entry<refuse_heap_dump>}}};
+                                {{"dumpHeap0", native_entry<refuse<kHeapDumps>>}}};
+const NativeTable no_shared_counters{"jdk/internal/perf/Perf",
+                                     {{"attach0", native_entry<refuse<kSharedCounters>>}, {"detach", does_nothing}}};
+const NativeTable no_raw_references{"jdk/internal/misc/Unsafe",
+                                    {{"getUncompressedObject", native_entry<refuse<kRawReferences>>}}};
+const NativeTable no_nested_walks{"java/lang/StackStreamFactory$AbstractStackWalker",
+                                  {{"setContinuation", native_entry<refuse<kNestedWalks>>}}};
+const NativeTable no_archives{"jdk/internal/misc/CDS",
+                              {{"dumpClassList", native_entry<refuse<kArchives>>},
+                               {"dumpDynamicArchive", native_entry<refuse<kArchives>>},
+                               {"defineArchivedModules", native_entry<refuse<kArchives>>},
+                               {"logLambdaFormInvoker", does_nothing}}};
 
 }  // namespace
 }  // namespace runtime

@@ -72,19 +72,39 @@ const NativeTable vm_natives{"jdk/internal/misc/VM",
                                  {"getRuntimeArguments", native_entry<new_vm_arguments>},
                              }};
 
-/// No tool can attach to read the library's counters, so each is a long of its own, never freed.
+/// No tool can attach to read the library's counters, so each has memory of its own, never freed.
 Handle new_counter(Thread& thread, Handle /*perf*/, Handle /*name*/, std::int32_t /*variability*/,
                    std::int32_t /*units*/, std::int64_t value) {
   return jni::new_direct_buffer(thread, new std::int64_t(value), sizeof value);
+}
+Handle new_text_counter(Thread& thread, Handle /*perf*/, Handle /*name*/, std::int32_t /*variability*/,
+                        std::int32_t /*units*/, Handle text, std::int32_t capacity) {
+  const std::span<const char> bytes = non_null(thread, text).array()->elements<char>();
+  std::string& counter = *new std::string(bytes.begin(), bytes.end());
+  counter.resize(std::max(capacity, 0));
+  return jni::new_direct_buffer(thread, counter.data(), jlong(counter.size()));
 }
 std::int64_t ticks_per_second(Thread& /*thread*/) { return std::nano::den; }
 
 const NativeTable perf_natives{"jdk/internal/perf/Perf",
                                {
                                    {"createLong", native_entry<new_counter>},
+                                   {"createByteArray", native_entry<new_text_counter>},
                                    {"highResCounter", leaf_entry<nano_time>},
                                    {"highResFrequency", leaf_entry<ticks_per_second>},
                                }};
+
+Handle same_properties(Thread& /*thread*/, Handle properties) { return properties; }
+
+const NativeTable agent_natives{"jdk/internal/vm/VMSupport", {{"initAgentProperties", native_entry<same_properties>}}};
+
+/// With no vector registers to use, the Vector API runs its own Java code, and prefers its smallest shape.
+std::int32_t most_lanes(Thread& /*thread*/) { return -1; }
+Handle vector_features(Thread& thread) { return new_string(thread, ""); }
+
+const NativeTable vector_natives{
+    "jdk/internal/vm/vector/VectorSupport",
+    {{"getMaxLaneCount", leaf_entry<most_lanes>}, {"getCPUFeatures", native_entry<vector_features>}}};
 
 bool preview_enabled(Thread& /*thread*/) { return settings.preview_enabled; }
 

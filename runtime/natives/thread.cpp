@@ -5,6 +5,7 @@
 #include "vm/execution/scoped_values.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitors.h"
+#include "vm/threads/os_thread.h"
 #include "vm/threads/waiting.h"
 
 namespace runtime {
@@ -32,6 +33,12 @@ void sleep_nanos(Thread& thread, std::int64_t nanos) { vm::sleep(thread, std::ch
 void wake_interrupted(Thread& /*thread*/, Object* self) { interrupt(self); }
 bool owns_monitor(Thread& thread, Handle object) { return holds_lock(thread, *non_null(thread, object)); }
 
+void set_priority(Thread& /*thread*/, Object* self, std::int32_t priority) {
+  if (const Thread* its = thread_of(self)) set_os_priority(*its, priority);
+}
+/// The library calls this only when a thread renames itself.
+void set_native_name(Thread& thread, Handle /*self*/, Handle name) { set_os_name(to_utf8(thread, name)); }
+
 const NativeTable thread_natives{"java/lang/Thread",
                                  {
                                      {"currentThread", leaf_entry<current_thread>},
@@ -48,8 +55,8 @@ const NativeTable thread_natives{"java/lang/Thread",
                                      {"getThreads", native_entry<live_threads>},
                                      {"findScopedValueBindings", leaf_entry<find_scoped_values>},
                                      {"ensureMaterializedForStackWalk", does_nothing},
-                                     {"setPriority0", does_nothing},
-                                     {"setNativeName", does_nothing},
+                                     {"setPriority0", leaf_entry<set_priority>},
+                                     {"setNativeName", native_entry<set_native_name>},
                                      {"clearInterruptEvent", does_nothing},
                                  }};
 

@@ -10,7 +10,7 @@ add_custom_command(
   COMMENT "Compiling tests/runtime"
   VERBATIM)
 
-foreach(source IN ITEMS jni/native_calls.cpp diagnostics/crashes.cpp)
+foreach(source IN ITEMS jni/native_calls.cpp diagnostics/crashes.cpp process/process_natives.cpp)
   cmake_path(GET source STEM library)
   add_library(${library} MODULE ${source})
   target_include_directories(${library} SYSTEM PRIVATE "${MINIVM_JDK}/include" "${MINIVM_JDK}/include/linux")
@@ -18,7 +18,7 @@ foreach(source IN ITEMS jni/native_calls.cpp diagnostics/crashes.cpp)
   # Stock java has no sanitizer's run-time library.
   target_compile_options(${library} PRIVATE -fno-sanitize=all)
 endforeach()
-add_custom_target(runtime_tests ALL DEPENDS classes.stamp native_calls crashes)
+add_custom_target(runtime_tests ALL DEPENDS classes.stamp native_calls crashes process_natives)
 
 function(add_jni_test label)
   minivm_add_java_test("jni/${label}" "${CMAKE_CURRENT_SOURCE_DIR}/jni/NativeCalls.java" "${classes}" ${ARGN}
@@ -34,6 +34,12 @@ add_test(NAME launcher/like_java/stock COMMAND "${launcher}/like_java" "${MINIVM
 add_test(NAME launcher/like_java COMMAND "${launcher}/like_java" $<TARGET_FILE:minivm> "${classes}" "${MINIVM_JDK}")
 add_test(NAME launcher/refusals COMMAND "${launcher}/refusals" $<TARGET_FILE:minivm> "${classes}" "${MINIVM_JDK}")
 set_tests_properties(launcher/like_java/stock launcher/like_java launcher/refusals PROPERTIES TIMEOUT 600)
+
+add_test(NAME launcher/hotspot_flags COMMAND "${launcher}/hotspot_flags" $<TARGET_FILE:minivm> "${classes}" "${MINIVM_JDK}")
+
+set(process "${CMAKE_CURRENT_SOURCE_DIR}/process/like_java")
+add_test(NAME process/stock COMMAND "${process}" "${MINIVM_JDK}/bin/java" "${classes}" "${CMAKE_CURRENT_BINARY_DIR}")
+add_test(NAME process COMMAND "${process}" $<TARGET_FILE:minivm> "${classes}" "${CMAKE_CURRENT_BINARY_DIR}")
 
 set(diagnostics "${CMAKE_CURRENT_SOURCE_DIR}/diagnostics")
 add_test(NAME diagnostics/reports COMMAND "${diagnostics}/reports" $<TARGET_FILE:minivm> "${classes}" "${CMAKE_CURRENT_BINARY_DIR}")

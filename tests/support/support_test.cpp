@@ -21,6 +21,7 @@ const FlagAlias ratio_alias{"Share", ratio};
 Flag<Bytes> max_heap{"MaxHeapSize", 0_B, 2_MiB, 1024_GiB, "Most"};
 Flag<Bytes> initial_heap{"InitialHeapSize", 0_B, "First"};
 Flag<Bytes> min_heap{"MinHeapSize", 0_B, "Least"};
+Flag<bool> use_zgc{"UseZGC", false, "ZGC"};
 Flag<std::string> mode{"Mode", "fast", {"fast", "small"}, "Mode"};
 
 const FlagCheck heap_check{[](Problems& problems) {
@@ -93,6 +94,16 @@ TEST_CASE("a bad argument is quoted, with the way to mend it") {
       {"-Xlgo", "unknown option"},
       {"-XX:+UseG1GC", "G1 is not modelled"},
       {"-XX:G1HeapRegionSize=4m", "G1 is not modelled"},
+      {"-Xmn64m", "generations of fixed size"},
+      {"-XX:+HeapDumpOnOutOfMemoryError", "heap dumps are not supported"},
+      {"-XX:+UseStringDeduplication", "never deduplicated"},
+      {"-XX:MaxInlineLevel=3", "HotSpot's compilers"},
+      {"-XX:StartFlightRecording:filename=x", "Flight Recorder"},
+      {"-XX:ParallelGCThreads=many", "expected a whole number"},
+      {"-XX:UseCompressedOops=false", "write -XX:+UseCompressedOops"},
+      {"-XX:+ParalelRefProcEnabled", "Did you mean 'ParallelRefProcEnabled'?"},
+      {"-XX:+UseBiasedLocking", "java has dropped this flag"},
+      {"-XX:+BrewCoffee", "unknown flag. --help"},
       {"-XX:+UseShenandoahGC", "closest is -XX:+UseZGC"},
       {"-Xlog:gc+phsaes", "Did you mean 'phases'?"},
       {"-Xlog:gc=dbug", "Did you mean 'debug'?"},
@@ -109,7 +120,10 @@ TEST_CASE("a bad argument is quoted, with the way to mend it") {
 
 TEST_CASE("a flood of wrong options gets twenty messages") {
   const FreshFlags fresh;
-  CHECK(errors_of(std::vector<std::string_view>(50'000, "-XX:+NoSuchThing")).size() == 20);
+  std::vector<std::string> wrong;
+  for (int number = 0; number < 2000; ++number) wrong.push_back("-XX:+NoSuchThing" + std::to_string(number));
+  CHECK(errors_of({wrong.begin(), wrong.end()}).size() == 20);
+  CHECK(errors_of(std::vector<std::string_view>(50'000, "-XX:Ratio=9")).size() == 20);
 }
 
 TEST_CASE("all errors are reported together, those between flags too") {
@@ -117,10 +131,24 @@ TEST_CASE("all errors are reported together, those between flags too") {
   CHECK(errors_of({"-XX:+Nonsense", "-XX:Ratio=9", "-Xms2g"}).size() == 3);
 }
 
-TEST_CASE("HotSpot options that change nothing are accepted") {
+TEST_CASE("HotSpot's flags are accepted, warned of or refused, by their last value and in any order") {
+  const auto [arguments, warnings, errors] = GENERATE(table<std::vector<std::string_view>, std::size_t, std::size_t>({
+      {{"-server", "-Xshare:off", "-XX:+UnlockDiagnosticVMOptions", "-XX:+ZGenerational", "-XX:-UseG1GC"}, 0, 0},
+      {{"-XX:+ParallelRefProcEnabled", "-XX:ParallelGCThreads=8", "-XX:MaxInlineLevel=15", "-XX:TLABSize=256k"}, 0, 0},
+      {{"-XX:+UseLargePages", "-XX:-UseLargePages"}, 0, 0},
+      {{"-XX:-UseLargePages", "-XX:+UseLargePages"}, 0, 1},
+      {{"-XX:MaxGCPauseMillis=20", "-Xmn1g", "-XX:+UseCompressedOops", "-XX:+UseZGC"}, 0, 0},
+      {{"-XX:MaxGCPauseMillis=20", "-Xmn1g", "-XX:+UseCompressedOops"}, 1, 2},
+      {{"-XX:+UseZGC", "-XX:StringTableSize=1000003", "-XX:-UseTLAB"}, 1, 1},
+      {{"-XX:+UseBiasedLocking", "-XX:Nonsense=1", "-XX:+IgnoreUnrecognizedVMOptions"}, 0, 0},
+      {{"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseG1GC", "-XX:Ratio=9"}, 0, 2},
+  }));
+  CAPTURE(arguments);
   const FreshFlags fresh;
-  CHECK(errors_of({"-server", "-Xshare:off", "-XX:+UnlockDiagnosticVMOptions", "-XX:+ZGenerational", "-XX:-UseG1GC"})
-            .empty());
+  VmOptions options;
+  for (const std::string_view argument : arguments) REQUIRE(options.consume(argument));
+  CHECK(options.problems().warnings.size() == warnings);
+  CHECK(options.problems().errors.size() == errors);
 }
 
 TEST_CASE("the launcher's options are left to it") {

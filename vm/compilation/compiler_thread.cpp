@@ -11,6 +11,7 @@
 #include <system_error>
 #include <thread>
 
+#include "support/exit_handlers.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/os_cpu.h"
@@ -127,6 +128,7 @@ void compile(Thread& thread, Compiler& compiler, const Request& request) {
 
 [[noreturn]] void serve_requests() {
   pthread_setname_np(pthread_self(), "Compiler");
+  support::is_running_own_libraries = true;
   Compiler* compiler = load_compiler();
   Thread& thread = Thread::attach("Compiler");
   for (;;) {

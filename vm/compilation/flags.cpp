@@ -23,10 +23,20 @@ support::Flag<std::string> print_ir{"PrintIR", "",
 
 namespace {
 
+support::Flag<std::int64_t> highest_level{"TieredStopAtLevel", 4, 0, 4,
+                                          "0 only interprets, 1 to 3 stop at baseline code, and 4 optimises"};
+
+const support::FlagCheck stop_at_interpreter{[](support::Problems&) {
+  if (*highest_level == 0) use_compiler.set(false);
+}};
+
 const support::FlagCheck lower_threshold{[](support::Problems&) {
   // Low enough to compile most of what a short program runs, high enough that it still ends within a minute.
   if (*compile_eagerly) compile_threshold.set_default(100);
 }};
 
 }  // namespace
+
+bool may_optimize() { return *use_compiler && (*highest_level == 4 || !*use_baseline); }
+
 }  // namespace vm

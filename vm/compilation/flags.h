@@ -15,4 +15,7 @@ extern support::Flag<bool> print_compilation;
 extern support::Flag<bool> stress_deopt;
 extern support::Flag<std::string> print_ir;
 
+/// Whether the flags let hot code reach the optimising compiler.
+bool may_optimize();
+
 }  // namespace vm

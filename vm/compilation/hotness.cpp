@@ -66,7 +66,7 @@ bool is_stuck_in_loop(MethodCode& code, History& history) {
 
 }  // namespace
 
-void enable_compilation() { is_enabled = *use_compiler && MINIVM_JIT != 0; }
+void enable_compilation() { is_enabled = may_optimize() && MINIVM_JIT != 0; }
 
 std::int32_t first_calls() { return static_cast<std::int32_t>(std::min(*baseline_threshold, *compile_threshold)); }
 

@@ -9,6 +9,7 @@
 #include "vm/classes/origins.h"
 #include "vm/execution/backtrace.h"
 #include "vm/execution/calls.h"
+#include "vm/execution/out_of_memory.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/strings.h"
 
@@ -26,6 +27,7 @@ public:
 
   void fill(Thread& thread, std::string_view text) {
     constexpr std::int32_t kDepth = 32;
+    text_ = text;
     const Handle message = new_string(thread, text);
     for (gc::Slot*& root : roots_) {
       const Handle error = new_instance(thread, out_of_memory_error.initialized(thread));
@@ -36,12 +38,14 @@ public:
   }
 
   [[noreturn]] void throw_next(Thread& thread) {
+    report_out_of_memory(thread, text_);
     Object* error = load(thread, *roots_[std::min(thrown_++, roots_.size() - 1)]);
     refill_backtrace(thread, error);
     throw_object(thread, error);
   }
 
 private:
+  std::string_view text_;
   std::array<gc::Slot*, 8> roots_{};
   std::atomic<std::size_t> thrown_ = 0;
 };

@@ -5,6 +5,7 @@
 #include "vm/classes/loading.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"
+#include "vm/execution/out_of_memory.h"
 #include "vm/objects/array_copy.h"
 #include "vm/objects/library.h"
 #include "vm/vm.h"
@@ -38,8 +39,11 @@ void register_finalizer(Thread& thread, Handle object) { call(thread, add_finali
 
 Handle new_array(Thread& thread, Class& array_class, std::int32_t length) {
   check_length(thread, length);
-  if (length > kMaxArrayLength)
-    throw_new(thread, "java/lang/OutOfMemoryError", "Requested array size exceeds VM limit");
+  if (length > kMaxArrayLength) {
+    constexpr std::string_view kTooLong = "Requested array size exceeds VM limit";
+    report_out_of_memory(thread, kTooLong);
+    throw_new(thread, "java/lang/OutOfMemoryError", kTooLong);
+  }
   auto* array = static_cast<Array*>(allocate(thread, array_class, array_class.array_size(length)));
   array->length = length;
   return {thread, array};

@@ -17,6 +17,7 @@
 #include "vm/objects/allocation.h"
 #include "vm/objects/strings.h"
 #include "vm/threads/monitors.h"
+#include "vm/threads/os_thread.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -108,6 +109,7 @@ LiveThreads& live() {
 void run_java_thread(Thread& thread) {
   thread.attach_here();
   thread.java_thread = thread.carrier_thread = load(thread, *thread.announced);
+  describe_to_system(thread);
   try {
     call_virtual(thread, run_method, Handle(thread, thread.java_thread));
   } catch (const Thrown&) {

@@ -76,6 +76,9 @@ public class MemoryBeans {
 
     static void thresholds() throws Exception {
         BlockingQueue<Notification> notifications = listenTo(ManagementFactory.getMemoryMXBean());
+        for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans())
+            if (pool.getName().matches("ZGC.*|Metaspace") && pool.isUsageThresholdSupported() == pool.getName().contains("Young"))
+                System.out.println("a wrong kind of threshold in " + pool.getName());
         MemoryPoolMXBean old = oldPool();
         old.setCollectionUsageThreshold(40 * MIB);
         byte[] large = new byte[(int) (40 * MIB)];
