@@ -5,6 +5,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <string>
 
 #include "gc/barriers/mutator.h"
@@ -13,6 +14,15 @@
 #include "support/function_ref.h"
 
 namespace gc {
+
+/// What Binding::update_stack does to each reference. It is destroyed after the last.
+/// Threads: any, one at a time.
+class StackUpdate {
+public:
+  virtual ~StackUpdate() = default;
+  virtual void visit(Address& address) = 0;
+  virtual void visit_keeper(Slot& keeper) = 0;
+};
 
 class Binding {
 public:
@@ -35,6 +45,15 @@ public:
 
   /// Visits the weak roots whose objects a mutator's frames keep alive, as instances do with Shape::keeper.
   virtual void visit_stack_keepers(Mutator& /*mutator*/, support::FunctionRef<void(Slot&)> /*visit*/) {}
+
+  /// Both of those, for Heap::catch_up. The VM may leave deep frames until the mutator returns to them, but no longer
+  /// than until the work of the next pause or handshake.
+  virtual void update_stack(Mutator& mutator, std::unique_ptr<StackUpdate> update) {
+    visit_stack(mutator, [&](Address& address) { update->visit(address); });
+    visit_stack_keepers(mutator, [&](Slot& keeper) { update->visit_keeper(keeper); });
+  }
+  /// Does what has been left so far, while the mutators run. Call it before a pause, which would otherwise have to.
+  virtual void finish_stack_updates() {}
 
   /// Called by a running mutator: it counts as stopped while `wait` runs. This is a safepoint.
   virtual void block(Mutator& mutator, support::FunctionRef<void()> wait) = 0;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace runtime {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "runtime/search_path.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 #include "vm/vm.h"
 
 namespace runtime {

@@ -35,6 +35,8 @@ set_source_files_properties(gc/mock_vm.cpp gc/objects.cpp gc/random_mutator.cpp 
 
 add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_layers")
 
+add_test(NAME vm/includes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/vm/check_includes")
+
 include(../cmake/JavaTests.cmake)
 file(GLOB java_folders CONFIGURE_DEPENDS java/*)
 foreach(folder IN LISTS java_folders)

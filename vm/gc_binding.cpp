@@ -5,6 +5,7 @@
 #include "vm/compilation/history.h"
 #include "vm/execution/stack_walk.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/carrier.h"
 #include "vm/threads/fiber.h"
 #include "vm/threads/monitor_table.h"
 #include "vm/threads/safepoints.h"
@@ -28,6 +29,13 @@ public:
   void visit_stack_keepers(gc::Mutator& mutator, FunctionRef<void(gc::Slot&)> visit) override {
     visit_roots(static_cast<Thread&>(mutator), [](gc::Address&) {}, visit);
   }
+
+  void update_stack(gc::Mutator& mutator, std::unique_ptr<gc::StackUpdate> update) override {
+    auto& thread = static_cast<Thread&>(mutator);
+    thread.carrier->watermark.begin(thread, std::move(update));
+  }
+
+  void finish_stack_updates() override { vm::finish_stack_updates(); }
 
   void block(gc::Mutator& mutator, FunctionRef<void()> wait) override {
     const Stopped stopped(static_cast<Thread&>(mutator));

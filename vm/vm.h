@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "gc/heap.h"
-#include "vm/execution/entry.h"
+#include "vm/core/entry.h"
 
 namespace vm {
 

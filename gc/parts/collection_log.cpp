@@ -48,6 +48,7 @@ void CollectionLog::collection(bool is_major, const std::string& cause,
 void CollectionLog::pause(const Subject& subject, std::string_view name, std::string_view operation, Work work,
                           Work check_before, Work check_after) {
   const Journal::Phase phase(journal_, fmt::format("{} {}", subject.prefix(), name));
+  binding_.finish_stack_updates();
   Seconds asked{};
   Seconds reaching{};
   Seconds stopped{};

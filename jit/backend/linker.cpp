@@ -4,7 +4,7 @@
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 
 #include "support/fatal.h"
-#include "vm/compilation/code_cache.h"
+#include "vm/execution/code_cache.h"
 
 namespace jit {
 namespace {

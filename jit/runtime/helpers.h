@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "vm/core/object.h"
 #include "vm/interpreter/method_code.h"
-#include "vm/objects/object.h"
 
 namespace jit::helpers {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "jit/runtime/deoptimization.h"
-#include "vm/compilation/compiled_code.h"
+#include "vm/execution/compiled_code.h"
 
 namespace jit {
 

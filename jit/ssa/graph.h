@@ -13,7 +13,7 @@
 #include "classfile/register_code.h"
 #include "support/function_ref.h"
 #include "vm/compilation/compiler.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace jit {
 

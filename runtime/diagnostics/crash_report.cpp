@@ -16,7 +16,7 @@
 #include "support/flag.h"
 #include "support/os_cpu.h"
 #include "support/version.h"
-#include "vm/threads/thread.h"
+#include "vm/threads/carrier.h"
 #include "vm/vm.h"
 
 namespace runtime {

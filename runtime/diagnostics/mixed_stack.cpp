@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "vm/compilation/compiled_code.h"
+#include "vm/execution/compiled_code.h"
 #include "vm/execution/stack_walk.h"
 
 namespace runtime {

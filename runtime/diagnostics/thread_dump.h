@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "vm/threads/thread.h"
+#include "vm/core/thread.h"
 
 namespace runtime {
 

@@ -145,7 +145,7 @@ std::vector<ThreadSample> sample_threads(Thread& thread, const SampleRequest& re
   // A thread that has been started may have no OS thread to answer yet.
   for (const Handle java_thread : live) {
     const std::int64_t id = id_of(java_thread);
-    if (sampler.is_wanted(id) && thread_of(*java_thread) && !find_sample(samples, id))
+    if (sampler.is_wanted(id) && carrier_of(*java_thread) && !find_sample(samples, id))
       samples.insert(std::ranges::lower_bound(samples, id, {}, &ThreadSample::id), {.thread = java_thread, .id = id});
   }
   return samples;

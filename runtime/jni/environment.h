@@ -11,7 +11,7 @@
 
 #include <vector>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace runtime::jni {
 

@@ -1,7 +1,7 @@
 /// Calls from Java into native libraries.
 #pragma once
 
-#include "vm/execution/entry.h"
+#include "vm/core/entry.h"
 
 namespace runtime::jni {
 

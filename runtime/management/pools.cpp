@@ -9,7 +9,7 @@
 #include "support/text.h"
 #include "vm/classes/roots.h"
 #include "vm/classes/unloading.h"
-#include "vm/compilation/code_cache.h"
+#include "vm/execution/code_cache.h"
 #include "vm/vm.h"
 
 namespace runtime {

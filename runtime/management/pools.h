@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "gc/parts/journal.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace runtime {
 

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace runtime {
 

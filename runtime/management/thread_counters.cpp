@@ -21,7 +21,7 @@ template <bool kOnlyUserTime>
 Figures cpu_times(Thread& thread, const std::unordered_set<std::int64_t>& ids) {
   Figures times;
   for (const Handle java_thread : list_live_threads(thread))
-    if (const Thread* other = thread_of(*java_thread); other && ids.contains(id_of(java_thread)))
+    if (const Carrier* other = carrier_of(*java_thread); other && ids.contains(id_of(java_thread)))
       times[id_of(java_thread)] = cpu_time_of(other->os_id, kOnlyUserTime);
   return times;
 }

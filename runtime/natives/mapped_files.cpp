@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "vm/classes/class.h"
-#include "vm/compilation/compiled_code.h"
+#include "vm/execution/compiled_code.h"
 #include "vm/execution/exceptions.h"
 #include "vm/vm.h"
 

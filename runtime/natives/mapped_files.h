@@ -6,7 +6,7 @@
 
 #include "support/function_ref.h"
 #include "vm/classes/members.h"
-#include "vm/threads/thread.h"
+#include "vm/core/thread.h"
 
 namespace runtime {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/classes/members.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace runtime {
 

@@ -2,7 +2,7 @@
 #include <sched.h>
 
 #include "runtime/natives/table.h"
-#include "vm/execution/scoped_values.h"
+#include "vm/interpreter/scoped_values.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitors.h"
 #include "vm/threads/os_thread.h"
@@ -34,7 +34,7 @@ void wake_interrupted(Thread& /*thread*/, Object* self) { interrupt(self); }
 bool owns_monitor(Thread& thread, Handle object) { return holds_lock(thread, *non_null(thread, object)); }
 
 void set_priority(Thread& /*thread*/, Object* self, std::int32_t priority) {
-  if (const Thread* its = thread_of(self)) set_os_priority(*its, priority);
+  if (const Carrier* its = carrier_of(self)) set_os_priority(*its, priority);
 }
 /// The library calls this only when a thread renames itself.
 void set_native_name(Thread& thread, Handle /*self*/, Handle name) { set_os_name(to_utf8(thread, name)); }

@@ -4,10 +4,10 @@
 #include <mutex>
 
 #include "vm/baseline/templates.h"
-#include "vm/compilation/code_cache.h"
 #include "vm/compilation/compiler_thread.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"
+#include "vm/execution/code_cache.h"
 
 namespace vm {
 namespace {

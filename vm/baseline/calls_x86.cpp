@@ -4,7 +4,7 @@
 #include "vm/baseline/templates.h"
 #include "vm/classes/constants.h"
 #include "vm/classes/selection.h"
-#include "vm/execution/shortcuts.h"
+#include "vm/interpreter/shortcuts.h"
 
 namespace vm::baseline {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/compilation/code_cache.h"
+#include "vm/execution/code_cache.h"
 
 namespace vm::baseline {
 namespace {

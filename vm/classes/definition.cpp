@@ -11,7 +11,7 @@
 #include "vm/classes/unloading.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"
-#include "vm/execution/first_call.h"
+#include "vm/interpreter/first_call.h"
 #include "vm/objects/mirrors.h"
 #include "vm/vm.h"
 
@@ -171,6 +171,12 @@ std::string name_for(Thread& thread, const Loader& loader, const ClassFile& file
   return fmt::format("{}+0x{:016x}", name, ++hidden_classes);
 }
 
+[[noreturn]] void throw_duplicate(Thread& thread, const Loader& loader, const Class& first) {
+  throw_formatted(thread, "java/lang/LinkageError", "loader {} attempted duplicate {} definition for {}. ({})",
+                  loader.description(thread), first.kind_word(), first.java_name(),
+                  describe_origins(thread, first, first));
+}
+
 Class& publish(Thread& thread, Class& klass, const Definition& definition) {
   Loader& loader = *klass.loader;
   if (klass.is_hidden) {
@@ -179,10 +185,7 @@ Class& publish(Thread& thread, Class& klass, const Definition& definition) {
     return klass;
   }
   Class& winner = loader.record(thread, klass);
-  if (&winner != &klass && !definition.is_from_image)
-    throw_formatted(thread, "java/lang/LinkageError", "loader {} attempted duplicate {} definition for {}. ({})",
-                    loader.description(thread), winner.kind_word(), klass.java_name(),
-                    describe_origins(thread, winner, winner));
+  if (&winner != &klass && !definition.is_from_image) throw_duplicate(thread, loader, winner);
   if (!loader.is_boot()) call(thread, add_class, Handle(thread, loader.object(thread)), mirror_handle(thread, klass));
   return winner;
 }
@@ -195,6 +198,9 @@ Class& define_class(Thread& thread, Loader& loader, std::vector<std::uint8_t> by
   std::unique_ptr<const ClassFile> file = parse(thread, std::move(bytes), definition);
   std::string name = name_for(thread, loader, *file, definition);
   const std::vector<Class*> supertypes = load_supertypes(thread, loader, *file, name);
+  // Now, and not only in publish(), because by then the class would last as long as its loader.
+  if (const Class* first = definition.is_from_image ? nullptr : loader.find_loaded(name))
+    throw_duplicate(thread, loader, *first);
 
   const std::size_t vtable_capacity = (supertypes.empty() ? 0 : supertypes.front()->vtable_size) + file->methods.size();
   Class::Owner owner = new_class(thread, loader, file.get(), vtable_capacity, is_permanent);

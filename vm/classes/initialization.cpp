@@ -16,6 +16,7 @@
 #include "vm/objects/mirrors.h"
 #include "vm/objects/strings.h"
 #include "vm/objects/values.h"
+#include "vm/threads/carrier.h"
 
 namespace vm {
 namespace {

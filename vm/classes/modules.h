@@ -6,7 +6,7 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "vm/classes/class.h"
-#include "vm/threads/thread.h"
+#include "vm/core/thread.h"
 
 namespace vm {
 

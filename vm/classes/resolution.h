@@ -5,7 +5,7 @@
 
 #include "support/function_ref.h"
 #include "vm/classes/class.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

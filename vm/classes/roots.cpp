@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "gc/root_set.h"
-#include "vm/objects/object.h"
+#include "vm/core/object.h"
 #include "vm/vm.h"
 
 namespace vm {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "vm/classes/class.h"
-#include "vm/threads/thread.h"
+#include "vm/core/thread.h"
 
 namespace vm {
 

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "support/function_ref.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

@@ -9,7 +9,7 @@
 
 #include "vm/compilation/assumptions.h"
 #include "vm/compilation/code_roots.h"
-#include "vm/compilation/compiled_code.h"
+#include "vm/execution/compiled_code.h"
 #include "vm/interpreter/method_code.h"
 
 namespace vm {

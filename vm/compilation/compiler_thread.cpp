@@ -17,8 +17,8 @@
 #include "support/os_cpu.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"
+#include "vm/core/thread.h"
 #include "vm/objects/mirrors.h"
-#include "vm/threads/thread.h"
 
 namespace vm {
 namespace {

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "classfile/error.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

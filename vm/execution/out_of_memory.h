@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "vm/threads/thread.h"
+#include "vm/core/thread.h"
 
 namespace vm {
 

@@ -2,7 +2,7 @@
 /// `@ReservedStackAccess`, and they and what they call may go a little beyond the stack's limit (JEP 270).
 #pragma once
 
-#include "vm/threads/thread.h"
+#include "vm/core/thread.h"
 
 namespace vm {
 

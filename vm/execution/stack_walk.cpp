@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "vm/classes/modules.h"
-#include "vm/compilation/compiled_code.h"
+#include "vm/execution/frame_cursor.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/objects/mirrors.h"
 #include "vm/threads/monitors.h"
@@ -12,24 +12,23 @@
 namespace vm {
 namespace {
 
-/// Visits the physical frames from the top down: each record, then the compiled frames that led to it. Either visitor
-/// ends the walk by returning false.
+/// Either visitor ends the walk by returning false.
 template <class VisitRecord, class VisitCompiled>
-bool for_each_frame(Thread& thread, VisitRecord visit_record, VisitCompiled visit_compiled) {
-  for (Frame* record = thread.top_frame; record; record = record->previous) {
-    if (!visit_record(*record)) return false;
-    bool is_husk = record->kind == FrameKind::deoptimized;
-    for (void** callee = record->frame_pointer; callee; callee = static_cast<void**>(callee[0])) {
-      // Spares the search where the caller is baseline code.
-      if (record->previous && callee[0] == record->previous->frame_pointer) break;
-      const CompiledFrame frame{to_word(callee[1]), to_word(callee[0])};
-      const CompiledCode* code = find_code(frame.return_address);
-      if (!code) break;
-      if (!is_husk && !visit_compiled(*code, frame)) return false;
-      is_husk = false;
-    }
-  }
-  return true;
+void for_each_frame(Thread& thread, VisitRecord visit_record, VisitCompiled visit_compiled) {
+  for (FrameCursor cursor(thread); cursor.step(visit_record, visit_compiled);) continue;
+}
+
+void visit_unless_null(auto& word, support::FunctionRef<void(gc::Address&)> visit) {
+  if (word) visit(reinterpret_cast<gc::Address&>(word));
+}
+
+void visit_frames(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
+                  support::FunctionRef<void(gc::Slot&)> visit_keeper) {
+  const gc::Slot* last_keeper = nullptr;
+  const auto keep = [&](gc::Slot& keeper) {
+    if (std::exchange(last_keeper, &keeper) != &keeper) visit_keeper(keeper);
+  };
+  for (FrameCursor cursor(thread); visit_next_frame(cursor, visit, keep);) continue;
 }
 
 template <class Visit>
@@ -81,48 +80,52 @@ std::optional<Activation> activation_of(const Frame& record) {
 }
 
 void walk_stack(Thread& thread, support::FunctionRef<bool(Activation)> visit) {
+  bool wants_more = true;
   const auto visit_record = [&](Frame& record) {
     const std::optional<Activation> activation = activation_of(record);
-    return !activation || visit(*activation);
+    return wants_more = !activation || visit(*activation);
   };
   const auto visit_compiled = [&](const CompiledCode& code, const CompiledFrame& frame) {
-    return code.for_each_activation(frame, visit);
+    return wants_more = code.for_each_activation(frame, visit);
   };
-  for (Thread* stack = &thread; stack; stack = stack->parent)
-    if (!for_each_frame(*stack, visit_record, visit_compiled) || stack->is_virtual) return;
+  for (Thread* stack = &thread; stack && wants_more; stack = stack->is_virtual ? nullptr : stack->parent)
+    for_each_frame(*stack, visit_record, visit_compiled);
 }
 
-void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
-                     support::FunctionRef<void(gc::Slot&)> visit_keeper) {
-  const auto visit_word = [&](auto& word) {
-    if (word) visit(reinterpret_cast<gc::Address&>(word));
-  };
-  thread.handles.for_each(visit_word);
-
-  const gc::Slot* last_keeper = nullptr;
-  const auto keep = [&](gc::Slot* keeper) {
-    if (keeper && std::exchange(last_keeper, keeper) != keeper) visit_keeper(*keeper);
-  };
+bool visit_next_frame(FrameCursor& cursor, support::FunctionRef<void(gc::Address&)> visit,
+                      support::FunctionRef<void(gc::Slot&)> visit_keeper) {
   const auto visit_record = [&](Frame& record) {
-    if (record.method) keep(record.method->holder->keeper);
+    if (record.method && record.method->holder->keeper) visit_keeper(*record.method->holder->keeper);
     if (record.kind != FrameKind::interpreted) return true;
     auto& frame = static_cast<InterpretedFrame&>(record);
-    for_each_reference(frame, [&](classfile::Register live) { visit_word(frame.registers()[live]); });
+    for_each_reference(frame, [&](classfile::Register live) { visit_unless_null(frame.registers()[live], visit); });
     return true;
   };
-  for_each_frame(thread, visit_record, [&](const CompiledCode& code, const CompiledFrame& frame) {
-    keep(&code.keeper());
-    for (gc::Slot* constant : code.locked_constants()) keep(constant);
+  return cursor.step(visit_record, [&](const CompiledCode& code, const CompiledFrame& frame) {
+    visit_keeper(code.keeper());
+    for (gc::Slot* constant : code.locked_constants()) visit_keeper(*constant);
     code.visit_roots(frame, visit);
     return true;
   });
 }
 
+void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
+                     support::FunctionRef<void(gc::Slot&)> visit_keeper) {
+  thread.handles.for_each([&](Object*& handle) { visit_unless_null(handle, visit); });
+  visit_frames(thread, visit, visit_keeper);
+}
+
+void visit_roots_beside_frames(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
+                               support::FunctionRef<void(gc::Slot&)> visit_keeper) {
+  for (const auto field : Thread::kRootFields) visit_unless_null(thread.*field, visit);
+  thread.handles.for_each([&](Object*& handle) { visit_unless_null(handle, visit); });
+  for (Thread* stack = thread.parent; stack; stack = stack->parent) visit_one_stack(*stack, visit, visit_keeper);
+}
+
 void visit_roots(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
                  support::FunctionRef<void(gc::Slot&)> visit_keeper) {
-  for (const auto field : Thread::kRootFields)
-    if (thread.*field) visit(reinterpret_cast<gc::Address&>(thread.*field));
-  for (Thread* stack = &thread; stack; stack = stack->parent) visit_one_stack(*stack, visit, visit_keeper);
+  visit_roots_beside_frames(thread, visit, visit_keeper);
+  visit_frames(thread, visit, visit_keeper);
 }
 
 std::vector<HeldLock> held_locks(Thread& active, Thread& stack) {

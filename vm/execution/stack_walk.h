@@ -29,14 +29,23 @@ std::optional<Activation> activation_of(const Frame& record);
 /// above its carrier's.
 void walk_stack(Thread& thread, support::FunctionRef<bool(Activation)> visit);
 
+class FrameCursor;
+
 /// Every non-null reference that a stack's frames and handles keep, once each; and the roots through which its frames
 /// keep their classes, unless those are permanent, their code, and the constants that they may have locked.
 void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
                      support::FunctionRef<void(gc::Slot&)> visit_keeper);
+/// The same for the cursor's next frame alone. False at the bottom of the stack.
+bool visit_next_frame(FrameCursor& cursor, support::FunctionRef<void(gc::Address&)> visit,
+                      support::FunctionRef<void(gc::Slot&)> visit_keeper);
 /// The same for all that an OS thread holds: the stack that it is on, those that wait below that, and the thread's
 /// fields.
 void visit_roots(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
                  support::FunctionRef<void(gc::Slot&)> visit_keeper);
+
+/// That, without the frames of the stack that it is on.
+void visit_roots_beside_frames(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
+                               support::FunctionRef<void(gc::Slot&)> visit_keeper);
 
 struct HeldLock {
   Object* object;

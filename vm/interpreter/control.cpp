@@ -6,8 +6,8 @@
 #include "vm/baseline/baseline.h"
 #include "vm/classes/access.h"
 #include "vm/compilation/hotness.h"
-#include "vm/execution/scoped_values.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/scoped_values.h"
 
 namespace vm {
 namespace {

@@ -11,10 +11,10 @@
 #include "vm/classes/low_memory.h"
 #include "vm/compilation/history.h"
 #include "vm/compilation/hotness.h"
-#include "vm/execution/scoped_values.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/linking.h"
 #include "vm/interpreter/lock_list.h"
+#include "vm/interpreter/scoped_values.h"
 
 namespace vm {
 namespace {

@@ -10,7 +10,7 @@
 #include <cstdint>
 
 #include "classfile/register_code.h"
-#include "vm/execution/entry.h"
+#include "vm/core/entry.h"
 
 namespace vm {
 

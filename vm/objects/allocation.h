@@ -6,7 +6,7 @@
 
 #include "classfile/type.h"
 #include "vm/classes/class.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

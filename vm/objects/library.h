@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "vm/classes/class.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

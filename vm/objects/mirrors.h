@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/classes/class.h"
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

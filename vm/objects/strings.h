@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 
 namespace vm {
 

@@ -10,6 +10,7 @@
 #include "vm/execution/calls.h"
 #include "vm/execution/stack_walk.h"
 #include "vm/objects/allocation.h"
+#include "vm/threads/carrier.h"
 #include "vm/threads/fiber_stacks.h"
 #include "vm/threads/monitors.h"
 #include "vm/vm.h"
@@ -149,6 +150,7 @@ bool Fiber::run_on(Thread& parent, Handle continuation) {
 
 void Fiber::suspend() {
   for (;;) {
+    thread_.carrier->watermark.finish(thread_);
     auto* array = static_cast<Array*>(saved_references.get(thread_, continuation_));
     const std::size_t count = save_references(array);
     if (array && count <= std::size_t(array->length)) {

@@ -5,7 +5,7 @@
 /// Continuation.
 #pragma once
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 #include "vm/threads/fiber_stacks.h"
 
 namespace vm {

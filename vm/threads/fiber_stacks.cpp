@@ -8,6 +8,7 @@
 
 #include "support/os_memory.h"
 #include "vm/threads/java_thread.h"
+#include "vm/threads/monitors.h"
 
 namespace vm {
 namespace {
@@ -49,7 +50,7 @@ void add_slab(StackPool& pool) {
     std::byte* lowest = static_cast<std::byte*>(slab) + index * size;
     const bool has_guard_page = madvise(lowest, support::kOsPageSize.count(), kInstallGuard) == 0 ||
                                 (pool.made < kMaxProtectedStacks && protect_page(lowest, PROT_NONE));
-    pool.cold.push_back({{lowest, size}, Thread::new_lock_token(), has_guard_page});
+    pool.cold.push_back({{lowest, size}, new_lock_token(), has_guard_page});
     ++pool.made;
   }
 }

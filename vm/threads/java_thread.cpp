@@ -37,7 +37,7 @@ const support::FlagCheck stack_size_check{[](support::Problems& problems) {
 }};
 
 LibraryClass thread_class{"java/lang/Thread"};
-LibraryField<Thread*> vm_thread{"java/lang/Thread", "eetop"};
+LibraryField<Carrier*> vm_thread{"java/lang/Thread", "eetop"};
 LibraryField<std::int64_t> stack_size{"java/lang/Thread$FieldHolder", "stackSize"};
 LibraryField<ThreadStatus> thread_status{"java/lang/Thread$FieldHolder", "threadStatus"};
 LibraryMethod run_method{"java/lang/Thread", "run", "()V"};
@@ -47,7 +47,7 @@ LibraryMethod dispatch_uncaught{"java/lang/Thread", "dispatchUncaughtException",
 /// The threads that have started and not ended.
 class LiveThreads {
 public:
-  void add(Thread& caller, Thread& thread, Object* java_thread) {
+  void add(Thread& caller, Carrier& thread, Object* java_thread) {
     const std::lock_guard lock(mutex_);
     thread.announced = roots_.add(caller, address_of(java_thread));
     entries_.push_back({&thread, holder_daemon.get(thread_holder.get(caller, java_thread))});
@@ -55,7 +55,7 @@ public:
     peak_ = std::max(peak_, entries_.size());
   }
 
-  void remove(Thread& caller, Thread& thread) {
+  void remove(Thread& caller, Carrier& thread) {
     const std::lock_guard lock(mutex_);
     const auto entry = std::ranges::find(entries_, &thread, &Entry::thread);
     if (entry == entries_.end()) return;
@@ -89,7 +89,7 @@ public:
 
 private:
   struct Entry {
-    Thread* thread;
+    Carrier* thread;
     bool is_daemon;
   };
 
@@ -106,9 +106,9 @@ LiveThreads& live() {
   return threads;
 }
 
-void run_java_thread(Thread& thread) {
-  thread.attach_here();
-  thread.java_thread = thread.carrier_thread = load(thread, *thread.announced);
+void run_java_thread(Carrier& carrier) {
+  Thread& thread = carrier.attach_here();
+  thread.java_thread = thread.carrier_thread = load(thread, *carrier.announced);
   describe_to_system(thread);
   try {
     call_virtual(thread, run_method, Handle(thread, thread.java_thread));
@@ -178,16 +178,16 @@ bool spawn(std::size_t java_stack_size, std::function<void()> body) {
 
 void adopt_java_thread(Thread& thread, Handle java_thread) {
   thread.java_thread = thread.carrier_thread = *java_thread;
-  vm_thread.set(java_thread, &thread);
+  vm_thread.set(java_thread, thread.carrier);
 }
 
 void announce_java_thread(Thread& thread) {
   set_status(thread, thread.carrier_thread, ThreadStatus::runnable);
-  live().add(thread, thread, thread.carrier_thread);
+  live().add(thread, *thread.carrier, thread.carrier_thread);
 }
 
 void start_java_thread(Thread& thread, Handle java_thread) {
-  Thread& child = Thread::reserve(to_utf8(thread, thread_name.get(thread, java_thread)));
+  Carrier& child = Carrier::reserve(to_utf8(thread, thread_name.get(thread, java_thread)));
   vm_thread.set(java_thread, &child);
   set_status(thread, *java_thread, ThreadStatus::runnable);
   live().add(thread, child, *java_thread);
@@ -221,7 +221,7 @@ void end_java_thread(Thread& thread) {
     const Synchronized lock(thread, java_thread);
     set_status(thread, *java_thread, ThreadStatus::terminated);
     vm_thread.set(java_thread, nullptr);
-    live().remove(thread, thread);  // whoever joins must not count it any more
+    live().remove(thread, *thread.carrier);  // whoever joins must not count it any more
     monitor_notify(thread, java_thread, true);
   }
   thread.java_thread = thread.carrier_thread = thread.scoped_value_cache = nullptr;
@@ -243,6 +243,6 @@ Handle live_threads(Thread& thread) {
   return new_array_of(thread, thread_class.loaded(thread), live().objects(thread));
 }
 
-Thread* thread_of(Object* java_thread) { return vm_thread.get(java_thread); }
+Carrier* carrier_of(Object* java_thread) { return vm_thread.get(java_thread); }
 
 }  // namespace vm

@@ -5,7 +5,8 @@
 #include <functional>
 #include <vector>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
+#include "vm/threads/carrier.h"
 
 namespace vm {
 
@@ -66,7 +67,7 @@ struct ThreadCounts {
 ThreadCounts thread_counts();
 void reset_peak_thread_count();
 
-/// The VM's thread behind a live Thread object, or null.
-Thread* thread_of(Object* java_thread);
+/// The OS thread behind a live Thread object, or null.
+Carrier* carrier_of(Object* java_thread);
 
 }  // namespace vm

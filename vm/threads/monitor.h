@@ -6,7 +6,7 @@
 #include <mutex>
 #include <optional>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
 #include "vm/threads/virtual_thread.h"
 
 namespace vm {

@@ -6,6 +6,7 @@
 
 #include "gc/root_set.h"
 #include "support/fatal.h"
+#include "vm/threads/carrier.h"
 #include "vm/threads/lock_word.h"
 #include "vm/vm.h"
 

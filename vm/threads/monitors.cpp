@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "support/fatal.h"
 #include "vm/execution/exceptions.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/monitor_table.h"
@@ -132,6 +133,13 @@ std::int32_t identity_hash(Thread& thread, Object* object) {
       return static_cast<std::int32_t>(hash);
     }
   }
+}
+
+std::uint32_t new_lock_token() {
+  static std::atomic<std::uint32_t> made = 0;
+  const std::uint32_t number = ++made;
+  if (number >= 1U << (32 - kLockOwnerShift)) support::fatal("there are more than {} threads at once", number - 1);
+  return number << kLockOwnerShift | kThin;
 }
 
 void make_lock_findable(Thread& thread, Object* object) {

@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <unordered_set>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
+#include "vm/threads/event.h"
 #include "vm/threads/lock_word.h"
 
 namespace vm {
@@ -31,6 +32,8 @@ std::int32_t identity_hash(Thread& thread, Object* object);
 
 // A thread that ends holding a lock holds it for ever, and the next thread to get its token must not.
 
+/// A number for JavaStack::lock_token. A carrier or a fiber's stack gets one, and is reused together with it.
+std::uint32_t new_lock_token();
 /// If the thread holds the object's lock, lets orphan_locks() find it. Not a safepoint.
 void make_lock_findable(Thread& thread, Object* object);
 /// JNI's MonitorEnter, which nothing forces the thread to undo.

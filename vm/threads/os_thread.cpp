@@ -23,16 +23,16 @@ constexpr std::size_t kLongestOsName = 15;
 }  // namespace
 
 void describe_to_system(Thread& thread) {
-  set_os_name(thread.name);
-  set_os_priority(thread, holder_priority.get(thread_holder.get(thread, thread.carrier_thread)));
+  set_os_name(thread.carrier->name);
+  set_os_priority(*thread.carrier, holder_priority.get(thread_holder.get(thread, thread.carrier_thread)));
 }
 
 void set_os_name(std::string_view name) {
   pthread_setname_np(pthread_self(), std::string(name.substr(0, kLongestOsName)).c_str());
 }
 
-void set_os_priority(const Thread& thread, std::int32_t priority) {
-  const std::int32_t id = thread.os_id;
+void set_os_priority(const Carrier& carrier, std::int32_t priority) {
+  const std::int32_t id = carrier.os_id;
   if (*use_priorities && *priority_policy == 1 && id != 0) setpriority(PRIO_PROCESS, id, kNormalPriority - priority);
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "vm/threads/thread.h"
+#include "vm/threads/carrier.h"
 
 namespace vm {
 
@@ -14,6 +14,6 @@ void describe_to_system(Thread& thread);
 /// Renames the calling OS thread.
 void set_os_name(std::string_view name);
 /// For a Java priority from 1 to 10. As on HotSpot, it takes -XX:ThreadPriorityPolicy=1 to have any effect.
-void set_os_priority(const Thread& thread, std::int32_t priority);
+void set_os_priority(const Carrier& carrier, std::int32_t priority);
 
 }  // namespace vm

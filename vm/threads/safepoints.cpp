@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "support/os_cpu.h"
+#include "vm/threads/carrier.h"
 #include "vm/vm.h"
 
 namespace vm {
 namespace {
 
-using State = Thread::State;
+using State = Carrier::State;
 
 /// The bits of Thread::requests.
 enum Request : std::uint32_t {
@@ -23,7 +24,7 @@ enum Request : std::uint32_t {
 
 /// Held for the whole of a request, and to change the list.
 std::mutex request_mutex;
-std::vector<Thread*> threads;
+std::vector<Carrier*> carriers;
 const support::FunctionRef<void(Thread&)>* handshake_work = nullptr;
 
 /// Only for sleeping and waking: the protocol itself is in Thread::state and Thread::requests.
@@ -32,16 +33,17 @@ std::condition_variable progressed;  ///< wakes the requester
 std::condition_variable released;    ///< wakes the threads that it held
 std::uint64_t progress_count = 0;
 std::size_t handshakes_left = 0;
+std::vector<Carrier*> postponed;  ///< those whose stacks were not ready for the handshake's work
 
 // Every access to `state` and `requests` is sequentially consistent. A thread writes its state and then reads its
 // requests, the requester does the reverse, and one of the two must see the other.
 
-bool try_change(Thread& thread, State from, State to) { return thread.state.compare_exchange_strong(from, to); }
+bool try_change(Carrier& carrier, State from, State to) { return carrier.state.compare_exchange_strong(from, to); }
 
 // A carrier that changes stacks writes `active` and then reads its requests, so the same goes for those two.
-void raise(Thread& carrier, Request request) {
-  carrier.requests |= request;
-  if (Thread* active = carrier.active; active != &carrier) active->requests = kAskCarrier;
+void raise(Carrier& carrier, Request request) {
+  carrier.own.requests |= request;
+  if (Thread* active = carrier.active; active != &carrier.own) active->requests = kAskCarrier;
 }
 
 void report_progress(std::size_t finished_handshakes = 0) {
@@ -73,20 +75,49 @@ void wake_held_threads() {
   released.notify_all();
 }
 
-void wait_until_running(Thread& thread) {
+void wait_until_running(Carrier& carrier) {
   std::unique_lock lock(sleep_mutex);
-  released.wait(lock,
-                [&] { return !(thread.requests & kPause) && try_change(thread, State::stopped, State::running); });
+  released.wait(
+      lock, [&] { return !(carrier.own.requests & kPause) && try_change(carrier, State::stopped, State::running); });
 }
 
 /// On the thread itself, or while it is held.
-void serve(Thread& thread) {
-  const std::uint32_t requests = thread.requests.fetch_and(~(kCatchUp | kHandshake));
-  heap().catch_up(*thread.active);
-  if (requests & kHandshake) {
-    (*handshake_work)(*thread.active);
-    report_progress(1);
+void serve(Carrier& carrier) {
+  const std::uint32_t requests = carrier.own.requests.fetch_and(~(kCatchUp | kHandshake));
+  heap().catch_up(*carrier.active);
+  if (!(requests & kHandshake)) return;
+  if (carrier.watermark.has_stale_frames()) {
+    const std::lock_guard lock(sleep_mutex);
+    postponed.push_back(&carrier);
+  } else {
+    (*handshake_work)(*carrier.active);
   }
+  report_progress(1);
+}
+
+/// Gives those for which the work has been postponed.
+std::vector<Carrier*> shake_hands_with(const std::vector<Carrier*>& wanted) {
+  {
+    const std::lock_guard lock(sleep_mutex);
+    handshakes_left = wanted.size();
+  }
+  for (Carrier* carrier : wanted) raise(*carrier, kHandshake);
+
+  repeat_until([&] {
+    for (Carrier* carrier : wanted) {
+      if (!(carrier->own.requests & kHandshake) || !try_change(*carrier, State::stopped, State::held)) continue;
+      serve(*carrier);
+      carrier->state = State::stopped;
+      wake_held_threads();
+    }
+    const std::lock_guard lock(sleep_mutex);
+    return handshakes_left == 0;
+  });
+  return std::exchange(postponed, {});
+}
+
+void update_stale_frames(const std::vector<Carrier*>& wanted) {
+  for (Carrier* carrier : wanted) carrier->watermark.help();
 }
 
 gc::DelayKind kind_of_delay(std::uint32_t requests) {
@@ -98,23 +129,23 @@ gc::DelayKind kind_of_delay(std::uint32_t requests) {
 
 void Thread::stop() {
   carrier->state = State::stopped;
-  if (carrier->requests != 0) [[unlikely]]
+  if (carrier->own.requests != 0) [[unlikely]]
     report_progress();
 }
 
 void Thread::resume() {
   const bool is_running = try_change(*carrier, State::stopped, State::running);
-  if (!is_running || carrier->requests != 0) [[unlikely]]
+  if (!is_running || carrier->own.requests != 0) [[unlikely]]
     answer_requests(!is_running);
 }
 
 void Thread::answer_requests(bool is_held) {
   const support::Seconds start = support::uptime();
   // The collector may be serving a held thread's handshake, and have lowered that bit already.
-  std::uint32_t answered = is_held ? carrier->requests | kHandshake : 0;
+  std::uint32_t answered = is_held ? carrier->own.requests | kHandshake : 0;
   if (is_held) wait_until_running(*carrier);
-  if (carrier != this) requests = 0;
-  while (const std::uint32_t wanted = carrier->requests) {
+  if (this != &carrier->own) requests = 0;
+  while (const std::uint32_t wanted = carrier->own.requests) {
     answered |= wanted;
     if (wanted & kPause) {
       stop();
@@ -128,69 +159,62 @@ void Thread::answer_requests(bool is_held) {
 }
 
 void Thread::hand_over_to(Thread& next) {
-  static_cast<gc::Mutator&>(next) = *this;
-  for (const auto field : kRootFields) next.*field = std::exchange(this->*field, nullptr);
-  next.hash_state = hash_state;
-  next.carrier = carrier;
+  static_cast<JavaMutator&>(next) = *this;
+  for (const auto field : kRootFields) this->*field = nullptr;
   carrier->active = &next;
-  if (&next != carrier && carrier->requests != 0) next.requests = kAskCarrier;
+  if (&next != &carrier->own && carrier->own.requests != 0) next.requests = kAskCarrier;
 }
 
 std::chrono::nanoseconds pause_all(support::FunctionRef<void()> work) {
   const std::lock_guard lock(request_mutex);
   const auto start = std::chrono::steady_clock::now();
-  for (Thread* thread : threads) raise(*thread, kPause);
-  for (Thread* thread : threads) repeat_until([&] { return try_change(*thread, State::stopped, State::held); });
+  for (Carrier* carrier : carriers) raise(*carrier, kPause);
+  for (Carrier* carrier : carriers) repeat_until([&] { return try_change(*carrier, State::stopped, State::held); });
+  update_stale_frames(carriers);
   const auto time_to_stop = std::chrono::steady_clock::now() - start;
 
   work();
 
-  for (Thread* thread : threads) {
-    thread->requests = kCatchUp;
-    thread->state = State::stopped;
+  for (Carrier* carrier : carriers) {
+    carrier->own.requests = kCatchUp;
+    carrier->state = State::stopped;
   }
   wake_held_threads();
   return time_to_stop;
 }
 
 void for_each_paused_thread(support::FunctionRef<void(Thread&)> visit) {
-  for (Thread* thread : threads) visit(*thread->active);
+  for (Carrier* carrier : carriers) visit(*carrier->active);
 }
 
 void handshake_all(support::FunctionRef<void(Thread&)> work) {
   const std::lock_guard lock(request_mutex);
   handshake_work = &work;
-  {
-    const std::lock_guard sleep_lock(sleep_mutex);
-    handshakes_left = threads.size();
-  }
-  for (Thread* thread : threads) raise(*thread, kHandshake);
-
-  repeat_until([] {
-    for (Thread* thread : threads) {
-      if (!(thread->requests & kHandshake) || !try_change(*thread, State::stopped, State::held)) continue;
-      serve(*thread);
-      thread->state = State::stopped;
-      wake_held_threads();
-    }
-    const std::lock_guard sleep_lock(sleep_mutex);
-    return handshakes_left == 0;
-  });
+  update_stale_frames(carriers);
+  // No pause comes between the two, so the second finds every stack ready.
+  const std::vector<Carrier*> deep = shake_hands_with(carriers);
+  update_stale_frames(deep);
+  shake_hands_with(deep);
   handshake_work = nullptr;
 }
 
-void enlist(Thread& thread) {
+void finish_stack_updates() {
   const std::lock_guard lock(request_mutex);
-  thread.requests = 0;
-  threads.push_back(&thread);
-  heap().attach(thread);
+  update_stale_frames(carriers);
 }
 
-void delist(Thread& thread) {
+void enlist(Carrier& carrier) {
   const std::lock_guard lock(request_mutex);
-  heap().catch_up(thread);
-  heap().detach(thread);
-  std::erase(threads, &thread);
+  carrier.own.requests = 0;
+  carriers.push_back(&carrier);
+  heap().attach(carrier.own);
+}
+
+void delist(Carrier& carrier) {
+  const std::lock_guard lock(request_mutex);
+  heap().catch_up(carrier.own);
+  heap().detach(carrier.own);
+  std::erase(carriers, &carrier);
 }
 
 }  // namespace vm

@@ -5,7 +5,8 @@
 /// A requester raises a bit in Thread::requests, which a running thread answers at its next poll. A stopped thread
 /// need not answer: the requester holds it, and resume() waits until it is let go.
 ///
-/// Requests go to OS threads. Their work is given the stack that each is on, which may be a fiber's.
+/// Requests go to OS threads. Their work is given the stack that each is on, which may be a fiber's. It never finds one
+/// half updated: see watermark.h.
 ///
 /// One request is served at a time. The requester must not be running, and no thread may wait for a C++ mutex that
 /// another holds across a safepoint.
@@ -14,7 +15,7 @@
 #include <chrono>
 
 #include "support/function_ref.h"
-#include "vm/threads/thread.h"
+#include "vm/core/thread.h"
 
 namespace vm {
 
@@ -28,8 +29,11 @@ void for_each_paused_thread(support::FunctionRef<void(Thread&)> visit);
 /// several threads at once. `work` may read the thread's frames and objects, but not allocate or reach a safepoint.
 void handshake_all(support::FunctionRef<void(Thread&)> work);
 
+/// Finishes the stack updates that have been begun, while their threads run on.
+void finish_stack_updates();
+
 /// Enter a stopped thread in the list that requests go to, and in the heap's; and take it out again.
-void enlist(Thread& thread);
-void delist(Thread& thread);
+void enlist(Carrier& carrier);
+void delist(Carrier& carrier);
 
 }  // namespace vm

@@ -4,7 +4,8 @@
 /// times waits out, delivers interrupts, and reschedules the threads that the VM lists as unblocked.
 #pragma once
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
+#include "vm/threads/event.h"
 
 namespace vm {
 

@@ -12,7 +12,7 @@ LibraryField<bool> interrupted{"java/lang/Thread", "interrupted"};
 }  // namespace
 
 void interrupt(Object* java_thread) {
-  if (Thread* target = thread_of(java_thread)) {
+  if (Carrier* target = carrier_of(java_thread)) {
     target->permit.signal();
     target->wakeup.signal();
   }
@@ -47,7 +47,7 @@ void park(Thread& thread, Deadline deadline) {
 }
 
 void unpark(Object* java_thread) {
-  if (Thread* target = java_thread ? thread_of(java_thread) : nullptr) target->permit.signal();
+  if (Carrier* target = java_thread ? carrier_of(java_thread) : nullptr) target->permit.signal();
 }
 
 }  // namespace vm

@@ -3,7 +3,8 @@
 
 #include <chrono>
 
-#include "vm/objects/handle.h"
+#include "vm/core/handle.h"
+#include "vm/threads/event.h"
 
 namespace vm {
 

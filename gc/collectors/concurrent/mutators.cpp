@@ -7,6 +7,32 @@ namespace {
 
 bool is_weak(std::uint64_t bits) { return strength_in(bits) != Strength::strong; }
 
+/// It may outlast the mutator's safepoint, and so has mark stacks of its own.
+class StackHealer final : public StackUpdate {
+public:
+  StackHealer(Marks& marks, Relocator& relocator, std::uint64_t colour, bool mark_started)
+      : marks_(marks), relocator_(relocator), colour_(colour), mark_started_(mark_started) {}
+  ~StackHealer() override { marks_.flush(marked_); }
+
+  void visit(Address& address) override {
+    address = relocator_.resolve(coloured(address, colour_));
+    if (mark_started_) marks_.keep_alive(marked_, address);
+  }
+
+  void visit_keeper(Slot& keeper) override {
+    if (!mark_started_ || !marks_.is_running(Generation::old)) return;
+    // Acquire pairs with the release in healing.
+    marks_.keep_alive(marked_, relocator_.resolve(keeper.bits.load(std::memory_order_acquire)));
+  }
+
+private:
+  Marks& marks_;
+  Relocator& relocator_;
+  const std::uint64_t colour_;
+  const bool mark_started_;
+  PerGeneration<MarkStack> marked_;
+};
+
 }  // namespace
 
 std::unique_ptr<MutatorState> Mutators::attach(Mutator& mutator) {
@@ -32,12 +58,7 @@ void Mutators::catch_up(Mutator& mutator) {
 
   const bool mark_started = palette_.is_earlier_epoch(colour);
   if (mark_started) retire_buffer(mutator);
-  binding_.visit_stack(mutator, [&](Address& address) {
-    address = relocator_.resolve(coloured(address, colour), &mutator);
-    if (mark_started) marks_.keep_alive(marked_by(mutator), address);
-  });
-  if (mark_started && marks_.is_running(Generation::old))
-    binding_.visit_stack_keepers(mutator, [&](Slot& keeper) { load_if_alive(mutator, keeper); });
+  binding_.update_stack(mutator, std::make_unique<StackHealer>(marks_, relocator_, colour, mark_started));
 }
 
 /// The current address in a slot, which is healed if it was stale.

@@ -1,13 +1,13 @@
-#include "vm/execution/first_call.h"
+#include "vm/interpreter/first_call.h"
 
 #include <vector>
 
 #include "vm/classes/selection.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/native_entry.h"
-#include "vm/execution/shortcuts.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/lock_list.h"
+#include "vm/interpreter/shortcuts.h"
 #include "vm/vm.h"
 
 namespace vm {

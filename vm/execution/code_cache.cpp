@@ -1,4 +1,4 @@
-#include "vm/compilation/code_cache.h"
+#include "vm/execution/code_cache.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -13,7 +13,7 @@
 #include "support/flag.h"
 #include "support/log.h"
 #include "support/os_memory.h"
-#include "vm/execution/entry.h"
+#include "vm/core/entry.h"
 
 namespace vm {
 namespace {

@@ -1,11 +1,11 @@
-#include "vm/compilation/compiled_code.h"
+#include "vm/execution/compiled_code.h"
 
 #include <map>
 #include <mutex>
 #include <shared_mutex>
 #include <utility>
 
-#include "vm/compilation/code_cache.h"
+#include "vm/execution/code_cache.h"
 
 namespace vm {
 namespace {

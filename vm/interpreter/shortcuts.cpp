@@ -1,12 +1,12 @@
-#include "vm/execution/shortcuts.h"
+#include "vm/interpreter/shortcuts.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "vm/classes/loader.h"
-#include "vm/execution/first_call.h"
 #include "vm/execution/native_entry.h"
+#include "vm/interpreter/first_call.h"
 #include "vm/objects/allocation.h"
 
 namespace vm {

@@ -4,7 +4,7 @@
 /// except to throw.
 #pragma once
 
-#include "vm/objects/object.h"
+#include "vm/core/object.h"
 
 namespace vm {
 

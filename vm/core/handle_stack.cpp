@@ -1,4 +1,4 @@
-#include "vm/threads/handle_stack.h"
+#include "vm/core/handle_stack.h"
 
 namespace vm {
 

@@ -7,7 +7,7 @@
 
 #include "gc/barriers/barriers.h"
 #include "gc/object/shape.h"
-#include "vm/threads/thread.h"
+#include "vm/core/thread.h"
 
 namespace vm {
 

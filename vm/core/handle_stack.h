@@ -33,7 +33,10 @@ public:
   }
   Mark mark() const { return end_; }
   void cut(Mark mark) { end_ = mark; }
-  void clear() { end_ = {&first_, first_.slots.data()}; }
+  void clear() {
+    end_ = {&first_, first_.slots.data()};
+    while (first_.next) first_.next = std::move(first_.next->next);
+  }
 
   void for_each(support::FunctionRef<void(Object*&)> visit);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vm/execution/entry.h"
+#include "vm/core/entry.h"
 
 namespace vm {
 
