@@ -46,11 +46,11 @@ Concurrent::Concurrent(Services& s)
 }
 
 void Concurrent::start() {
+  director_.start(schedule_);  // first: under StressGC the coordinator reports a cycle at once
   threads_.start("gc coordinator", [this] {
     while (const std::optional<Order> order = schedule_.wait_for_order()) coordinator_.collect(*order);
     workers_.stop();
   });
-  director_.start(schedule_);
   prefaulter_ = std::jthread([this] {
     pthread_setname_np(pthread_self(), "gc prefault");
     allocator_.prefault_until_stopped();
