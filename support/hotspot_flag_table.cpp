@@ -153,10 +153,10 @@ constexpr HotSpotGroup kGroups[] = {
      "VerifyAfterGC=false VerifyBeforeExit=false VerifyBeforeGC=false VerifyDuringGC=false ZVerifyForwarding=false "
      "ZVerifyMarking=false ZVerifyObjects=false ZVerifyRemembered=false ZVerifyRoots=false"},
     {Treatment::refused, kUnderAnyCollector, "minivm's heap has no such setting",
-     "AllocateHeapAt= AlwaysPreTouchStacks=false ClassUnloading=true CompactStrings=true ContendedPaddingWidth=128 "
-     "EnableContended=true ErgoHeapSizeLimit=0 MaxMetaspaceExpansion=5439488 MaxMetaspaceFreeRatio=70 "
+     "AllocateHeapAt= AlwaysPreTouchStacks=false ClassUnloading=true CompactStrings=true "
+     "ErgoHeapSizeLimit=0 MaxMetaspaceExpansion=5439488 MaxMetaspaceFreeRatio=70 "
      "MinMetaspaceExpansion=327680 MinMetaspaceFreeRatio=40 MinTLABSize=2048 "
-     "ObjectAlignmentInBytes=8 ResizeTLAB=true RestrictContended=true TLABAllocationWeight=35 "
+     "ObjectAlignmentInBytes=8 ResizeTLAB=true TLABAllocationWeight=35 "
      "TLABRefillWasteFraction=64 TLABSize=262144 TLABWasteIncrement=4 TLABWasteTargetPercent=1 UseTLAB=true "
      "ZBufferStoreBarriers=true ZIndexDistributorStrategy=0 ZStressFastMediumPageAllocation=false "
      "ZStressRelocateInPlace=false ZUseMediumPageSizeRange=true ZeroTLAB=false hashCode=5"},

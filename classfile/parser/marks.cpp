@@ -51,27 +51,52 @@ void skip_value(ByteReader& in, int depth) {
   }
 }
 
-}  // namespace
-
-std::uint16_t find_marks(ByteView annotations, const ConstantPool& pool, const FormatChecker& check) {
-  if (annotations.empty()) return 0;
-  std::uint16_t marks = 0;
+/// Shows `visit` each annotation's type, and a reader at its elements.
+void visit_annotations(ByteView annotations, const ConstantPool& pool, auto visit) {
+  if (annotations.empty()) return;
   try {
     ByteReader in(annotations);
     for (unsigned count = in.u2(); count > 0; --count) {
       const PoolIndex type = in.u2();
       if (pool.tag(type) != Tag::utf8) break;
-      const std::string_view descriptor = pool.utf8(type);
-      for (const auto& known : kKnownAnnotations)
-        if (known.descriptor == descriptor) marks |= known.mark;
+      visit(pool.utf8(type), in);
       skip_elements(in, 0);
     }
   } catch (const Error&) {
     // Reflection reports it, if anyone asks.
+  }
+}
+
+}  // namespace
+
+std::uint16_t find_marks(ByteView annotations, const ConstantPool& pool, const FormatChecker& check) {
+  std::uint16_t marks = 0;
+  try {
+    visit_annotations(annotations, pool, [&](std::string_view descriptor, ByteReader /*elements*/) {
+      for (const auto& known : kKnownAnnotations)
+        if (known.descriptor == descriptor) marks |= known.mark;
+    });
   } catch (NestedTooDeeply) {
     check.fail("Annotations nested more than {} deep", kMaxNesting);
   }
   return marks;
+}
+
+std::optional<std::string_view> find_contention_group(ByteView annotations, const ConstantPool& pool) {
+  std::optional<std::string_view> group;
+  try {
+    visit_annotations(annotations, pool, [&](std::string_view descriptor, ByteReader elements) {
+      if (descriptor != "Ljdk/internal/vm/annotation/Contended;") return;
+      group = "";
+      if (elements.u2() == 0) return;
+      elements.u2();  // the name of its only element
+      if (elements.u1() != 's') return;
+      if (const PoolIndex name = elements.u2(); pool.tag(name) == Tag::utf8) group = pool.utf8(name);
+    });
+  } catch (NestedTooDeeply) {
+    // Padding only changes speed.
+  }
+  return group;
 }
 
 }  // namespace classfile

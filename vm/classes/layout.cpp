@@ -2,12 +2,20 @@
 
 #include <algorithm>
 
+#include "classfile/parser/marks.h"
+#include "support/flag.h"
 #include "vm/classes/loader.h"
 
 namespace vm {
 namespace {
 
 using gc::ShapeKind;
+
+support::Flag<bool> pads_contended{"EnableContended", true,
+                                   "Keep @Contended fields and classes on cache lines of their own"};
+support::Flag<bool> restricts_contended{"RestrictContended", true, "Honour @Contended only in the JDK's own classes"};
+support::Flag<std::int64_t> padding_width{"ContendedPaddingWidth", 128, 0, 8192,
+                                          "Bytes of padding around what is @Contended"};
 
 std::uint32_t size_of(const Field* field) { return 1U << classfile::size_shift(field->type); }
 
@@ -29,6 +37,33 @@ std::uint32_t place(std::vector<Field*> fields, std::uint32_t offset) {
   return offset;
 }
 
+/// The same for instance fields, with padding around a @Contended class and around each group of such fields.
+std::uint32_t place_padded(const Class& klass, const std::vector<Field*>& fields, std::uint32_t offset) {
+  if (!*pads_contended || !klass.file || (*restricts_contended && !klass.loader->is_trusted()))
+    return place(fields, offset);
+  const auto group_of = [&](const classfile::Annotated* annotated) {
+    return annotated ? classfile::find_contention_group(annotated->annotations, klass.file->pool) : std::nullopt;
+  };
+  std::vector<Field*> plain;
+  std::vector<std::pair<std::string_view, std::vector<Field*>>> groups;
+  for (Field* field : fields) {
+    const std::optional<std::string_view> name = group_of(field->info);
+    if (!name) {
+      plain.push_back(field);
+      continue;
+    }
+    const auto named =
+        std::ranges::find_if(groups, [&](const auto& group) { return !name->empty() && group.first == name; });
+    (named != groups.end() ? *named : groups.emplace_back(*name, 0)).second.push_back(field);
+  }
+
+  const auto padding = static_cast<std::uint32_t>(*padding_width);
+  const bool is_contended = group_of(&*klass.file).has_value();
+  offset = place(std::move(plain), offset + (is_contended ? padding : 0));
+  for (const auto& [name, members] : groups) offset = place(members, offset + padding);
+  return offset + (is_contended || !groups.empty() ? padding : 0);
+}
+
 bool is_referent(const Field& field) {
   return field.name == "referent" && field.holder->name == "java/lang/ref/Reference" && field.holder->loader->is_boot();
 }
@@ -39,7 +74,8 @@ std::uint32_t extend(gc::Shape& shape, const Class* base, Class& klass, bool sta
   std::vector<Field*> fields;
   for (Field& field : klass.fields)
     if (field.is_static() == statics) fields.push_back(&field);
-  const std::uint32_t end = place(fields, base ? base->fields_end : gc::kHeaderSize);
+  const std::uint32_t start = base ? base->fields_end : gc::kHeaderSize;
+  const std::uint32_t end = statics ? place(fields, start) : place_padded(klass, fields, start);
 
   if (base) {
     strong = base->storage.strong_slots;
