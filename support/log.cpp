@@ -17,7 +17,7 @@ struct Log::TagSet {
   std::vector<std::string_view> tags;
   std::string label;
   std::vector<std::pair<LogOutput*, Level>> outputs;
-  Level threshold = Level::off;
+  std::atomic<Level> threshold = Level::off;
 };
 
 namespace {
@@ -31,12 +31,19 @@ struct Registry {
 
   void connect(Log::TagSet& set) {
     set.outputs.clear();
-    set.threshold = Level::off;
+    Level lowest = Level::off;
     for (LogOutput& output : outputs) {
       const Level level = output.config().level_for(set.tags);
       set.outputs.emplace_back(&output, level);
-      set.threshold = std::min(set.threshold, level);
+      lowest = std::min(lowest, level);
     }
+    set.threshold.store(lowest, std::memory_order_relaxed);
+  }
+
+  LogOutput& standard_output() {
+    for (LogOutput& output : outputs)
+      if (output.config().kind == LogOutputConfig::Kind::standard_output) return output;
+    return outputs.emplace_back(LogOutputConfig{});
   }
 };
 
@@ -54,7 +61,9 @@ Log::Log(std::initializer_list<std::string_view> tags) {
   const std::string label = join(tags, ",");
   auto set = std::find_if(sets.begin(), sets.end(), [&](const TagSet& other) { return other.label == label; });
   if (set == sets.end()) {
-    set = sets.insert(sets.end(), {.tags = tags, .label = label});
+    set = sets.emplace(sets.end());
+    set->tags = tags;
+    set->label = label;
     registry().connect(*set);
   }
   tag_set_ = &*set;
@@ -67,6 +76,19 @@ void Log::write_message(Level level, fmt::string_view format, fmt::format_args a
   for (const auto& [output, wanted] : tag_set_->outputs) {
     if (level >= wanted) output->write(level, tag_set_->label, message);
   }
+}
+
+bool Log::is_verbose() const {
+  const std::lock_guard lock(registry().mutex);
+  return registry().standard_output().config().level_for(tag_set_->tags) <= Level::info;
+}
+
+void Log::set_verbose(bool wanted) const {
+  const std::lock_guard lock(registry().mutex);
+  LogSelector selector{.level = wanted ? Level::info : Level::off};
+  for (const std::string_view tag : tag_set_->tags) selector.tags.emplace(tag);
+  registry().standard_output().select(std::move(selector));
+  for (TagSet& set : registry().tag_sets) registry().connect(set);
 }
 
 void start_logging(const LogConfig& config, Problems& problems) {

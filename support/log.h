@@ -11,6 +11,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
@@ -25,7 +26,7 @@ public:
   /// The tags are string literals.
   Log(std::initializer_list<std::string_view> tags);
 
-  bool enabled(Level level) const { return level >= *threshold_; }
+  bool enabled(Level level) const { return level >= threshold_->load(std::memory_order_relaxed); }
 
   template <class... Args>
   void debug(fmt::format_string<Args...> format, Args&&... args) const {
@@ -40,6 +41,10 @@ public:
     write_if_enabled(Level::warning, format, args...);
   }
 
+  /// Whether standard output gets this log's info lines. Any thread may ask, or change it.
+  bool is_verbose() const;
+  void set_verbose(bool wanted) const;
+
   struct TagSet;
 
 private:
@@ -50,7 +55,8 @@ private:
   void write_message(Level level, fmt::string_view format, fmt::format_args args) const;
 
   const TagSet* tag_set_;
-  const Level* threshold_;  ///< the lowest level that any output wants
+  /// The lowest level that any output wants. Relaxed: a line is checked again under the logging lock.
+  const std::atomic<Level>* threshold_;
 };
 
 struct LogConfig;

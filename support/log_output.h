@@ -20,6 +20,7 @@ public:
   ~LogOutput();
 
   const LogOutputConfig& config() const { return config_; }
+  void select(LogSelector selector) { config_.selectors.push_back(std::move(selector)); }
   /// After a loss it carries on once it can, with a line that marks the gap.
   void write(Level level, std::string_view tags, std::string_view message);
   /// As it is, with no decorations. After a loss it writes nothing more, so that the file has no gap.

@@ -46,13 +46,12 @@ std::int64_t classes_unloaded(Thread& /*thread*/) { return class_counts().unload
 
 template <const support::Log& kLog>
 bool is_verbose(Thread& /*thread*/) {
-  return kLog.enabled(support::Level::info);
+  return kLog.is_verbose();
 }
 
 template <const support::Log& kLog>
-void set_verbose(Thread& thread, bool wanted) {
-  if (wanted != is_verbose<kLog>(thread))
-    throw_new(thread, kUnsupported, "minivm cannot change its logging while it runs. Use -Xlog");
+void set_verbose(Thread& /*thread*/, bool wanted) {
+  kLog.set_verbose(wanted);
 }
 
 void set_verbose_gc(Thread& thread, Handle /*bean*/, bool wanted) { set_verbose<collection_log>(thread, wanted); }

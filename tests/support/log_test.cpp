@@ -91,6 +91,17 @@ TEST_CASE_METHOD(LogFolder, "each output gets its own lines, decorated and align
   CHECK(read("b") == "{braces}\n");
 }
 
+TEST_CASE_METHOD(LogFolder, "a program can turn a log to standard output on and off") {
+  start({"disable", "safepoint:" + output("a")});
+  CHECK_FALSE(safepoint_log.is_verbose());
+  gc_log.set_verbose(true);
+  CHECK(gc_log.is_verbose());
+  CHECK(gc_log.enabled(Level::info));
+  CHECK_FALSE(phases_log.enabled(Level::info));
+  gc_log.set_verbose(false);
+  CHECK_FALSE(gc_log.enabled(Level::info));
+}
+
 TEST_CASE_METHOD(LogFolder, "decorators have HotSpot's formats") {
   start({"gc:" + output("%p"), "gc:" + output("time") + ":utc,um,pid"});
   gc_log.info("x");
