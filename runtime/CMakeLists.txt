@@ -15,16 +15,21 @@ target_link_options(minivm PRIVATE -rdynamic LINKER:-soname,libjvm.so
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/jni/exports.map")
 install(TARGETS minivm)
 
+# The jar is for Java 17 and later, and holds its POM where `mvn install:install-file` looks for one.
 set(jar "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/minivm.jar")
+set(sources_jar "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/minivm-sources.jar")
+set(pom "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/minivm.pom")
+configure_file(pom.xml.in "${pom}" @ONLY)
 file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS java/*.java)
 add_custom_command(
-  OUTPUT "${jar}"
+  OUTPUT "${jar}" "${sources_jar}"
   COMMAND "${CMAKE_COMMAND}" -E rm -rf classes
-  COMMAND "${CMAKE_COMMAND}" -E make_directory "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
-  COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all -Werror -d classes ${java_sources}
+  COMMAND "${CMAKE_COMMAND}" -E copy "${pom}" classes/META-INF/maven/minivm/minivm/pom.xml
+  COMMAND "${MINIVM_JDK}/bin/javac" --release 17 -Xlint:all -Werror -d classes ${java_sources}
   COMMAND "${MINIVM_JDK}/bin/jar" --create --file "${jar}" -C classes .
-  DEPENDS ${java_sources}
+  COMMAND "${MINIVM_JDK}/bin/jar" --create --file "${sources_jar}" -C "${CMAKE_CURRENT_SOURCE_DIR}/java" .
+  DEPENDS ${java_sources} "${pom}"
   COMMENT "Building minivm.jar"
   VERBATIM)
 add_custom_target(minivm_jar ALL DEPENDS "${jar}")
-install(FILES "${jar}" DESTINATION lib)
+install(FILES "${jar}" "${sources_jar}" "${pom}" DESTINATION lib)
