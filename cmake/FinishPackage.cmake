@@ -62,7 +62,8 @@ function(bundle_libraries)
   file(GLOB modules "${tree}/lib/*.so")
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${tree}/bin/minivm" "${tree}/bin/minivm-lab" MODULES ${modules}
        RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|jvm|java|net|nio)\\.so")
+       PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|jvm|java|net|nio|awt)\\.so"
+                           "^libfreetype\\.so$")
   foreach(library IN LISTS libraries)
     cmake_path(GET library FILENAME needed_name)
     file(REAL_PATH "${library}" library)

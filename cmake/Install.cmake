@@ -15,11 +15,11 @@ function(minivm_install_from_jdk kind)
   endforeach()
 endfunction()
 
-# Not HotSpot, nor the libraries of what minivm leaves out: agents, debuggers, AWT and sound.
-set(jdk_libraries attach extnet j2gss j2pcsc j2pkcs11 jaas java jimage management management_agent management_ext
-                  net nio prefs rmi sctp zip)
+# Not HotSpot, nor the libraries of what minivm leaves out: agents, debuggers, windows and sound.
+set(jdk_libraries attach awt awt_headless extnet fontmanager freetype j2gss j2pcsc j2pkcs11 jaas java javajpeg jimage lcms
+                  management management_agent management_ext mlib_image net nio prefs rmi sctp syslookup zip)
 list(TRANSFORM jdk_libraries REPLACE ".+" "lib/lib\\0.so")
-minivm_install_from_jdk(FILES ${jdk_libraries} lib/modules lib/ct.sym lib/jrt-fs.jar lib/tzdb.dat conf/*
+minivm_install_from_jdk(FILES ${jdk_libraries} lib/modules lib/ct.sym lib/jrt-fs.jar lib/tzdb.dat lib/psfont* conf/*
                         lib/security/blocked.certs lib/security/public_suffix_list.dat
                         include/jni.h include/jni_md.h legal/* NOTICE release)
 minivm_install_from_jdk(PROGRAMS lib/jspawnhelper)
@@ -65,6 +65,7 @@ set(CPACK_MINIVM_JDK "${MINIVM_JDK}")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fontconfig, fonts-dejavu-core")
 if(TARGET minivm-jit)
   # dpkg-shlibdeps misses this one at random: the RPATH can lead it to a link that belongs to the development package.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)

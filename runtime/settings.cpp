@@ -100,6 +100,8 @@ std::vector<Property> system_properties() {
   if (!settings.boot_class_path.empty()) properties.push_back({"jdk.boot.class.path.append", settings.boot_class_path});
   if (max_direct_memory_size.is_set())
     properties.push_back({"sun.nio.MaxDirectMemorySize", std::to_string(max_direct_memory_size->count())});
+  // With a display, the library would draw even its images through X11.
+  if (std::getenv("DISPLAY")) properties.push_back({"java.awt.headless", "true"});
   if (box_cache_max.is_set()) properties.push_back({"java.lang.Integer.IntegerCache.high", box_cache_max.value_text()});
   properties.insert(properties.end(), settings.properties.begin(), settings.properties.end());
   return properties;

@@ -44,7 +44,7 @@ std::optional<std::string_view> unsupported_feature(std::string_view argument) {
   };
   if (starts_with({"-javaagent", "-agentlib", "-agentpath", "-Xrun"}))
     return "agents, debuggers and JVMTI are not supported";
-  if (starts_with({"-splash"})) return "splash screens and AWT are not supported";
+  if (starts_with({"-splash"})) return "windows on a screen are not supported";
   if (starts_with({"-Xbootclasspath"}) && !argument.starts_with(kBootAppendOption))
     return "the boot class path can only be added to, with -Xbootclasspath/a:PATH. See also --patch-module";
   if (starts_with({"--finalization"}) && argument != "--finalization=enabled" && argument != "--finalization=disabled")

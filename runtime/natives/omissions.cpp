@@ -8,15 +8,16 @@ namespace {
 Handle find_linked_in_library(Thread& thread, Handle file_name) {
   constexpr const char* kError = "java/lang/UnsatisfiedLinkError";
   const std::string name = to_utf8(thread, file_name);
-  if (name == "libawt.so") throw_new(thread, kError, "AWT is not supported by minivm");
+  if (name == "libfallbackLinker.so") return new_string(thread, "fallbackLinker");  // see jni/foreign_calls.cpp
+  if (name == "libawt_xawt.so") throw_new(thread, kError, "windows on a screen are not supported by minivm");
   // A user's library may have the same name.
   if (name == "libinstrument.so" && LibraryClass("sun/instrument/InstrumentationImpl").if_loaded())
     throw_new(thread, kError, "agents are not supported by minivm");
   return {};
 }
 
-const NativeTable no_awt_or_agents{"jdk/internal/loader/NativeLibraries",
-                                   {{"findBuiltinLib", native_entry<find_linked_in_library>}}};
+const NativeTable no_windows_or_agents{"jdk/internal/loader/NativeLibraries",
+                                       {{"findBuiltinLib", native_entry<find_linked_in_library>}}};
 
 template <const std::string_view& kWhat>
 void refuse(Thread& thread) {

@@ -122,8 +122,8 @@ const NativeTable container_natives{"jdk/internal/platform/CgroupMetrics",
                                     {{"isUseContainerSupport", native_entry<uses_container_limits>},
                                      {"isContainerized0", native_entry<has_container_limits>}}};
 
-// The library asks whether these features exist, and does without them.
-const NativeTable no_foreign_calls{"jdk/internal/vm/ForeignLinkerSupport", {{"isSupported0", does_nothing}}};
+// The library asks whether these features exist. Without HotSpot's linker it takes the one on libffi.
+const NativeTable no_generated_stubs{"jdk/internal/vm/ForeignLinkerSupport", {{"isSupported0", does_nothing}}};
 const NativeTable no_class_data_sharing{"jdk/internal/misc/CDS",
                                         {
                                             {"getCDSConfigStatus", does_nothing},

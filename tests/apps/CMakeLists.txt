@@ -1,8 +1,12 @@
 # Programs that Debian packages, which scripts/test installs. Their drivers are compiled by a test, not by the build,
 # which therefore needs none of them.
-set(jars bsh clojure core.specs.alpha derby guava guava-testlib h2 jna js junit4 lucene-core-8.7.0 lucene-queryparser-8.7.0
+set(jars batik-all commons-io commons-logging fontbox2 fop pdfbox2 xml-apis-ext xmlgraphics-commons
+    bsh clojure core.specs.alpha derby guava guava-testlib h2 jna js junit4
     serializer spec.alpha xalan2 xercesImpl)
 list(TRANSFORM jars REPLACE ".+" "/usr/share/java/\\0.jar")
+foreach(name IN ITEMS lucene-core lucene-queryparser)
+  list(APPEND jars /usr/share/maven-repo/org/apache/lucene/${name}/8.x/${name}-8.x.jar)
+endforeach()
 list(JOIN jars ":" jar_path)
 set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
 

@@ -1,6 +1,5 @@
 // minivm only: stock java has these features
 import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.foreign.Linker;
 import java.lang.management.ManagementFactory;
 
 /** What minivm leaves out fails with an exception that names it. */
@@ -11,12 +10,10 @@ public class MissingFeatures {
             diagnostics.dumpHeap("heap.hprof", true);
             return "written";
         });
-        Show.value("verbose", () -> {
-            ManagementFactory.getMemoryMXBean().setVerbose(true);
-            return "set";
+        Show.value("windows", () -> {
+            System.setProperty("java.awt.headless", "false");
+            return new java.awt.Frame();
         });
-        Show.value("foreign calls", Linker::nativeLinker);
-        Show.value("AWT", () -> new java.awt.image.BufferedImage(1, 1, 1));
         Show.value("flight recorder", jdk.jfr.FlightRecorder::getFlightRecorder);
     }
 }
