@@ -10,4 +10,4 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1")
 # The stack walker follows frame pointers. The heap is raw memory that the VM views as many types.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-missing-designated-field-initializers
                     -fno-omit-frame-pointer -fno-strict-aliasing)
-add_link_options(-fuse-ld=lld-19)
+add_link_options(-fuse-ld=lld)

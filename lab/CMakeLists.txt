@@ -2,7 +2,7 @@ find_package(nlohmann_json 3 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_library(ZIP_LIBRARY zip REQUIRED)
-find_file(D3_SCRIPT javascript/d3/d3.min.js PATHS /usr/share REQUIRED)
+find_file(D3_SCRIPT d3.min.js PATHS /usr PATH_SUFFIXES share/javascript/d3 share/node_modules/d3 REQUIRED)
 
 minivm_layer(lab EXCLUDE "/main\\.cpp$" USES minivm_director nlohmann_json::nlohmann_json OpenSSL::Crypto "${ZIP_LIBRARY}")
 target_compile_definitions(minivm_lab_objects PRIVATE MINIVM_JDK="${MINIVM_JDK}")

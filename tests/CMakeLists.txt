@@ -1,8 +1,12 @@
-find_package(Catch2 2 REQUIRED)
+find_package(Catch2 REQUIRED)
 
 add_library(catch_main OBJECT catch_main.cpp)
 target_link_libraries(catch_main PUBLIC Catch2::Catch2)
 target_compile_options(catch_main PRIVATE -O0)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_include_directories(catch_main BEFORE PUBLIC catch3)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2WithMain)
+endif()
 
 add_custom_target(unit_tests)
 

@@ -1,4 +1,4 @@
-set(Boost_USE_STATIC_LIBS ON)
+option(Boost_USE_STATIC_LIBS "Link Boost.Context statically, which conda-forge's cannot be" ON)
 find_package(Boost CONFIG REQUIRED COMPONENTS context GLOBAL)
 
 minivm_layer(vm USES minivm_classfile minivm_gc Boost::context ${CMAKE_DL_LIBS})

@@ -1,6 +1,6 @@
-# The C++ build of Lua raises its errors as exceptions, so that destructors run; the C build would jump over them.
-# It is linked statically, so a VM that runs no script pays nothing for it.
-find_library(LUA_LIBRARY liblua5.4-c++.a REQUIRED)
+# The C++ build of Lua raises its errors as exceptions, so that destructors run. conda-forge has only the C build, which
+# jumps over them and so leaks the text of a script's error. Linked statically, it costs a VM with no script nothing.
+find_library(LUA_LIBRARY NAMES liblua5.4-c++.a liblua.a lua NAMES_PER_DIR REQUIRED)
 find_path(LUA_HEADERS lua.h PATH_SUFFIXES lua5.4 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 

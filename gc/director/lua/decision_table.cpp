@@ -1,6 +1,6 @@
 #include "gc/director/lua/decision_table.h"
 
-#include <lauxlib.h>
+#include <lua.hpp>
 
 #include <algorithm>
 

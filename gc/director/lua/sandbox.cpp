@@ -1,7 +1,6 @@
 #include "gc/director/lua/sandbox.h"
 
-#include <lauxlib.h>
-#include <lualib.h>
+#include <lua.hpp>
 
 #include <clocale>
 #include <cstdlib>

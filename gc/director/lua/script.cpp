@@ -1,6 +1,6 @@
 #include "gc/director/lua/script.h"
 
-#include <lauxlib.h>
+#include <lua.hpp>
 
 #include <algorithm>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "gc/director/lua/snapshot_object.h"
 
-#include <lauxlib.h>
+#include <lua.hpp>
 
 #include <algorithm>
 #include <map>
