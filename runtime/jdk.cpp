@@ -12,6 +12,7 @@
 #include "runtime/natives/table.h"
 #include "runtime/settings.h"
 #include "support/exit_handlers.h"
+#include "support/reservation.h"
 #include "support/text.h"
 #include "support/version.h"
 
@@ -58,6 +59,10 @@ Jdk::Jdk() {
   find_resource_ = libjimage["JIMAGE_FindResource"];
   read_resource_ = libjimage["JIMAGE_GetResource"];
 
+  // libjimage maps the whole file, and does not notice if that fails.
+  std::error_code missing;
+  const support::Bytes image_size{std::filesystem::file_size(jdk_library("modules"), missing)};
+  if (!missing && !support::would_grant(image_size, {})) support::give_up_reserving(image_size);
   std::int32_t error = 0;
   image_ = open_image(jdk_library("modules").c_str(), &error);
   if (!image_) refuse_jdk("lib/modules cannot be read");

@@ -10,6 +10,7 @@
 #include "support/container.h"
 #include "support/fatal.h"
 #include "support/flag.h"
+#include "support/reservation.h"
 
 namespace support {
 namespace {
@@ -18,19 +19,7 @@ Flag<bool> use_huge_pages{"UseTransparentHugePages", true, "Ask the system for h
 
 }  // namespace
 
-void* map_zeroed_memory(Bytes size, Bytes alignment) {
-  const Bytes slack = alignment - kOsPageSize;
-  void* mapping =
-      mmap(nullptr, (size + slack).count(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapping == MAP_FAILED) return nullptr;
-
-  const Bytes address{reinterpret_cast<std::uintptr_t>(mapping)};
-  const Bytes before = address.rounded_up(alignment) - address;
-  std::byte* start = static_cast<std::byte*>(mapping) + before.count();
-  release_memory(mapping, before);
-  release_memory(start + size.count(), slack - before);
-  return start;
-}
+void* map_zeroed_memory(Bytes size, Bytes alignment) { return map_aligned(size, alignment, PROT_READ | PROT_WRITE); }
 
 void release_memory(void* start, Bytes size) {
   if (size > 0_B) munmap(start, size.count());

@@ -7,6 +7,7 @@
 #include "support/flag.h"
 #include "support/os_cpu.h"
 #include "support/os_memory.h"
+#include "support/reservation.h"
 
 namespace gc::director {
 namespace {
@@ -51,8 +52,11 @@ void choose_heap_defaults() {
   const Bytes share_of_ram =
       small_share < kUsualLeastHeap ? small_share : std::max(ram.scaled(*max_ram_percentage / 100), kUsualLeastHeap);
   const Bytes least_given = std::max(initial_heap.is_set() ? *initial_heap : 0_B, *min_heap);
+  // Under a ulimit, the rest is for the heap's reservation and for the VM.
+  const Bytes share_of_limit = support::process_memory_limit().value_or(kLargestHeap * 8) / 8;
   max_heap.set_default(
-      std::clamp(std::max(share_of_ram, least_given), kSmallestHeap, kLargestHeap).rounded_up(kPageSize));
+      std::clamp(std::max(std::min(share_of_ram, share_of_limit), least_given), kSmallestHeap, kLargestHeap)
+          .rounded_up(kPageSize));
   min_heap.set_default(initial_heap.is_set() ? std::min(*initial_heap, kSmallestHeap) : kSmallestHeap);
   const Bytes initial_share = std::min(ram.scaled(*initial_ram_percentage / 100), *max_heap);
   initial_heap.set_default(std::max({*min_heap, kSmallestHeap, initial_share}));

@@ -1,7 +1,6 @@
 #include "vm/execution/code_cache.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "support/flag.h"
 #include "support/log.h"
 #include "support/os_memory.h"
+#include "support/reservation.h"
 #include "vm/core/entry.h"
 
 namespace vm {
@@ -39,17 +39,18 @@ std::size_t code_mapped = 0;  ///< under the pool's lock
 }
 
 void* map_code(std::size_t size) {
+  constexpr std::string_view kRefused = "the system refuses memory for code. Is a ulimit too low?";
+  static auto& space = *new support::Reservation(support::Bytes{kCodeCapacity}, support::Reservation::Use::code);
   if (code_start.load(std::memory_order_relaxed) == 0) {
-    void* memory = mmap(nullptr, kCodeCapacity, PROT_READ | PROT_WRITE | PROT_EXEC,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) refuse_code("the system refuses memory for code. Is a ulimit too low?");
+    std::byte* memory = space.start();
+    if (!memory) refuse_code(kRefused);
     // Huge pages spare the TLB, but a short program should not pay for one.
-    support::prefer_huge_pages(static_cast<std::byte*>(memory) + kSmallPagedCode,
-                               support::Bytes{kCodeCapacity - kSmallPagedCode});
+    support::prefer_huge_pages(memory + kSmallPagedCode, support::Bytes{kCodeCapacity - kSmallPagedCode});
     code_start.store(to_word(memory), std::memory_order_relaxed);
   }
   if (code_mapped + size > std::min<std::size_t>(code_cache_size->count(), kCodeCapacity))
     refuse_code("the code cache is full: see -XX:ReservedCodeCacheSize");
+  if (!space.open(support::Bytes{code_mapped + size})) refuse_code(kRefused);
   return from_word<void*>(code_start + std::exchange(code_mapped, code_mapped + size));
 }
 

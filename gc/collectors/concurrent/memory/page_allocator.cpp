@@ -75,6 +75,8 @@ PageAllocator::PageAllocator(PageTable& pages, const Settings& settings, std::fu
       usage_{.committed = settings.heap.initial_heap.count()} {
   support::prefer_huge_pages(pointer(pages.start()), settings.heap.max_heap);
   if (!pretouch_) return;
+  if (usage_.committed > 0 && !pages.open_through(small_.granules[(usage_.committed >> kPageShift) - 1]))
+    support::give_up_reserving(settings.heap.initial_heap);
   support::pretouch_memory(pointer(pages.start()), settings.heap.initial_heap);
   small_.cached_end = usage_.committed >> kPageShift;
   small_.is_claimed.resize(small_.cached_end);
@@ -98,8 +100,13 @@ Page* PageAllocator::claim_large(std::size_t size) {
 Page* PageAllocator::claim(Zone& zone, std::size_t size) {
   const std::lock_guard lock(mutex_);
   if (usage_.used + size > max_size_) return nullptr;
-  Page* page = zone.claim((size + kPageSize - 1) >> kPageShift);
+  const std::size_t count = (size + kPageSize - 1) >> kPageShift;
+  Page* page = zone.claim(count);
   if (!page) return nullptr;
+  if (!pages_.open_through(page[count - 1])) {
+    zone.free({page, count});
+    return nullptr;
+  }
   page->is_large = &zone == &large_;
   page->start = pages_.start_of(*page);
   page->size = size;
@@ -135,7 +142,7 @@ void PageAllocator::prefault_until_stopped() {
   std::unique_lock lock(mutex_);
   while (!is_stopped_) {
     Page* granule = is_growing_ ? small_.last_bare(prefault_window() >> kPageShift) : nullptr;
-    if (!granule) {
+    if (!granule || !pages_.open_through(*granule)) {
       is_growing_ = false;
       prefault_wanted_.wait(lock);
       continue;

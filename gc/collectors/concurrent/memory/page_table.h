@@ -2,7 +2,8 @@
 ///
 ///   [ small pages: the maximum heap size ][ large pages: 16 times that ]
 ///
-/// The smallest large page uses an eighth of its granule; the other factor of two absorbs fragmentation.
+/// The smallest large page uses an eighth of its granule; the other factor of two absorbs fragmentation. Where the
+/// system grants less, the large zone is smaller, down to the maximum heap size.
 #pragma once
 
 #include <span>
@@ -11,6 +12,7 @@
 #include "gc/collectors/concurrent/memory/page.h"
 #include "gc/object/address.h"
 #include "gc/parts/mapping.h"
+#include "support/reservation.h"
 
 namespace gc::concurrent {
 
@@ -18,7 +20,7 @@ class PageTable {
 public:
   explicit PageTable(std::size_t max_heap_size);
 
-  std::uintptr_t start() const { return heap_.start(); }
+  std::uintptr_t start() const { return reinterpret_cast<std::uintptr_t>(heap_.start()); }
   std::size_t size() const { return granule_count_ << kPageShift; }
   bool contains(std::uintptr_t address) const { return address - start() < size(); }
 
@@ -31,6 +33,9 @@ public:
 
   std::span<Page> small_zone() const { return {records_.as<Page>(), small_count_}; }
   std::span<Page> large_zone() const { return {records_.as<Page>() + small_count_, granule_count_ - small_count_}; }
+
+  /// Makes a zone's memory usable up to the end of this granule, or says that the system refuses. One thread at a time.
+  [[nodiscard]] bool open_through(const Page& granule);
 
   /// The number of young marks that have started. Changes only in a pause.
   std::uint32_t clock() const { return clock_; }
@@ -59,7 +64,9 @@ private:
 
   std::size_t small_count_;
   std::size_t granule_count_;
-  Mapping heap_;
+  support::Reservation heap_;
+  support::Bytes small_opened_;
+  support::Bytes large_opened_;
   Mapping records_;
   std::uint32_t clock_ = 0;
 
