@@ -64,6 +64,10 @@ public:
   /// For logs and the verifier's reports.
   virtual std::string name_of(const Mutator& mutator) = 0;
   virtual std::string name_of(const Shape& shape) = 0;
+  /// `layout` is what shape_of() gives for an object with `shape` in its header.
+  virtual std::string name_of_field(const Shape& shape, const Shape& /*layout*/, std::size_t offset) {
+    return "offset " + std::to_string(offset) + " of " + name_of(shape);
+  }
 };
 
 }  // namespace gc

@@ -39,8 +39,6 @@ public:
   virtual Span address_range() const = 0;
   /// Null unless it declares cards.
   virtual CardTable* card_table() { return nullptr; }
-  /// Whether HeapUsage::old_used means anything.
-  virtual bool has_generations() const = 0;
 
   /// Starts its threads and the director.
   virtual void start() = 0;
@@ -54,7 +52,7 @@ public:
   virtual void catch_up(Mutator& /*mutator*/) {}
 
   /// Gives `size` zeroed bytes when the mutator's buffer has too few, or null. It may replace the buffer. A safepoint.
-  virtual Address allocate(Mutator& mutator, std::size_t size) = 0;
+  virtual Address allocate_slow(Mutator& mutator, std::size_t size) = 0;
   /// Services::full_requests has a new one.
   virtual void full_collection_requested() = 0;
   /// Whether the thread that calls System.gc() is stopped by the collection, and does not merely wait for it.

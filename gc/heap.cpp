@@ -83,7 +83,7 @@ void Heap::record_delay(const Mutator& mutator, DelayKind kind, support::Seconds
   services_->delays.record(mutator, kind, start);
 }
 
-Address Heap::allocate_slow(Mutator& mutator, std::size_t size) { return collector_->allocate(mutator, size); }
+Address Heap::allocate_slow(Mutator& mutator, std::size_t size) { return collector_->allocate_slow(mutator, size); }
 
 void Heap::tag_weak_slots(Mutator& mutator, Address object) {
   const Shape& shape = shape_of(object);
@@ -156,6 +156,8 @@ HeapStatistics Heap::statistics() const {
           .soft_max = services_->director.soft_max().count(),
           .target = services_->director.target().count()};
 }
+
+bool Heap::is_concurrent() const { return !collector_->stops_the_world(); }
 
 Journal& Heap::journal() { return services_->journal; }
 

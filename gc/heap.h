@@ -78,6 +78,8 @@ public:
   /// Tells the policy that this is a good moment to collect.
   void hint_idle();
 
+  bool is_concurrent() const;
+  bool has_generations() const { return usage().has_generations; }
   HeapUsage usage() const;
   HeapStatistics statistics() const;
   Journal& journal();

@@ -83,8 +83,8 @@ constexpr HotSpotGroup kGroups[] = {
      "ShenandoahSATBBarrier=true ShenandoahSATBBufferSize=1024 ShenandoahStackWatermarkBarrier=true "
      "ShenandoahTargetNumRegions=2048 ShenandoahUncommit=true ShenandoahUncommitDelay=300000 ShenandoahVerify=false "
      "ShenandoahVerifyLevel=4"},
-    {Treatment::refused, kUnderAnyCollector, "that collector is not modelled. The closest is -XX:+UseZGC",
-     "AggressiveHeap=false UseEpsilonGC=false UseParallelGC=false UseSerialGC=false"},
+    {Treatment::refused, kUnderAnyCollector, "that collector is not modelled. The closest is -XX:+UseSerialGC",
+     "AggressiveHeap=false UseParallelGC=false"},
     {Treatment::refused, kUnlessZgc, "generations of fixed size are not modelled. The closest is -XX:SoftMaxHeapSize",
      "InitialSurvivorRatio=8 MaxNewSize=18446744073709551615 MinSurvivorRatio=3 NewRatio=2 NewSize=1363144 "
      "NewSizeThreadIncrease=5320 SurvivorRatio=8 TargetSurvivorRatio=50"},

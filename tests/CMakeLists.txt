@@ -38,6 +38,7 @@ minivm_unit_tests(gc minivm_gc)
 set_source_files_properties(gc/mock_vm.cpp gc/objects.cpp gc/random_mutator.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_layers")
+add_test(NAME layers/gc COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_gc_order")
 
 add_test(NAME vm/includes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/vm/check_includes")
 
@@ -59,6 +60,7 @@ if(TARGET minivm)
   set_tests_properties(demo PROPERTIES ENVIRONMENT "MINIVM_JDK=${MINIVM_JDK}")
 endif()
 add_subdirectory(classfile)
+add_subdirectory(collectors)
 add_subdirectory(fuzz)
 add_subdirectory(apps)
 add_subdirectory(install)

@@ -10,6 +10,9 @@
 #include "vm/threads/monitor_table.h"
 #include "vm/threads/safepoints.h"
 
+// Class is not standard-layout, but has no virtual base.
+#pragma clang diagnostic ignored "-Winvalid-offsetof"
+
 namespace vm {
 namespace {
 
@@ -52,7 +55,29 @@ public:
   }
 
   std::string name_of(const gc::Mutator& mutator) override { return static_cast<const Thread&>(mutator).carrier->name; }
-  std::string name_of(const gc::Shape& shape) override { return static_cast<const Class&>(shape).java_name(); }
+  std::string name_of(const gc::Shape& shape) override {
+    const auto& klass = static_cast<const Class&>(shape);
+    return klass.is_array() ? name_of(*klass.component) + "[]" : klass.java_name();
+  }
+
+  std::string name_of_field(const gc::Shape& shape, const gc::Shape& layout, std::size_t offset) override {
+    for (const Class* klass = &static_cast<const Class&>(shape); klass; klass = klass->super)
+      if (const Field* field = field_at(*klass, false, offset)) return "field " + name_of(*field);
+    if (&layout != &shape) {
+      // The rest of a mirror holds the statics of its class.
+      const auto* klass = from_word<const Class*>(to_word(&layout) - offsetof(Class, mirror_shape));
+      if (const Field* field = field_at(*klass, true, offset)) return "static field " + name_of(*field);
+    }
+    return Binding::name_of_field(shape, layout, offset);
+  }
+
+private:
+  static const Field* field_at(const Class& klass, bool is_static, std::size_t offset) {
+    for (const Field& field : klass.fields)
+      if (field.is_static() == is_static && field.offset == offset) return &field;
+    return nullptr;
+  }
+  static std::string name_of(const Field& field) { return field.holder->java_name() + '.' + std::string(field.name); }
 };
 
 }  // namespace

@@ -6,6 +6,8 @@
 namespace gc::director {
 
 inline constexpr const char* kDefaultCollector = "concurrent";
+/// The only policy that the others take.
+inline constexpr const char* kPolicyOfStoppedWorld = "when-full";
 
 /// A built-in's name, or the path of a C++ file.
 std::string collector_name();

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "gc/director/collector_flags.h"
 #include "gc/director/lua/script.h"
 #include "support/files.h"
 #include "support/list_flag.h"
@@ -17,7 +18,7 @@ using support::Flag;
 
 const support::Log init_log{"gc", "init"};
 
-Flag<std::string> policy_flag{"GCPolicy", "auto", "When to collect: auto, zgc, oppzgc, go or FILE.lua"};
+Flag<std::string> policy_flag{"GCPolicy", "auto", "When to collect: auto, zgc, oppzgc, go, when-full or FILE.lua"};
 Flag<std::string> sizing_flag{
     "HeapSizing", "",
     "How the heap target moves: soft-max, g1, membalancer, cpu or FILE.lua; unless given, the policy's own"};
@@ -33,6 +34,7 @@ bool is_script(std::string_view name) { return support::has_ending(name, ".lua")
 
 std::string requested_name(Role role) {
   if (flag_of(role).is_set()) return *flag_of(role);
+  if (role == Role::policy && collector_stops_the_world()) return kPolicyOfStoppedWorld;
   for (const PolicyKind* kind : all_policies(role)) {
     if (*use_zgc && kind->lineage != Lineage::zgc_variant) continue;
     if (std::ranges::any_of(kind->own_flags, &support::FlagBase::is_set)) return std::string(kind->name);

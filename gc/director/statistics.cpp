@@ -32,7 +32,7 @@ void Statistics::cycle_started(const CycleStart& start, const Reading& reading) 
                                      .gc_cpu = reading.gc_cpu,
                                      .pause_time = reading.pause_time,
                                      .stall_time = reading.stall_time};
-  if (start.generation == Generation::young) snapshot_.eden = {};
+  if (start.generation == Generation::young || stops_the_world_) snapshot_.eden = {};
   if (start.collection == Collection::minor) {
     ++snapshot_.minors_since_major;
   } else if (!snapshot_.old.running) {
@@ -45,6 +45,7 @@ void Statistics::cycle_started(const CycleStart& start, const Reading& reading) 
 void Statistics::mark_ended(Generation generation, const MarkResult& result, const Reading& reading) {
   running_cycle(generation).mark_end = reading.now;
   snapshot_.of(generation).last_mark = result;
+  if (generation == Generation::old && stops_the_world_) snapshot_.young.last_mark = {};
   snapshot_.event_generation = generation;
 }
 

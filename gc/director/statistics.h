@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gc/director/allocation_rate.h"
+#include "gc/director/collector_flags.h"
 #include "gc/director/idle_cores.h"
 #include "gc/director/snapshot.h"
 
@@ -24,6 +25,8 @@ public:
 private:
   Cycle& running_cycle(Generation generation) { return running_[static_cast<std::size_t>(generation)]; }
 
+  /// Then an old cycle collects the whole heap.
+  const bool stops_the_world_ = collector_stops_the_world();
   Snapshot snapshot_;
   /// Their amounts hold the totals at the start, until they end.
   std::array<Cycle, 2> running_;

@@ -11,6 +11,7 @@
 #include <span>
 
 #include "gc/object/address.h"
+#include "gc/object/span.h"
 
 namespace gc {
 
@@ -73,5 +74,7 @@ inline std::size_t size_of(Address object, const Shape& shape) {
 }
 
 inline std::size_t size_of(Address object) { return size_of(object, shape_of(object)); }
+
+inline Span extent_of(Address object) { return {std::uintptr_t(object), std::uintptr_t(object) + size_of(object)}; }
 
 }  // namespace gc

@@ -46,7 +46,8 @@ Journal::Totals Journal::totals(Activity activity) const {
 Journal::Pools Journal::pools() {
   const HeapUsage usage = usage_();
   const std::size_t old = usage.old_used;
-  const Pools now{Pool{usage.used - old, usage.committed - old}, Pool{old, old}};
+  const std::size_t committed_to_old = usage.has_generations ? old : usage.committed;
+  const Pools now{Pool{usage.used - old, usage.committed - committed_to_old}, Pool{old, committed_to_old}};
 
   const std::lock_guard lock(mutex_);
   for (const PoolIndex i : {kYoung, kOld})

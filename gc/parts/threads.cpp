@@ -1,5 +1,6 @@
 #include "gc/parts/threads.h"
 
+#include "support/crash_stack.h"
 #include "support/os_cpu.h"
 
 namespace gc {
@@ -9,6 +10,7 @@ void CollectorThreads::start(const char* name, std::function<void()> body) {
   Entry& entry = entries_.emplace_back();
   entry.thread = std::thread([this, &entry, name, body = std::move(body)] {
     pthread_setname_np(pthread_self(), name);
+    support::reserve_stack_for_crash_report();  // a collector that marks by recursion will need it
     body();
     const std::lock_guard ending(mutex_);
     time_of_ended_ += support::thread_cpu_time();

@@ -13,6 +13,7 @@ struct HeapUsage {
   std::size_t peak_used = 0;
   std::size_t committed = 0;
   std::size_t max = 0;
+  bool has_generations = true;
 };
 
 /// Totals since the start, and the director's present limits.

@@ -3,6 +3,7 @@
 
 #include "jit/backend/emitter.h"
 #include "jit/runtime/helpers.h"
+#include "vm/vm.h"
 
 namespace jit {
 namespace {
@@ -128,7 +129,7 @@ void expand_find_itable(llvm::CallInst& call) {
   e.finish(itable);
 }
 
-void expand_load(llvm::LoadInst& load) {
+void expand_coloured_load(llvm::LoadInst& load) {
   Expansion e(load);
   Value* slot = load.getPointerOperand();
   llvm::LoadInst* bits = e.CreateLoad(e.getInt64Ty(), slot);
@@ -146,7 +147,20 @@ bool is_in_fresh_object(const Value* slot) {
   return llvm::isa<llvm::PHINode>(slot) && llvm::cast<llvm::PHINode>(slot)->hasMetadata(kFresh);
 }
 
-void expand_store(llvm::StoreInst& store) {
+/// The barriers that come before the store itself, and change nothing about it.
+void announce_store(llvm::StoreInst& store, gc::Barriers barriers) {
+  Value* slot = store.getPointerOperand();
+  if (is_in_fresh_object(slot) && !barriers.in_new_objects) return;
+  Emitter e(*store.getFunction());
+  e.SetInsertPoint(&store);
+  if (barriers.call)
+    e.call_preserving(helpers::report_store, e.getVoidTy(), {e.thread(), slot, store.getValueOperand()});
+  if (!barriers.cards) return;
+  Value* index = e.CreateLShr(e.CreatePtrToInt(slot, e.getInt64Ty()), gc::Cards::kShift);
+  e.CreateStore(e.getInt8(1), e.CreateIntToPtr(e.CreateAdd(index, e.getInt64(vm::heap().cards().base)), e.getPtrTy()));
+}
+
+void expand_coloured_store(llvm::StoreInst& store) {
   Expansion e(store);
   Value* slot = store.getPointerOperand();
   Value* value = store.getValueOperand();
@@ -164,6 +178,13 @@ void expand_store(llvm::StoreInst& store) {
   e.call_preserving(helpers::store_slow, e.getVoidTy(), {e.thread(), slot, value});
   if (is_volatile) e.CreateFence(AtomicOrdering::SequentiallyConsistent);
   e.finish();
+}
+
+void expand_store(llvm::StoreInst& store, gc::Barriers barriers) {
+  announce_store(store, barriers);
+  if (barriers.colours) return expand_coloured_store(store);
+  // Whoever finds the object in this slot must see its header.
+  if (store.getOrdering() == AtomicOrdering::Unordered) store.setOrdering(AtomicOrdering::Release);
 }
 
 void expand_calls(llvm::Module& module, llvm::StringRef name, void (*expand)(llvm::CallInst&)) {
@@ -188,11 +209,12 @@ void expand_barriers(llvm::Function& function) {
     if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(each) && each.isAtomic() &&
         llvm::getLoadStoreType(&each)->isPointerTy())
       accesses.push_back(&each);
+  const gc::Barriers barriers = vm::heap().barriers();
   for (llvm::Instruction* access : accesses) {
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(access)) {
-      expand_load(*load);
+      if (barriers.colours) expand_coloured_load(*load);
     } else {
-      expand_store(*llvm::cast<llvm::StoreInst>(access));
+      expand_store(*llvm::cast<llvm::StoreInst>(access), barriers);
     }
   }
 }

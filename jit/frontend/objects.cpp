@@ -4,6 +4,7 @@
 #include "vm/classes/loading.h"
 #include "vm/objects/boxes.h"
 #include "vm/threads/monitors.h"
+#include "vm/vm.h"
 
 namespace jit {
 namespace {
@@ -89,6 +90,7 @@ Path Parser::split_off_collection() {
 }
 
 Node* Parser::peek(Node* holder, const vm::Field& field) {
+  if (!unit_.thread.barriers.colours) return b_.load(access_to(field), holder, field.offset);
   Join value(b_);
   const Path collecting = split_off_collection();
   value.arrive(b_.load(access_to(field), holder, field.offset));
@@ -99,6 +101,10 @@ Node* Parser::peek(Node* holder, const vm::Field& field) {
 
 /// Outside a collection a null needs no barrier: it is not remembered, and overwrites nothing that must be marked.
 void Parser::clear_referent(Node* reference, const vm::Field& referent) {
+  if (!vm::heap().is_concurrent()) {
+    b_.store(access_to(referent), reference, referent.offset, nullptr, b_.null());
+    return;
+  }
   constexpr Access kBits{Type::long_, kAnyMemory, Order::opaque};
   Join done(b_);
   const Path collecting = split_off_collection();

@@ -101,6 +101,10 @@ Object* load_slow(Thread& thread, gc::Slot& slot) { return vm::object_at(gc::loa
 
 void store_slow(Thread& thread, gc::Slot& slot, Object* value) { gc::store_slow(thread, slot, vm::address_of(value)); }
 
+void report_store(Thread& thread, gc::Slot& slot, Object* value) {
+  gc::report_store(thread, slot, vm::address_of(value));
+}
+
 bool is_subtype(const Class& klass, const Class& super) { return klass.is_subtype_of(super); }
 
 bool catches(Thread& thread, vm::MethodCode& code, const classfile::Handler& handler) {

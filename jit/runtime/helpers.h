@@ -45,6 +45,7 @@ void throw_foreign_receiver(Thread& thread, Class& receiver, Class& interface);
 
 [[clang::preserve_most]] Object* load_slow(Thread& thread, gc::Slot& slot);
 [[clang::preserve_most]] void store_slow(Thread& thread, gc::Slot& slot, Object* value);
+[[clang::preserve_most]] void report_store(Thread& thread, gc::Slot& slot, Object* value);
 [[clang::preserve_most]] bool is_subtype(const Class& klass, const Class& super);
 
 /// Whether a handler whose class was not loaded at compile time catches the pending exception.

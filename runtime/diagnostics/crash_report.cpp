@@ -8,8 +8,11 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 
+#include "gc/director/collector_flags.h"
+#include "gc/loading/choice.h"
 #include "gc/parts/journal.h"
 #include "runtime/diagnostics/mixed_stack.h"
 #include "runtime/settings.h"
@@ -61,6 +64,16 @@ void print_collector() {
   if (phases && phases->empty()) say("  idle\n");
 }
 
+/// Last, where its author will look. Its frames are known by the name of its library.
+void print_advice_on_loaded_collector(bool has_frame) {
+  if (gc::loaded_collector_library().empty()) return;
+  const std::string name = gc::director::collector_name();
+  say(has_frame ? fmt::format("\nThe crash is inside the collector {}.\n", name)
+                : fmt::format("\nThis run used the collector {}, which may have damaged the heap earlier.\n", name));
+  if (support::find_flag("VerifyHeap")->value_text() != "true")
+    say("Run it again with -XX:+VerifyHeap, which names the rule that a collection breaks.\n");
+}
+
 void print_flags() {
   say("\nOptions:");
   for (const std::string& argument : settings.vm_arguments) say(" " + argument);
@@ -79,13 +92,18 @@ void on_fatal_signal(int /*signal*/, siginfo_t* cause, void* context) {
   alarm(kSecondsToReport);
 
   report_section([&] { print_cause(*cause); });
+  static bool has_collector_frame = false;  // not on the stack, which a second fault unwinds
   report_section([&] {
+    const std::string library = std::filesystem::path(gc::loaded_collector_library()).filename();
     say("\nStack (V: the VM, C: other native code, j: interpreted, J: compiled, n: a native method):\n");
-    describe_mixed_stack(*static_cast<ucontext_t*>(context),
-                         [](std::string_view line) { say(fmt::format("  {}\n", line)); });
+    describe_mixed_stack(*static_cast<ucontext_t*>(context), [&](std::string_view line) {
+      has_collector_frame |= line.find(library) != line.npos;
+      say(fmt::format("  {}\n", line));
+    });
   });
   report_section(print_collector);
   report_section(print_flags);
+  report_section([] { print_advice_on_loaded_collector(has_collector_frame); });
   end_in_abort();
 }
 
@@ -109,23 +127,6 @@ void on_fatal_signal(int /*signal*/, siginfo_t* cause, void* context) {
   std::abort();
 }
 
-class SpareStack {
-public:
-  SpareStack() {
-    const stack_t stack{.ss_sp = memory_.get(), .ss_size = kSize};
-    if (memory_) sigaltstack(&stack, &previous_);
-  }
-  ~SpareStack() {
-    if (memory_) sigaltstack(&previous_, nullptr);
-  }
-
-private:
-  static constexpr std::size_t kSize = 96 << 10;  ///< never touched unless there is a crash
-
-  std::unique_ptr<std::byte[]> memory_{new (std::nothrow) std::byte[kSize]};
-  stack_t previous_{};
-};
-
 }  // namespace
 
 void report_crashes() {
@@ -139,7 +140,5 @@ void report_crashes() {
     sigaction(number, &action, nullptr);
   }
 }
-
-void reserve_stack_for_crash_report() { thread_local const SpareStack stack; }
 
 }  // namespace runtime

@@ -7,7 +7,4 @@ namespace runtime {
 /// and a want of native memory or threads that nothing handles ends the process with a message and status 1.
 void report_crashes();
 
-/// Gives the calling OS thread a second stack, so that it can still report once it has overflowed its own.
-void reserve_stack_for_crash_report();
-
 }  // namespace runtime

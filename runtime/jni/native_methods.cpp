@@ -5,10 +5,10 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/diagnostics/crash_report.h"
 #include "runtime/jdk.h"
 #include "runtime/jni/function.h"
 #include "runtime/process.h"
+#include "support/crash_stack.h"
 #include "support/fatal.h"
 #include "vm/classes/loader.h"
 #include "vm/execution/calls.h"
@@ -104,7 +104,7 @@ void* find_function(Thread& thread, const Method& method) {
 Word call_function(Thread& thread, Method& method, const IncomingArguments& incoming) {
   const Pinned pinned(thread);
   const GuardedStack guarded(fiber_stack_of(thread));
-  reserve_stack_for_crash_report();
+  support::reserve_stack_for_crash_report();
   Binding& binding = Binding::of(method);
 
   // libffi takes a pointer to each argument. On a little-endian machine a Word will do for any narrower type.

@@ -61,7 +61,7 @@ void notify_listeners(Thread& thread, const Journal::Entry& entry) {
   const Handle bean = manager_bean(thread, entry.activity);
   const Handle info = new_gc_info(thread, call<Handle>(thread, builder_of, bean), entry);
   const support::Seconds now = std::chrono::system_clock::now().time_since_epoch();
-  call(thread, send_notification, bean, whole_milliseconds(now), new_string(thread, kManagerNames[entry.activity]),
+  call(thread, send_notification, bean, whole_milliseconds(now), new_string(thread, name_of_manager(entry.activity)),
        new_string(thread, is_pause ? "end of GC pause" : "end of GC cycle"), new_string(thread, entry.cause), info);
 }
 

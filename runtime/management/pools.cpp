@@ -31,7 +31,27 @@ LibraryField<Object*> manager_name{"sun/management/MemoryManagerImpl", "name"};
 
 constexpr std::int64_t kUndefined = -1;
 
+constexpr std::array<std::string_view, kPoolCount> kZgcPools{"ZGC Young Generation", "ZGC Old Generation", "Metaspace",
+                                                             "CodeCache"},
+    kGenerationalPools{"Young Generation", "Old Generation", "Metaspace", "CodeCache"},
+    kPlainPools{"", "Heap", "Metaspace", "CodeCache"};
+/// Where a collection is a pause, one bean does for both.
+constexpr std::array<std::string_view, kManagerCount> kZgcManagers{"ZGC Minor Cycles",  "ZGC Minor Pauses",
+                                                                   "ZGC Major Cycles",  "ZGC Major Pauses",
+                                                                   "Metaspace Manager", "CodeCacheManager"},
+    kGenerationalManagers{"Minor Collections", "", "Major Collections", "", "Metaspace Manager", "CodeCacheManager"},
+    kPlainManagers{"", "", "Major Collections", "", "Metaspace Manager", "CodeCacheManager"};
+
+const auto& pool_names() {
+  return heap().is_concurrent() ? kZgcPools : heap().has_generations() ? kGenerationalPools : kPlainPools;
+}
+const auto& manager_names() {
+  return heap().is_concurrent() ? kZgcManagers : heap().has_generations() ? kGenerationalManagers : kPlainManagers;
+}
+
 bool is_in_heap(Pool pool) { return pool <= kOldPool; }
+
+Pool first_pool() { return heap().has_generations() ? kYoungPool : kOldPool; }
 
 bool manages(std::size_t manager, Pool pool) {
   if (manager < Journal::kActivityCount) return is_in_heap(pool);
@@ -51,15 +71,15 @@ template <class Filter>
 Handle pool_beans(Thread& thread, Filter is_wanted) {
   std::vector<Handle> beans;
   for (std::size_t pool = 0; pool < kPoolCount; ++pool)
-    if (is_wanted(Pool(pool))) beans.push_back(pool_bean(thread, Pool(pool)));
+    if (!pool_names()[pool].empty() && is_wanted(Pool(pool))) beans.push_back(pool_bean(thread, Pool(pool)));
   return new_array_of(thread, pool_interface.loaded(thread), beans);
 }
 
 template <class Filter>
 Handle manager_beans(Thread& thread, Filter is_wanted) {
   std::vector<Handle> beans;
-  for (std::size_t manager = 0; manager < kManagerNames.size(); ++manager)
-    if (is_wanted(manager)) beans.push_back(manager_bean(thread, manager));
+  for (std::size_t manager = 0; manager < kManagerCount; ++manager)
+    if (!manager_names()[manager].empty() && is_wanted(manager)) beans.push_back(manager_bean(thread, manager));
   return new_array_of(thread, manager_interface.loaded(thread), beans);
 }
 
@@ -146,6 +166,8 @@ const NativeTable manager_natives{"sun/management/MemoryManagerImpl",
 
 }  // namespace
 
+std::string_view name_of_manager(std::size_t manager) { return manager_names()[manager]; }
+
 Journal::Pool present_usage(Pool pool) {
   if (is_in_heap(pool)) return heap().journal().pools()[pool];
   const std::size_t used = pool == kClassPool ? class_counts().metadata_bytes : code_cache().in_use();
@@ -157,41 +179,41 @@ Journal::Pool present_usage(Pool pool) {
 Handle pool_bean(Thread& thread, Pool pool) {
   static std::array<std::atomic<gc::Slot*>, kPoolCount> roots;
   return bean_in(thread, roots[pool], [&] {
-    // The young generation is meant to fill with garbage, so a threshold on its usage would be a false alarm.
-    const std::int64_t usage_threshold = pool == kYoungPool ? kUndefined : 0;
+    // Where objects are allocated is meant to fill with garbage, so a threshold on its usage would be a false alarm.
+    const std::int64_t usage_threshold = pool == first_pool() ? kUndefined : 0;
     const std::int64_t collection_threshold = is_in_heap(pool) ? 0 : kUndefined;
-    return construct(thread, pool_constructor, new_string(thread, kPoolNames[pool]), is_in_heap(pool), usage_threshold,
-                     collection_threshold);
+    return construct(thread, pool_constructor, new_string(thread, pool_names()[pool]), is_in_heap(pool),
+                     usage_threshold, collection_threshold);
   });
 }
 
 Handle manager_bean(Thread& thread, std::size_t manager) {
-  static std::array<std::atomic<gc::Slot*>, kManagerNames.size()> roots;
+  static std::array<std::atomic<gc::Slot*>, kManagerCount> roots;
   return bean_in(thread, roots[manager], [&] {
     const bool has_extensions = Loader::boot().find_package("com/sun/management/internal") != nullptr;
     LibraryMethod& for_collector = has_extensions ? extended_collector_constructor : collector_constructor;
     return construct(thread, manager < Journal::kActivityCount ? for_collector : manager_constructor,
-                     new_string(thread, kManagerNames[manager]));
+                     new_string(thread, manager_names()[manager]));
   });
 }
 
 Pool pool_of(Thread& thread, Handle bean) {
-  return Pool(std::ranges::find(kPoolNames, to_utf8(thread, pool_name.get(thread, bean))) - kPoolNames.begin());
+  return Pool(std::ranges::find(pool_names(), to_utf8(thread, pool_name.get(thread, bean))) - pool_names().begin());
 }
 
 std::size_t manager_of(Thread& thread, Handle bean) {
-  return std::ranges::find(kManagerNames, to_utf8(thread, manager_name.get(thread, bean))) - kManagerNames.begin();
+  return std::ranges::find(manager_names(), to_utf8(thread, manager_name.get(thread, bean))) - manager_names().begin();
 }
 
 Handle new_usage(Thread& thread, Pool pool, Journal::Pool usage) {
-  const std::int64_t initial = pool == kYoungPool ? initial_heap_size() : 0;
+  const std::int64_t initial = pool == first_pool() ? initial_heap_size() : 0;
   const std::int64_t max = is_in_heap(pool) ? std::int64_t(heap().usage().max) : kUndefined;
   return construct(thread, usage_constructor, initial, usage.used, usage.committed, max);
 }
 
 Handle new_usages(Thread& thread, const Journal::Pools& heap_pools) {
   std::vector<Handle> usages;
-  for (std::size_t i = 0; i < kPoolCount; ++i)
+  for (std::size_t i = first_pool(); i < kPoolCount; ++i)
     usages.push_back(new_usage(thread, Pool(i), is_in_heap(Pool(i)) ? heap_pools[i] : present_usage(Pool(i))));
   return new_array_of(thread, usage_class.loaded(thread), usages);
 }

@@ -1,8 +1,7 @@
-/// The memory pools and managers that java.lang.management shows. They have the names that HotSpot gives them under
-/// generational ZGC, by which benchmark harnesses and monitors know them.
+/// The memory pools and managers that java.lang.management shows. Under the concurrent collector they have
+/// the names that HotSpot gives them under generational ZGC, by which benchmark harnesses and monitors know them.
 #pragma once
 
-#include <array>
 #include <string_view>
 
 #include "gc/parts/journal.h"
@@ -12,13 +11,10 @@ namespace runtime {
 
 /// The heap's come first, numbered as in the journal.
 enum Pool : std::uint8_t { kYoungPool, kOldPool, kClassPool, kCodePool, kPoolCount };
-inline constexpr std::array<std::string_view, kPoolCount> kPoolNames = {"ZGC Young Generation", "ZGC Old Generation",
-                                                                        "Metaspace", "CodeCache"};
-
 /// The collectors come first, one for each activity in the journal.
-inline constexpr std::array<std::string_view, gc::Journal::kActivityCount + 2> kManagerNames = {
-    "ZGC Minor Cycles", "ZGC Minor Pauses",  "ZGC Major Cycles",
-    "ZGC Major Pauses", "Metaspace Manager", "CodeCacheManager"};
+inline constexpr std::size_t kManagerCount = gc::Journal::kActivityCount + 2;
+
+std::string_view name_of_manager(std::size_t manager);
 
 gc::Journal::Pool present_usage(Pool pool);
 

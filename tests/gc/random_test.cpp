@@ -34,7 +34,7 @@ std::size_t run_random_mutators(MockVm& vm, int threads, int steps, std::uint64_
     resurrections += mutator.resurrections();
   });
   CHECK(id_of(load(main, element(load(main, shared), 0))) == increments);
-  CHECK(vm.heap().statistics().minor_collections > 0);
+  CHECK((vm.heap().statistics().minor_collections > 0) == vm.heap().has_generations());
   return resurrections;
 }
 
@@ -70,6 +70,17 @@ TEST_CASE("random graphs survive when pages are promoted where they are") {
 TEST_CASE("random graphs survive under each policy in a heap so small that threads stall") {
   MockVm vm({{"MaxHeapSize", "24m"}, {"ZCollectionIntervalOnly", "false"}, {"GCPolicy", GENERATE("zgc", "oppzgc")}});
   run_random_mutators(vm, 4, 500'000, 5);
+}
+
+TEST_CASE("random graphs survive under each collector that stops the world") {
+  const char* collector = GENERATE("semispace", "mark-sweep", "mark-compact", "generational", "immix");
+  CAPTURE(collector);
+  MockVm vm({{"Collector", collector},
+             {"GCPolicy", "when-full"},
+             {"StressGC", "true"},
+             {"MaxHeapSize", "32m"},
+             {"SoftRefLRUPolicyMSPerMB", "0"}});
+  run_random_mutators(vm, 3, 30'000, 12, true);
 }
 
 TEST_CASE("torture") {

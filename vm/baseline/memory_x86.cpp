@@ -4,6 +4,7 @@
 #include "vm/classes/loading.h"
 #include "vm/objects/mirrors.h"
 #include "vm/threads/monitors.h"
+#include "vm/vm.h"
 
 namespace vm::baseline {
 namespace {
@@ -25,7 +26,7 @@ void Templates::read(Type type, const RegExp& address) {
     case 4: return mov(eax, ptr[address]);
     default: mov(rax, ptr[address]);
   }
-  if (type != Type::reference) return;
+  if (type != Type::reference || !thread_.barriers.colours) return;
   const Label done = new_label();
   test(ptr[rdi + offsetof(Thread, load_bad)], rax);
   go_if(When::not_equal, aside([this, address, done] {
@@ -42,6 +43,18 @@ void Templates::write(Type type, const RegExp& address) {
   flow_.has_written = true;
   if (type == Type::boolean) and_(edx, 1);
   if (type != Type::reference) return mov(ptr[address], rdx.changeBit(8 * size_of_element(type)));
+  const gc::Barriers barriers = thread_.barriers;
+  if (barriers.call) {
+    lea(rsi, ptr[address]);
+    return call_helper(gc::store);
+  }
+  if (barriers.cards) {
+    lea(rax, ptr[address]);
+    shr(rax, gc::Cards::kShift);
+    mov(r8, heap().cards().base);
+    mov(byte[r8 + rax], 1);
+  }
+  if (!barriers.colours) return mov(ptr[address], rdx);
   const Label done = new_label();
   mov(rax, ptr[address]);
   test(ptr[rdi + offsetof(Thread, store_bad)], rax);

@@ -1,6 +1,7 @@
 /// Handlers that read and write fields and array elements.
 #include "vm/interpreter/handlers.h"
 #include "vm/objects/mirrors.h"
+#include "vm/vm.h"
 
 namespace vm {
 namespace {
@@ -9,11 +10,20 @@ using classfile::Instruction;
 using classfile::Op;
 using classfile::Type;
 
-/// T is how the value is stored: an integer type of its size and sign, bool, or gc::Slot.
+/// A slot, for handlers that have just these barriers.
+template <bool Colours, bool Cards, bool Call>
+struct SlotWith : gc::Slot {
+  static constexpr gc::Barriers kBarriers{.colours = Colours, .cards = Cards, .call = Call};
+};
+
+template <class T>
+constexpr bool kIsSlot = std::is_base_of_v<gc::Slot, T>;
+
+/// T is how the value is stored: an integer type of its size and sign, bool, or a SlotWith.
 template <class T>
 Word read(Thread* thread, T& place) {
-  if constexpr (std::is_same_v<T, gc::Slot>) {
-    return to_word(load(*thread, place));
+  if constexpr (kIsSlot<T>) {
+    return Word(gc::load_with<T::kBarriers>(*thread, place));
   } else {
     // Acquire, which is free on x86, is what a volatile read needs.
     return to_word(std::atomic_ref(place).load(std::memory_order_acquire));
@@ -22,8 +32,8 @@ Word read(Thread* thread, T& place) {
 
 template <class T, bool Volatile = false>
 void write(Thread* thread, T& place, Word value) {
-  if constexpr (std::is_same_v<T, gc::Slot>) {
-    store(*thread, place, object_in(value));
+  if constexpr (kIsSlot<T>) {
+    gc::store_with<T::kBarriers>(*thread, place, gc::Address{value});
     if (Volatile) std::atomic_thread_fence(std::memory_order_seq_cst);
   } else {
     std::atomic_ref(place).store(from_word<T>(value), Volatile ? std::memory_order_seq_cst : std::memory_order_relaxed);
@@ -94,7 +104,7 @@ Word array_store(Thread* thread, Step* step, Word* r) {
   if (!element) [[unlikely]]
     CONTINUE_IN(slowly<fail_array_access>, step);
   Word value = r[step->c];
-  if constexpr (std::is_same_v<T, gc::Slot>) {
+  if constexpr (kIsSlot<T>) {
     if (const Object* object = object_in(value)) {
       note_class(step, object);
       if (!object->klass().is_subtype_of(*array_of(step, r)->klass().component)) [[unlikely]]
@@ -127,6 +137,19 @@ StepHandler handler_for(Op op, const Step& step) {
   return op == Op::put_static ? put<T, true, false> : put<T, false, false>;
 }
 
+/// Turns the heap's barriers into template arguments, one at a time.
+template <bool... Known>
+StepHandler slot_handler_for(Op op, const Step& step) {
+  if constexpr (sizeof...(Known) == 3) {
+    return handler_for<SlotWith<Known...>>(op, step);
+  } else {
+    const gc::Barriers barriers = heap().barriers();
+    return std::array{barriers.colours, barriers.cards, barriers.call}[sizeof...(Known)]
+               ? slot_handler_for<Known..., true>(op, step)
+               : slot_handler_for<Known..., false>(op, step);
+  }
+}
+
 }  // namespace
 
 StepHandler field_handler(const Instruction& instruction, const Step& step) {
@@ -145,7 +168,7 @@ StepHandler field_handler(const Instruction& instruction, const Step& step) {
     case Type::float_: return handler_for<std::int32_t>(op, step);
     case Type::long_:
     case Type::double_: return handler_for<std::int64_t>(op, step);
-    default: return handler_for<gc::Slot>(op, step);
+    default: return slot_handler_for<>(op, step);
   }
 }
 

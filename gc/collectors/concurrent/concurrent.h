@@ -20,7 +20,6 @@ public:
 
   Barriers barriers() const override { return {.colours = true}; }
   Span address_range() const override { return {pages_.start(), pages_.start() + pages_.size()}; }
-  bool has_generations() const override { return true; }
   bool stops_the_world() const override { return false; }
 
   void start() override;
@@ -30,7 +29,7 @@ public:
   void detach(Mutator& mutator) override { marks_.flush(marked_by(mutator)); }
   void catch_up(Mutator& mutator) override { mutators_.catch_up(mutator); }
 
-  Address allocate(Mutator& mutator, std::size_t size) override { return objects_.allocate(mutator, size); }
+  Address allocate_slow(Mutator& mutator, std::size_t size) override { return objects_.allocate(mutator, size); }
   void full_collection_requested() override { schedule_.wake(); }
 
   bool has_pending_references() const override { return !pending_.is_empty(); }

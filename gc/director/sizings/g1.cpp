@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gc/director/collector_flags.h"
 #include "gc/director/policy.h"
 
 namespace gc::director::g1 {
@@ -63,11 +64,11 @@ public:
       // Allocation does not wait for the target, so the heap may have outgrown it.
       const Bytes needed = (s.used + s.config.headroom()).rounded_up(kPageSize);
       target = std::max(target, needed);
-      if (s.event_generation == Generation::young) {
-        target += expand(s, target, decision);
-      } else if (options_.shrink_after_every_major || s.old.last_cycle.is_full) {
+      // A major that stops the world has no young cycle to count its time.
+      const bool is_young = s.event_generation == Generation::young;
+      if (is_young || stops_the_world_) target += expand(s, target, decision);
+      if (!is_young && (options_.shrink_after_every_major || s.old.last_cycle.is_full))
         target = resize(s, target, needed, decision);
-      }
     }
     decision.target = target;
 
@@ -91,8 +92,9 @@ private:
 
   Bytes expand(const Snapshot& s, Bytes target, Decision& decision) {
     // A pause of G1's takes every core, so concurrent work counts as the pause that would do as much.
-    const Cycle& cycle = s.young.last_cycle;
-    const Interval last{cycle.gc_cpu / s.config.processors + cycle.pause_time + cycle.stall_time,
+    const Cycle& cycle = s.of(s.event_generation).last_cycle;
+    const Seconds concurrent_work = stops_the_world_ ? 0s : cycle.gc_cpu;
+    const Interval last{concurrent_work / s.config.processors + cycle.pause_time + cycle.stall_time,
                         cycle.end - last_end_};
     last_end_ = cycle.end;
     if (recent_.size() == Expansion::kWindow) recent_.erase(recent_.begin());
@@ -131,6 +133,7 @@ private:
   }
 
   Options options_ = Options::from_flags();
+  bool stops_the_world_ = collector_stops_the_world();
   bool has_started_ = false;
   Expansion expansion_;
   std::vector<Interval> recent_;

@@ -9,8 +9,8 @@
 #include "gc/barriers/mutator.h"
 #include "gc/collectors/concurrent/marking/mark_queue.h"
 #include "gc/collectors/concurrent/memory/page_table.h"
-#include "gc/collectors/concurrent/memory/side_bitmap.h"
 #include "gc/object/shape.h"
+#include "gc/parts/side_bitmap.h"
 
 namespace gc::concurrent {
 

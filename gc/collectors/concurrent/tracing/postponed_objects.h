@@ -10,7 +10,7 @@
 #pragma once
 
 #include "gc/collectors/concurrent/memory/page_table.h"
-#include "gc/collectors/concurrent/memory/side_bitmap.h"
+#include "gc/parts/side_bitmap.h"
 
 namespace gc::concurrent {
 

@@ -6,7 +6,7 @@
 
 #include "gc/parts/mapping.h"
 
-namespace gc::concurrent {
+namespace gc {
 
 /// One bit for each word of the heap, kept outside it.
 ///
@@ -52,6 +52,8 @@ public:
     }
   }
 
+  void unset(std::uintptr_t address) { word(address).fetch_and(~bit(address), std::memory_order_relaxed); }
+
   /// Gives the system the memory behind a range of whole pages, in which no bit is set.
   void release(std::uintptr_t start, std::size_t size) {
     support::discard_memory(&word(start), support::Bytes{size / 64});
@@ -74,4 +76,4 @@ private:
   Mapping words_;
 };
 
-}  // namespace gc::concurrent
+}  // namespace gc

@@ -1,0 +1,64 @@
+/// The heap's address space and its budget. Spaces *reserve* addresses once, and *claim* memory in them as they grow.
+///
+/// Invariant: no more than -Xmx is claimed, and no more is resident. Released memory stays resident for reuse until
+/// another claim needs its share of the budget, or the director wants it back. So its contents are unknown.
+/// Threads: any.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "gc/parts/side_table.h"
+
+namespace gc {
+
+class Arena {
+public:
+  static constexpr std::size_t kPageSize = 4096;
+  /// Spaces can reserve this many times -Xmx in all.
+  static constexpr std::size_t kReservationFactor = 4;
+
+  explicit Arena(std::size_t max_heap);
+
+  std::size_t max_heap() const { return max_heap_; }
+  Span range() const { return addresses_.span(); }
+
+  /// Addresses for one space. They cost nothing yet. Pre-touching leaves out a space that `is_sparse`.
+  Span reserve(std::size_t size, bool is_sparse = false);
+  /// Both take whole pages. False if the heap would outgrow -Xmx.
+  [[nodiscard]] bool claim(Span span);
+  void release(Span span);
+
+  bool is_claimed(std::uintptr_t address) const {
+    return range().contains(address) && states_[address] == claimed_page;
+  }
+  /// How much more could be claimed.
+  std::size_t room() const;
+  std::size_t resident() const;
+
+  /// Spaces claim a little ahead, so a collection that copies within its reserve may still need this leeway.
+  void allow_overdraft(bool is_allowed);
+  /// Shares that much memory among the spaces, at their starts.
+  void pretouch(std::size_t size);
+  /// Gives up to that much released memory back to the system, and says how much.
+  std::size_t uncommit(std::size_t size);
+
+private:
+  enum State : std::uint8_t { bare_page, cached_page, claimed_page };
+
+  std::size_t shed(std::size_t size);
+
+  const std::size_t max_heap_;
+  Mapping addresses_;
+  SideTable<State, kPageSize> states_;
+
+  mutable std::mutex mutex_;
+  Span unreserved_;
+  std::vector<Span> dense_reservations_;
+  std::size_t overdraft_ = 0;
+  std::size_t claimed_ = 0;
+  std::size_t cached_ = 0;
+  std::uintptr_t cached_end_ = 0;  ///< no page from here up is cached
+};
+
+}  // namespace gc
