@@ -7,10 +7,10 @@
 
 #include <algorithm>
 #include <utility>
-#include "runtime/diagnostics/crash_report.h"
 #include "runtime/jni/function.h"
 #include "runtime/natives/table.h"
 #include "runtime/process.h"
+#include "support/crash_stack.h"
 #include "support/fatal.h"
 #include "vm/vm.h"
 
@@ -58,7 +58,7 @@ private:
 void downcall(Thread& thread, ffi_cif* call, void* function, void* result, void** arguments, Handle state_base,
               Word state_offset, std::int32_t state_mask, Handle heap_bases) {
   const Pinned pinned(thread);
-  reserve_stack_for_crash_report();
+  support::reserve_stack_for_crash_report();
   HeapAccess heap_access(thread);
   for (unsigned i = 0; heap_bases && i < call->nargs; ++i)
     if (const Word base = heap_access.base_of({thread, element(thread, heap_bases, i)}))
