@@ -15,6 +15,7 @@ dependencies:
   - fmt=10
   - libboost-devel
   - libffi
+  - librsvg
   - libunwind
   - libzip
   - lua=5.4

@@ -45,6 +45,7 @@ public:
     add_replay();
     add_simulate();
     add_sweep();
+    add_figure();
     add_reproduce();
     add_grade();
   }
@@ -64,7 +65,7 @@ public:
 private:
   /// The VM's syntax is not the lab's: its flags start with -X, or follow `--`.
   void set_aside_vm_arguments(Words& words) {
-    if (words.empty() || words[0] == "report" || words[0] == "grade") return;
+    if (words.empty() || words[0] == "report" || words[0] == "grade" || words[0] == "figure") return;
     const auto dashes = std::find(words.begin(), words.end(), "--");
     const Words after(dashes + (dashes != words.end()), words.end());
     words.erase(dashes, words.end());
@@ -85,6 +86,7 @@ private:
         add_command("report", "Summarise or chart traces and GC logs", [this] { return lab::report(report_); });
     command.add_option("files", report_.files, "Traces, or logs of minivm or HotSpot; several overlay")->required();
     command.add_option("-o,--output", report_.page, "Write one HTML page")->type_name("OUT.html");
+    add_repeated(command, "--label", report_.labels, "TEXT", "What to call each file in turn, in tables and figures");
     command.add_option("--perfetto", report_.perfetto, "Write Chrome trace JSON")->type_name("OUT.json");
     command.add_flag("--json", report_.json, "Print the summary as JSON");
   }
@@ -137,6 +139,8 @@ private:
                  "GCPolicy=zgc,auto  Xmx=1g,2g  -Dname=a,b  GCPolicyArg=limit=8m,32m");
     add_repeated(command, "--config", sweep_.configurations, "NAME='[VM] ARGS'",
                  "A configuration; the first is the baseline");
+    add_repeated(command, "--baseline", sweep_.baselines, "NAME='[VM] ARGS'",
+                 "One that comes before those, and that --vary leaves alone");
     add_repeated(command, "--program", sweep_.programs, "NAME='ARGS'", "A program of the suite");
     command.add_option("--suite", sweep_.suite, "A file with a NAME=ARGS line for each program")->type_name("FILE");
     command.add_option("--runs", sweep_.runs, "Of each program and configuration (3)")->check(CLI::Range(1, kMostRuns));
@@ -151,6 +155,8 @@ private:
         ->delimiter(',')
         ->check(number_within(1, 1e4));
     command.add_flag("--traces", sweep_.keeps_traces, "Keep a trace of each minivm run");
+    command.add_flag("--keep-data", sweep_.keeps_data,
+                     "Also keep copies of the files that the programs' arguments name");
     command.add_flag("--retry-failed", sweep_.retries_failures, "When resuming, repeat the runs that failed");
     auto* redo = command.add_flag("--redo-changed", sweep_.redoes_changed, "Repeat the runs whose inputs have changed");
     command.add_flag("--report-only", sweep_.only_reports, "Run nothing and check no input: only write the results")
@@ -166,13 +172,31 @@ private:
     command.footer("After --: [VM] ARGS. The VM is minivm (the default), hotspot, java or a path.");
   }
 
+  void add_figure() {
+    CLI::App& command = add_command("figure", "Make a figure or a table of a sweep, for a paper",
+                                    [this] { return lab::figure(figure_); });
+    command.add_option("folder", figure_.folder, "The sweep's")->required();
+    add_repeated(command, "-o,--output", figure_.outputs, "FILE",
+                 "A figure as .svg, .pdf or .png; a table as .tex, .md or .csv")
+        ->required();
+    add_repeated(command, "--metric", figure_.metrics, "NAME", "A column of runs.csv; a table may have several")
+        ->required();
+    command.add_option("--against", figure_.parameter, "Lines along what --vary varied, or `heap`; otherwise bars")
+        ->type_name("FLAG");
+    add_repeated(command, "--program", figure_.programs, "NAME", "Show only this one");
+    command.add_option("--title", figure_.title, "Instead of the metric's; may be empty");
+    add_repeated(command, "--label", figure_.labels, "NAME:LABEL", "Rename a configuration, program, metric or flag");
+  }
+
   void add_reproduce() {
     CLI::App& command =
-        add_command("reproduce", "Rerun a published experiment, and print its figures beside ours", [this] {
+        add_command("reproduce", "Rerun a published experiment or a sweep, and print its figures beside ours", [this] {
           reproduce_.flags = vm_arguments_;
           return lab::reproduce(reproduce_);
         });
-    command.add_option("names", reproduce_.names, "oppzgc, weak, g1-shrink, g1-expand, genshen, auto or FILE.json")
+    command
+        .add_option("names", reproduce_.names,
+                    "oppzgc, weak, g1-shrink, g1-expand, genshen, auto, FILE.json, or a sweep's folder")
         ->required();
     command.add_option("--runs", reproduce_.runs, "Of each configuration")->check(CLI::Range(1, kMostRuns));
     auto* full = command.add_flag("--full", reproduce_.is_full, "At the published scale, which takes hours");
@@ -200,6 +224,7 @@ private:
   lab::ReplayOptions replay_;
   lab::SimulateOptions simulate_;
   lab::SweepOptions sweep_;
+  lab::FigureOptions figure_;
   lab::ReproduceOptions reproduce_;
   lab::GradeOptions grade_;
   int status_ = 0;

@@ -24,7 +24,9 @@ using Kind = LogOutputConfig::Kind;
 
 std::int64_t whole(Seconds time, double per_second) { return static_cast<std::int64_t>(time.count() * per_second); }
 
-std::int64_t epoch_millis() { return whole(std::chrono::system_clock::now().time_since_epoch(), 1e3); }
+Seconds line_uptime() { return modelled_time ? *modelled_time : uptime(); }
+std::int64_t host_millis() { return whole(std::chrono::system_clock::now().time_since_epoch(), 1e3); }
+std::int64_t epoch_millis() { return modelled_time ? whole(*modelled_time, 1e3) : host_millis(); }
 
 std::string calendar_text(std::int64_t millis, const char* format, decltype(localtime_r) to_calendar) {
   const std::time_t seconds = millis / 1000;
@@ -48,11 +50,12 @@ std::string decoration(Decorator decorator, Level level, std::string_view tags) 
   switch (decorator) {
     case Decorator::time: return iso_time(localtime_r);
     case Decorator::utctime: return iso_time(gmtime_r);
-    case Decorator::uptime: return fmt::format("{:.3f}s", uptime().count());
+    case Decorator::uptime: return fmt::format("{:.3f}s", line_uptime().count());
     case Decorator::timemillis: return fmt::format("{}ms", epoch_millis());
-    case Decorator::uptimemillis: return fmt::format("{}ms", whole(uptime(), 1e3));
-    case Decorator::timenanos: return fmt::format("{}ns", monotonic_nanoseconds());
-    case Decorator::uptimenanos: return fmt::format("{}ns", whole(uptime(), 1e9));
+    case Decorator::uptimemillis: return fmt::format("{}ms", whole(line_uptime(), 1e3));
+    case Decorator::timenanos:
+      return fmt::format("{}ns", modelled_time ? whole(*modelled_time, 1e9) : monotonic_nanoseconds());
+    case Decorator::uptimenanos: return fmt::format("{}ns", whole(line_uptime(), 1e9));
     case Decorator::hostname: return host_name();
     case Decorator::pid: return std::to_string(getpid());
     case Decorator::tid: return std::to_string(gettid());
@@ -66,7 +69,7 @@ std::string expand_placeholders(std::string path) {
   if (const std::size_t at = path.find("%p"); at != path.npos) path.replace(at, 2, std::to_string(getpid()));
   if (const std::size_t at = path.find("%hn"); at != path.npos) path.replace(at, 3, host_name());
   if (const std::size_t at = path.find("%t"); at != path.npos)
-    path.replace(at, 2, calendar_text(epoch_millis(), "%F_%H-%M-%S", localtime_r));
+    path.replace(at, 2, calendar_text(host_millis(), "%F_%H-%M-%S", localtime_r));
   return path;
 }
 
@@ -164,6 +167,7 @@ bool LogOutput::append(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
     const ssize_t count = ::write(descriptor_, rest.data(), rest.size());
     if (count < 0 && errno != EINTR) {
+      lost_output_error = errno;
       // A full disk or a closed pipe must not stop the program, as fmt::print would by throwing.
       if (!std::exchange(has_lost_output_, true))
         std::fprintf(stderr, "minivm: warning: lost output to '%s', which is incomplete: %s\n", path_.c_str(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <string>
 #include <string_view>
@@ -8,6 +9,11 @@
 #include "support/log_config.h"
 
 namespace support {
+
+/// While a simulation points this at its own clock, lines have that time, and their dates count from 1970.
+inline const Seconds* modelled_time = nullptr;
+/// The errno of a write that failed, to any output. 0 if none has.
+inline std::atomic<int> lost_output_error = 0;
 
 /// One open destination of log lines. A file that exists, or grows too large, is kept as NAME.0, NAME.1 and so on;
 /// behind a symbolic link, NAME is the link's target. The first output that is lost gets a warning on standard error.

@@ -15,6 +15,7 @@ inline constexpr int kStatusOfErrors = 2;
 
 struct ReportOptions {
   Words files;
+  Words labels;
   std::string page;
   std::string perfetto;
   bool json = false;
@@ -47,6 +48,7 @@ struct SweepOptions {
   Words arguments;
   Words variations;
   Words configurations;
+  Words baselines;
   Words programs;
   std::string suite;
   Words workloads;
@@ -59,6 +61,7 @@ struct SweepOptions {
   bool finds_minimum_heap = false;
   bool is_simulated = false;
   bool keeps_traces = false;
+  bool keeps_data = false;
   bool retries_failures = false;
   bool redoes_changed = false;
   bool only_reports = false;
@@ -67,6 +70,17 @@ struct SweepOptions {
   int slurm_task = -1;
 };
 int sweep(const SweepOptions& options);
+
+struct FigureOptions {
+  std::string folder;
+  Words outputs;
+  Words metrics;
+  std::string parameter;
+  Words programs;
+  std::optional<std::string> title;
+  Words labels;
+};
+int figure(const FigureOptions& options);
 
 struct ReproduceOptions {
   Words names;

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <cstring>
 
 #include "gc/director/heap_flags.h"
 #include "gc/director/trace/writer.h"
@@ -114,9 +115,13 @@ int simulate(const SimulateOptions& options) {
   model::HeapModel heap(config, soft_max_heap_from_flags(), selection.make());
   heap.add_observer(recorder);
   if (!path.empty()) heap.add_observer(writer.emplace(path, selection, workload.name));
+  support::modelled_time = &heap.state().now;
   run_workload(workload, options.seed, heap);
+  support::modelled_time = nullptr;
   recorder.finish();
   if (writer) writer->finish(heap.state().now);
+  if (const int error = support::lost_output_error)
+    throw Error("the trace or a log is incomplete: {}", std::strerror(error));
 
   const std::span runs(&run, 1);
   if (!options.page.empty()) write_text(options.page, report_page(runs));

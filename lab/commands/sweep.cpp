@@ -5,7 +5,7 @@
 #include "gc/director/trace/lines.h"
 #include "lab/commands/commands.h"
 #include "lab/common/table.h"
-#include "lab/sweep/comparison.h"
+#include "lab/sweep/artifact.h"
 #include "lab/sweep/slurm.h"
 #include "support/text.h"
 
@@ -51,16 +51,23 @@ std::vector<Program> programs_in(const SweepOptions& options) {
   return programs;
 }
 
-std::vector<Configuration> configurations_in(const SweepOptions& options, const std::string& common_vm) {
+std::vector<Configuration> configurations_from(const Words& texts, const char* option, const std::string& common_vm) {
   std::vector<Configuration> configurations;
-  for (const std::string& text : options.configurations) {
-    auto [name, arguments] = program_from(text, "--config");
+  for (const std::string& text : texts) {
+    auto [name, arguments] = program_from(text, option);
     const std::string vm = common_vm.empty() ? "" : take_vm(arguments).value_or(common_vm);
     configurations.push_back({name, vm, arguments});
   }
+  return configurations;
+}
+
+std::vector<Configuration> configurations_in(const SweepOptions& options, const std::string& common_vm) {
+  std::vector<Configuration> configurations = configurations_from(options.configurations, "--config", common_vm);
   const bool varies = !options.variations.empty() || !options.heap_multiples.empty();
   if (configurations.empty()) configurations.push_back({varies ? "" : "default", common_vm});
   for (const std::string& variation : options.variations) configurations = vary(configurations, variation);
+  const std::vector<Configuration> baselines = configurations_from(options.baselines, "--baseline", common_vm);
+  configurations.insert(configurations.begin(), baselines.begin(), baselines.end());
   if (options.heap_multiples.empty()) return configurations;
 
   std::vector<Configuration> sized;
@@ -117,8 +124,8 @@ Plan plan_from(const SweepOptions& options) {
 
 bool says_what_to_run(const SweepOptions& options) {
   return !(options.arguments.empty() && options.variations.empty() && options.configurations.empty() &&
-           options.programs.empty() && options.suite.empty() && options.workloads.empty() &&
-           options.heap_multiples.empty());
+           options.baselines.empty() && options.programs.empty() && options.suite.empty() &&
+           options.workloads.empty() && options.heap_multiples.empty());
 }
 
 void resume(const SweepOptions& options, Sweep& sweep) {
@@ -137,9 +144,10 @@ bool run_what_is_missing(const SweepOptions& options, Sweep& sweep) {
     throw Error("Slurm job {} is still running {}. Wait for it with --slurm alone, or cancel it", *job, options.folder);
   sweep.extend_to(options.runs);
   sweep.check_inputs(options.redoes_changed, options.retries_failures || options.finds_minimum_heap);
+  keep_inputs(sweep, options.keeps_data);
   if (options.retries_failures) sweep.forget_failures();
 
-  const bool has_multiples = sweep.plan().method.configurations.front().heap_multiple > 0;
+  const bool has_multiples = sweep.plan().method.has_heap_multiples();
   if (options.finds_minimum_heap || has_multiples) sweep.find_minimum_heaps();
   for (const auto& [program, mb] : sweep.plan().minimum_heaps_mb)
     fmt::print("Minimum heap of {}: {} MB\n", printable(program), mb);

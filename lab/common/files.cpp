@@ -43,6 +43,17 @@ void require_other_file(const fs::path& output, const fs::path& input) {
   if (std::error_code missing; fs::equivalent(output, input, missing)) throw Error("{} is an input", output.string());
 }
 
+fs::path new_temporary_folder(std::string_view purpose) {
+  std::string path = fs::temp_directory_path() / fmt::format("minivm-{}-XXXXXX", purpose);
+  if (!mkdtemp(path.data())) throw Error("{}: {}", path, std::strerror(errno));
+  return path;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
 fs::path data_path(const fs::path& name) {
   fs::path path = own_executable().parent_path().parent_path() / "share/minivm" / name;
   if (!fs::exists(path)) throw Error("{} is missing: the installation is incomplete", path.string());

@@ -19,6 +19,18 @@ void write_text(const fs::path& path, std::string_view text);
 /// Keeps a slip on the command line from destroying `input`.
 void require_other_file(const fs::path& output, const fs::path& input);
 
+/// `minivm-PURPOSE-XXXXXX`, among the system's temporary files.
+fs::path new_temporary_folder(std::string_view purpose);
+
+/// One that goes with this object.
+struct TemporaryFolder {
+  TemporaryFolder() = default;
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const fs::path path = new_temporary_folder("lab");
+};
+
 /// This program.
 using support::own_executable;
 /// Under share/minivm, in a build folder and an installed tree alike.

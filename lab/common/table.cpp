@@ -4,16 +4,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace lab {
 namespace {
 
-std::string markdown_cell(const Table::Cell& cell) {
-  if (const double* number = std::get_if<double>(&cell)) return figure_text(*number);
+std::string cell_text(const Table::Cell& cell) {
+  const double* number = std::get_if<double>(&cell);
+  return number ? figure_text(*number) : std::get<std::string>(cell);
+}
+
+std::string markdown_cell(const Table::Cell& cell) { return markdown_text(cell_text(cell)); }
+
+std::string latex_cell(const Table::Cell& cell) {
+  static const std::map<char, std::string_view> kCommands{{'\\', "\\textbackslash{}"},
+                                                          {'~', "\\textasciitilde{}"},
+                                                          {'^', "\\textasciicircum{}"},
+                                                          {'<', "\\textless{}"},
+                                                          {'>', "\\textgreater{}"},
+                                                          {'|', "\\textbar{}"},
+                                                          {'[', "{[}"},
+                                                          {'*', "{*}"}};
   std::string text;
-  for (const char c : printable(std::get<std::string>(cell))) {
-    if (c == '|' || c == '<' || c == '\\') text += '\\';
-    text += c;
+  for (const char c : printable(cell_text(cell))) {
+    if (std::string_view("#$%&_{}").find(c) != std::string_view::npos) text += '\\';
+    kCommands.contains(c) ? text += kCommands.at(c) : text += c;
   }
   return text;
 }
@@ -45,6 +60,28 @@ std::string figure_text(double value) {
 std::string printable(std::string text) {
   std::replace_if(text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
   return text;
+}
+
+std::string markdown_text(const std::string& plain) {
+  std::string text;
+  for (const char c : printable(plain)) {
+    if (c == '|' || c == '<' || c == '\\') text += '\\';
+    text += c;
+  }
+  return text;
+}
+
+std::string Table::latex() const {
+  // A column whose first entry is a number is set to the right.
+  std::string text = "\\begin{tabular}{";
+  for (const Cell& cell : rows_[rows_.size() > 1])
+    text += cell_text(cell).find_first_not_of("0123456789.-() ") == std::string::npos ? 'r' : 'l';
+  text += "}\n\\hline\n";
+  for (const Row& row : rows_) {
+    for (std::size_t i = 0; i < row.size(); ++i) text += (i > 0 ? " & " : "") + latex_cell(row[i]);
+    text += &row == &rows_.front() || &row == &rows_.back() ? " \\\\\n\\hline\n" : " \\\\\n";
+  }
+  return text + "\\end{tabular}\n";
 }
 
 std::string Table::markdown() const {

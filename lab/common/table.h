@@ -10,8 +10,9 @@ namespace lab {
 std::string figure_text(double value);
 /// Without the control characters that would steer a terminal.
 std::string printable(std::string text);
+std::string markdown_text(const std::string& plain);
 
-/// Rows under headings. Text stays text in either output.
+/// Rows under headings. Text stays text in every output.
 class Table {
 public:
   /// NaN is a blank.
@@ -24,6 +25,8 @@ public:
   /// Padded, so that it reads well in a terminal too.
   std::string markdown() const;
   std::string csv() const;
+  /// A `tabular`, which needs no package.
+  std::string latex() const;
 
 private:
   std::vector<Row> rows_;

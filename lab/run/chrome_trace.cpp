@@ -23,11 +23,13 @@ std::vector<Slice> slices_of_cycles(const Run& run, bool are_young) {
   std::vector<Slice> slices;
   for (const CycleRecord& cycle : run.cycles.items()) {
     if ((cycle.generation == "young") != are_young) continue;
+    Json phases = Json::object();
+    for (const auto& [name, seconds] : cycle.phases) phases[name] = seconds;
     slices.push_back(
         {fmt::format("{} ({}){}", cycle.collection, cycle.cause, cycle.is_unfinished ? ", unfinished" : ""),
          cycle.time,
          cycle.end,
-         {{"why", cycle.why}, {"phases_s", cycle.phases}, {"facts", cycle.facts}}});
+         {{"why", cycle.why}, {"phases_s", phases}, {"facts", cycle.facts}}});
   }
   return slices;
 }

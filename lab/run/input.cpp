@@ -54,8 +54,10 @@ std::vector<Run> read_runs(const fs::path& path) {
   with_lines(path, [&](trace::Lines& lines, bool is_trace) {
     runs = is_trace ? std::vector{read_trace(trace::Reader(std::move(lines)))} : read_log(lines);
   });
-  for (std::size_t i = 0; i < runs.size(); ++i)
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    runs[i].file = path;
     runs[i].name = path.string() + (runs.size() > 1 ? fmt::format(", run {}", i + 1) : "");
+  }
   return runs;
 }
 

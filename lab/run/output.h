@@ -10,6 +10,8 @@ namespace lab {
 
 /// docs/lab.md lists the keys, which scripts rely on.
 Json summary_json(const Run& run);
+/// What a key of that is called, with its unit. Empty for one that the summary does not show.
+std::string_view summary_title(std::string_view key);
 /// A column for each run.
 std::string summary_text(std::span<const Run> runs);
 

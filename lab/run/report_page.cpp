@@ -43,12 +43,20 @@ Json cycle_json(const CycleRecord& cycle) {
   return json;
 }
 
-bool is_thinned(const Run& run) {
-  const auto is_short = [](const Series& series) { return series.points.has_lost_some(); };
-  return run.cycles.has_lost_some() || is_short(run.used) || is_short(run.committed) ||
-         std::ranges::any_of(run.other_series, [&](const auto& named) { return is_short(named.second); }) ||
-         std::ranges::any_of(std::array{&run.pauses, &run.stops, &run.stalls, &run.delays},
-                             [](const Delays* delays) { return delays->details.has_lost_some(); });
+/// The names of those that have lost details.
+Json thinned_parts(const Run& run) {
+  Json parts = Json::array();
+  const auto check = [&](std::string_view name, const auto& details) {
+    if (details.has_lost_some()) parts.push_back(name);
+  };
+  check("used", run.used.points);
+  check("committed", run.committed.points);
+  for (const auto& [name, series] : run.other_series) check(name, series.points);
+  check("pauses", (run.pauses.is_known ? run.pauses : run.stops).details);
+  check("stalls", run.stalls.details);
+  check("delays", run.delays.details);
+  check("cycles", run.cycles);
+  return parts;
 }
 
 Json run_json(Run& run, std::size_t most) {
@@ -63,7 +71,7 @@ Json run_json(Run& run, std::size_t most) {
   for (auto& [name, series] : run.other_series) json["series"][name] = series_json(series, most);
   run.cycles.thin(most);
   for (const CycleRecord& cycle : run.cycles.items()) json["cycles"].push_back(cycle_json(cycle));
-  json["thinned"] = is_thinned(run);
+  json["thinned"] = thinned_parts(run);
   return json;
 }
 

@@ -44,7 +44,8 @@ void Delays::add(double end, double duration, std::string_view name) {
 }
 
 std::string Run::title() const {
-  return name + (simulated.empty() ? "" : " (simulated)") + (is_cut_short ? " (cut short)" : "");
+  return (label.empty() ? name : label) + (simulated.empty() ? "" : " (simulated)") +
+         (is_cut_short ? " (cut short)" : "");
 }
 
 void Run::count_collection(bool is_major, std::string_view cause) {
@@ -55,7 +56,12 @@ void Run::count_collection(bool is_major, std::string_view cause) {
 }
 
 void Run::add_phase(CycleRecord& cycle, std::string_view phase, double time, double length) {
-  if (cycle.phases.size() < kMostPhases) cycle.phases[clipped(phase)] += length;
+  const auto earlier = std::ranges::find(cycle.phases, clipped(phase), &std::pair<std::string, double>::first);
+  if (earlier != cycle.phases.end()) {
+    earlier->second += length;
+  } else if (cycle.phases.size() < kMostPhases) {
+    cycle.phases.emplace_back(clipped(phase), length);
+  }
   if (phase.starts_with("Pause")) pauses.add(time, length, phase);
   if (phase == "Concurrent Process Non-Strong") totals["non_strong_ms"] += 1000 * length;
 }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -39,8 +40,8 @@ struct CycleRecord {
   double used_after = NAN;
   bool is_unfinished = false;    ///< when the run or its record ended
   std::vector<std::string> why;  ///< the rules that fired with their operands, and a script's values
-  std::map<std::string, double> phases;
-  std::map<std::string, double> facts;  ///< whatever else is known, each named with its unit
+  std::vector<std::pair<std::string, double>> phases;  ///< in their order
+  std::map<std::string, double> facts;                 ///< whatever else is known, each named with its unit
   std::vector<gc::director::PageCensus::Group> pages;
 
   std::array<double, 2> prominence() const { return {end - time, std::fmax(used_before, 0)}; }
@@ -78,7 +79,9 @@ struct Delays {
 };
 
 struct Run {
-  std::string name;
+  std::filesystem::path file;
+  std::string name;       ///< the file's, and which of its runs this is
+  std::string label;      ///< for readers, if the name is not
   std::string source;     ///< trace or log
   std::string simulated;  ///< the workload, unless the run was real
   std::string settings;   ///< the VM, the policy and the flags, as far as known
@@ -104,7 +107,7 @@ struct Run {
   Delays delays;  ///< of every kind
   Thinned<CycleRecord> cycles;
 
-  /// The name, and what a reader of its figures must know.
+  /// The label or the name, and what a reader of its figures must know.
   std::string title() const;
   void count_collection(bool is_major, std::string_view cause);
   void add_phase(CycleRecord& cycle, std::string_view phase, double time, double length);

@@ -60,6 +60,11 @@ Json summary_json(const Run& run) {
   return summary;
 }
 
+std::string_view summary_title(std::string_view key) {
+  const auto* found = std::ranges::find_if(kSummaryRows, [&](const auto& row) { return row.first == key; });
+  return found != std::end(kSummaryRows) ? found->second : "";
+}
+
 std::string summary_text(std::span<const Run> runs) {
   std::vector<std::string> headings{""};
   std::vector<Json> summaries;
@@ -70,7 +75,7 @@ std::string summary_text(std::span<const Run> runs) {
     summaries.push_back(summary_json(run));
     causes.insert(run.causes.begin(), run.causes.end());
     if (!run.settings.empty()) footnotes += printable(headings.back() + ": " + run.settings) + '\n';
-    for (const std::string& note : run.notes) footnotes += printable(run.name + ": " + note) + '\n';
+    for (const std::string& note : run.notes) footnotes += printable(run.title() + ": " + note) + '\n';
   }
 
   Table table(headings);

@@ -28,6 +28,8 @@ Comparison::Comparison(const Sweep& sweep)
     entries_.push_back({job, sweep.result(job).value_or(Result{.failure = "it has not finished"})});
     entries_by_pair_[job.program * configurations_ + job.configuration].push_back(number);
   }
+  for (const Configuration& configuration : sweep.plan().method.configurations) vms_.push_back(configuration.vm);
+  find_common_programs();
   add_overhead("lbo_wall", "wall_s", "pause_total_ms", 1e-3);
   add_overhead("lbo_cpu", "cpu_s", "gc_cpu_s", 1);
   list_metrics();
@@ -36,23 +38,35 @@ Comparison::Comparison(const Sweep& sweep)
 
 /// Cai et al., "Distilling the Real Cost of Production Garbage Collectors": a program with no collector would cost no
 /// more than its cheapest configuration does once the collector's visible part is taken out. So a run's cost over that
-/// is a lower bound on its overhead.
+/// is a lower bound on its overhead. Each VM has its own, or its compiler's deficit would be charged to its collector.
 void Comparison::add_overhead(const std::string& name, const std::string& total, const std::string& collectors,
                               double scale) {
   for (std::size_t program = 0; program < programs_; ++program) {
-    double ideal = INFINITY;
+    std::map<std::string, double> ideals;
     for (std::size_t configuration = 0; configuration < configurations_; ++configuration) {
       std::vector<double> distilled;
       for (const std::size_t number : entries_of(configuration, program))
         if (const Metrics& metrics = entries_[number].result.metrics; metrics.contains(total))
           distilled.push_back(metrics.at(total) - scale * value_in(metrics, collectors).value_or(0));
+      double& ideal = ideals.try_emplace(vms_[configuration], INFINITY).first->second;
       ideal = std::fmin(ideal, estimate_median(std::move(distilled)).median);
     }
     for (std::size_t configuration = 0; configuration < configurations_; ++configuration)
       for (const std::size_t number : entries_of(configuration, program))
-        if (Metrics& metrics = entries_[number].result.metrics; metrics.contains(total) && ideal > 0)
-          metrics[name] = metrics.at(total) / ideal;
+        if (Metrics& metrics = entries_[number].result.metrics;
+            metrics.contains(total) && ideals[vms_[configuration]] > 0)
+          metrics[name] = metrics.at(total) / ideals[vms_[configuration]];
   }
+}
+
+void Comparison::find_common_programs() {
+  std::set<std::size_t> working;
+  for (const Entry& entry : entries_)
+    if (entry.result.failure.empty()) working.insert(entry.job.configuration);
+  if (!working.empty()) baseline_ = *working.begin();
+  for (std::size_t program = 0; program < programs_; ++program)
+    if (std::ranges::all_of(working, [&](std::size_t configuration) { return has_run(configuration, program); }))
+      common_programs_.push_back(program);
 }
 
 void Comparison::list_metrics() {
@@ -92,8 +106,7 @@ Estimate Comparison::estimate(std::size_t configuration, std::size_t program, co
 
 double Comparison::geomean(std::size_t configuration, const std::string& metric) const {
   std::vector<double> medians;
-  for (std::size_t program = 0; program < programs_; ++program)
-    medians.push_back(estimate(configuration, program, metric).median);
+  for (const std::size_t program : common_programs_) medians.push_back(estimate(configuration, program, metric).median);
   return geometric_mean(medians);
 }
 

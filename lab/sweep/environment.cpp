@@ -39,6 +39,7 @@ std::string commit_of(const std::string& vm) {
 
 void describe_vms(const Method& method, Json& record) {
   record["vms"] = record["commits"] = Json::object();
+  record["roles"] = Json::object({{default_vm(), "minivm"}, {(stock_jdk() / "bin/java").string(), "hotspot"}});
   for (const Configuration& configuration : method.configurations) {
     const std::string vm = method.is_simulated ? own_executable().string() : configuration.vm;
     if (!method.is_simulated && !record["vms"].contains(vm)) record["vms"][vm] = version_of(vm);

@@ -34,6 +34,13 @@ Experiment::Experiment(const fs::path& path, const std::string& scale, const Wor
   plan_.time_limit_s = kExperimentTimeLimit;
   plan_.method.common_arguments.insert(plan_.method.common_arguments.end(), extra_flags.begin(), extra_flags.end());
   kExperimentFormat.read(path, [&](const JsonPart& json) { read(json, scale); });
+  plan_.method.change_paths([&](const std::string& name) {
+    std::error_code missing;
+    const fs::path beside = fs::absolute(path).parent_path() / name;
+    // A bare word may be a class or a policy, whatever file has its name.
+    if (name.find_first_of("./") == name.npos) return name;
+    return fs::exists(name, missing) || !fs::exists(beside, missing) ? name : beside.lexically_normal().string();
+  });
 }
 
 void Experiment::read(const JsonPart& json, const std::string& scale) {

@@ -23,6 +23,8 @@ std::string sha256(std::istream&& input) {
 
 }  // namespace
 
+std::string sha256_of(const fs::path& file) { return sha256(open_input(file)); }
+
 std::string Hasher::of_file(const fs::path& path) {
   struct stat status{};
   stat(path.c_str(), &status);
@@ -30,7 +32,7 @@ std::string Hasher::of_file(const fs::path& path) {
   const std::array<long, 4> stamp{static_cast<long>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
                                   status.st_ctim.tv_nsec};
   Known& known = known_[path];
-  if (known.hash.empty() || known.stamp != stamp) known = {stamp, sha256(open_input(path))};
+  if (known.hash.empty() || known.stamp != stamp) known = {stamp, sha256_of(path)};
   return known.hash;
 }
 

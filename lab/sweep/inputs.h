@@ -8,6 +8,8 @@ namespace lab {
 /// `has changed`, `is gone` or `is new`, by path.
 using Changes = std::map<std::string, std::string_view>;
 
+std::string sha256_of(const fs::path& file);
+
 /// Reads a file again only if it has been written since.
 class Hasher {
 public:

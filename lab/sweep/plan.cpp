@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "lab/common/table.h"
+#include "lab/sweep/sources.h"
 #include "support/text.h"
 
 namespace lab {
@@ -43,6 +45,14 @@ std::string flag_with_value(std::string_view flag, std::string_view value) {
   return fmt::format("-XX:{}={}", flag, value);
 }
 
+/// HotSpot would not start with a flag that only minivm has.
+bool refuses(const std::string& vm, const std::string& flag) {
+  if (!flag.starts_with("-XX:") || vm.empty() || !fs::exists(home_of(vm) / "lib/server/libjvm.so") ||
+      fs::exists(home_of(vm) / "lib/minivm.jar"))
+    return false;
+  return capture({{vm, flag, "-version"}}).output.find("Unrecognized VM option") != std::string::npos;
+}
+
 }  // namespace
 
 Words::const_iterator program_in(const Words& arguments) {
@@ -54,6 +64,25 @@ Words::const_iterator program_in(const Words& arguments) {
     if (std::ranges::count(kOptionsWithValue, *word) != 0 && word + 1 != arguments.end()) ++word;
   }
   return word;
+}
+
+void Method::change_paths(support::FunctionRef<std::string(const std::string&)> change) {
+  const auto change_all = [&](Words& arguments) {
+    for (std::string& word : arguments) {
+      // As in -XX:GCPolicy=PATH, @PATH and -Xbootclasspath/a:PATH:PATH.
+      const std::size_t option_end = word.find(word.find('=') != word.npos ? '=' : ':');
+      std::size_t at = word.starts_with('-') ? std::min(option_end, word.size()) + 1 : word.starts_with('@');
+      while (at < word.size()) {
+        const std::size_t length = word.find(':', at) - at;
+        const std::string changed = change(word.substr(at, length));
+        word.replace(at, length, changed);
+        at += changed.size() + 1;
+      }
+    }
+  };
+  change_all(common_arguments);
+  for (Configuration& configuration : configurations) change_all(configuration.arguments);
+  for (Program& program : programs) change_all(program.arguments);
 }
 
 Job Plan::job(std::size_t number) const {
@@ -91,7 +120,7 @@ Json Plan::to_json() const {
                {"working_directory", working_directory.string()},
                {"minimum_heaps_mb", minimum_heaps_mb},
                {"record", record}});
-  if (inputs) json.update({{"inputs", *inputs}, {"outputs", outputs}});
+  if (inputs) json.update({{"inputs", *inputs}, {"outputs", outputs}, {"users_files", users_files}});
   return json;
 }
 
@@ -107,6 +136,7 @@ Plan Plan::read(const fs::path& path) {
     if (json.has("inputs")) {
       plan.inputs = json["inputs"].as<Hashes>();
       plan.outputs = json["outputs"].as<std::set<std::string>>();
+      if (json.has("users_files")) plan.users_files = json["users_files"].texts();
     }
     if (plan.job_count() == 0 || plan.job_count() > kMostJobs) throw Error("it must have 1 to {} runs", kMostJobs);
   });
@@ -147,8 +177,20 @@ std::vector<Configuration> vary(const std::vector<Configuration>& configurations
 
   std::string_view label = flag.substr(flag.rfind('=') + 1);
   label.remove_prefix(label.starts_with("-XX:") ? 4 : std::min(label.find_first_not_of('-'), label.size()));
+  std::map<std::string, bool> is_refused;
+  for (const Configuration& configuration : configurations)
+    if (!is_refused.contains(configuration.vm))
+      is_refused[configuration.vm] = refuses(configuration.vm, flag_with_value(flag, values.front()));
+  const bool suits_any = std::ranges::any_of(is_refused, [](const auto& vm) { return !vm.second; });
+
   std::vector<Configuration> varied;
   for (const Configuration& configuration : configurations) {
+    if (suits_any && is_refused[configuration.vm]) {
+      fmt::print(stderr, "{} is not varied by {}, since its VM has no such flag.\n", printable(configuration.name),
+                 printable(std::string(flag)));
+      varied.push_back(configuration);
+      continue;
+    }
     for (const std::string_view value : values) {
       Configuration& one = varied.emplace_back(configuration);
       one.name += fmt::format("{}{}={}", one.name.empty() ? "" : " ", label, value);

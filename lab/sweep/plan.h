@@ -43,6 +43,10 @@ struct Method {
   std::map<std::string, std::string> patterns;  ///< by the metric's name
   std::string expected_output;
 
+  bool has_heap_multiples() const { return configurations.front().heap_multiple > 0; }
+  /// Passes each part of an argument that may be a path through `change`.
+  void change_paths(support::FunctionRef<std::string(const std::string&)> change);
+
   friend bool operator==(const Method&, const Method&) = default;
 };
 
@@ -62,6 +66,7 @@ struct Plan {
   Json record;                                          ///< versions and machine
   std::optional<Hashes> inputs;                         ///< none in a sweep of release 0.1.0
   std::set<std::string> outputs;                        ///< the files among the arguments that a run was seen to write
+  Words users_files;                                    ///< the inputs that are not part of a VM
 
   std::size_t job_count() const { return method.configurations.size() * method.programs.size() * runs; }
   /// Every pair has its first run before any has its second, and each round starts one pair further on, so that
@@ -82,7 +87,8 @@ Words::const_iterator program_in(const Words& arguments);
 fs::path stock_jdk();
 /// The minivm beside this program.
 std::string default_vm();
-/// Each configuration with each value of `variation`, which is `FLAG=A,B`.
+/// Each configuration with each value of `variation`, which is `FLAG=A,B`. One whose VM is a HotSpot that does not
+/// know the flag is left as it is, unless all are.
 std::vector<Configuration> vary(const std::vector<Configuration>& configurations, std::string_view variation);
 /// Versions, processor, memory and date. Throws Error if a VM does not run.
 Json describe_environment(const Method& method);

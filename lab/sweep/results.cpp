@@ -1,6 +1,9 @@
 // A comparison as CSV, as a page and as text.
+#include <fmt/format.h>
+
 #include "lab/common/page.h"
 #include "lab/common/table.h"
+#include "lab/figure/axes.h"
 #include "lab/sweep/comparison.h"
 
 namespace lab {
@@ -58,10 +61,23 @@ Table geomeans_table(const Method& method, const Comparison& comparison) {
 
 Json page_data(const Sweep& sweep, const Comparison& comparison) {
   const Method& method = sweep.plan().method;
-  Json data{{"plan", sweep.plan().to_json()},
+  Json plan = sweep.plan().to_json();
+  plan.erase("inputs");
+  Json data{{"plan", plan},
             {"metrics", comparison.metrics()},
             {"memory_metric", comparison.memory_metric()},
+            {"baseline", comparison.baseline()},
+            {"means_note", means_note(sweep, comparison)},
             {"failures", failures_text(sweep, comparison)}};
+  for (const std::string& metric : comparison.metrics()) data["titles"].push_back(metric_title(metric));
+  data["parameters"] = Json::array();
+  for (const std::string& parameter : parameters_of(method)) {
+    const Axis axis = axis_of(method, parameter);
+    Json series = Json::array();
+    for (const Axis::Series& one : axis.series) series.push_back({{"name", one.name}, {"points", one.points}});
+    data["parameters"].push_back(
+        {{"name", parameter}, {"values", axis.values}, {"places", axis.places}, {"series", series}});
+  }
   for_each_pair(method, [&](std::size_t configuration, std::size_t program) {
     Json pair{{"configuration", configuration},
               {"program", program},
@@ -81,13 +97,13 @@ Json page_data(const Sweep& sweep, const Comparison& comparison) {
   return data;
 }
 
+}  // namespace
+
 std::string interval_text(const Estimate& estimate) {
   const std::string low = figure_text(estimate.low);
   const std::string high = figure_text(estimate.high);
   return figure_text(estimate.median) + (low == high ? "" : fmt::format(" ({}-{})", low, high));
 }
-
-}  // namespace
 
 void write_results(const Sweep& sweep, const Comparison& comparison) {
   const Method& method = sweep.plan().method;
@@ -117,10 +133,27 @@ std::string results_text(const Sweep& sweep, const Comparison& comparison) {
     table.add(std::move(row));
   }
   const double confidence = estimate_median(std::vector<double>(plan.runs)).confidence;
-  return fmt::format("Medians of {} {}run{}{}.\n\n{}", plan.runs, plan.method.is_simulated ? "simulated " : "",
+  const std::string note = means_note(sweep, comparison);
+  return fmt::format("Medians of {} {}run{}{}.{}\n\n{}", plan.runs, plan.method.is_simulated ? "simulated " : "",
                      plan.runs > 1 ? "s" : "",
                      plan.runs > 1 ? fmt::format(", with {:.0f}% confidence intervals", 100 * confidence) : "",
-                     table.markdown());
+                     note.empty() ? "" : " " + printable(note), table.markdown());
+}
+
+std::string means_note(const Sweep& sweep, const Comparison& comparison) {
+  const Method& method = sweep.plan().method;
+  Words left_out;
+  for (std::size_t program = 0; program < method.programs.size(); ++program)
+    if (std::ranges::count(comparison.common_programs(), program) == 0)
+      left_out.push_back(method.programs[program].name);
+  Words sentences;
+  if (comparison.baseline() > 0)
+    sentences.push_back(fmt::format("Every run of {} failed, so the means are normalised to {}.",
+                                    method.configurations[0].name, method.configurations[comparison.baseline()].name));
+  if (!left_out.empty())
+    sentences.push_back(
+        fmt::format("The means leave out what failed under some configuration: {}.", fmt::join(left_out, ", ")));
+  return fmt::to_string(fmt::join(sentences, " "));
 }
 
 std::string failures_text(const Sweep& sweep, const Comparison& comparison) {

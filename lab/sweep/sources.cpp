@@ -269,6 +269,21 @@ std::vector<Source> sources_of(const Plan& plan, const Job& job) {
   return std::move(finder).take();
 }
 
+Words users_files(const Plan& plan, bool has_data) {
+  std::set<Source> sources;
+  for (std::size_t number = 0; number < plan.job_count() / plan.runs; ++number)
+    for (const Source& source : sources_of(plan, plan.job(number))) sources.insert(source);
+  const auto is_wanted = [&](const Source& source) {
+    if (source.kind == Kind::data) return has_data || sources.contains({Kind::classes, source.path});
+    return source.kind != Kind::installed && source.kind != Kind::variable;
+  };
+  Words names;
+  for (const auto& [name, hash] : *plan.inputs)
+    if (std::ranges::any_of(sources, [&](const Source& source) { return is_wanted(source) && source.covers(name); }))
+      names.push_back(name);
+  return names;
+}
+
 fs::path home_of(const std::string& vm) {
   std::error_code missing;
   return fs::weakly_canonical(found_on_path(vm), missing).parent_path().parent_path();

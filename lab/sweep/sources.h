@@ -32,6 +32,10 @@ struct Source {
 /// The same for all runs of one program under one configuration.
 std::vector<Source> sources_of(const Plan& plan, const Job& job);
 
+/// Those of the plan's inputs that are not a VM's. Without `has_data`, not those that only its programs' arguments
+/// name.
+Words users_files(const Plan& plan, bool has_data);
+
 /// The folder above the VM's `bin`.
 fs::path home_of(const std::string& vm);
 

@@ -47,7 +47,7 @@ bool holds_other_files(const fs::path& folder) {
 
 Sweep::Sweep(const fs::path& folder, std::optional<Plan> wanted) : folder_(folder) {
   if (wanted) {
-    wanted->working_directory = fs::current_path();
+    if (wanted->working_directory.empty()) wanted->working_directory = fs::current_path();
     require_valid(*wanted, folder);
     wanted->record = describe_environment(wanted->method);
     wanted->inputs.emplace();

@@ -15,7 +15,7 @@ public:
   /// Opens the folder's, or with `wanted` starts one if it has none. Throws Error if the folder's has another method,
   /// or another process has it open. Nothing is written before check_inputs().
   Sweep(const fs::path& folder, std::optional<Plan> wanted);
-  /// For one of several processes that share the runs, and change nothing else.
+  /// For a process that only reads it, or shares its runs with others and changes nothing else.
   struct Shared {};
   Sweep(const fs::path& folder, Shared);
 

@@ -70,6 +70,11 @@ Sweep::Stale Sweep::find_stale(Hashes& now) {
 }
 
 void Sweep::check_inputs(bool may_forget, bool will_run) {
+  if (plan_.inputs && !fs::is_directory(plan_.working_directory))
+    throw Error(
+        "the sweep ran in {0}, which is gone. --report-only writes its results, and `minivm-lab reproduce {1}` repeats "
+        "it",
+        plan_.working_directory.string(), folder_.string());
   Hashes now;
   const Stale stale = find_stale(now);
   const bool is_untouched = !may_forget && !will_run && pending().empty();
@@ -86,14 +91,15 @@ void Sweep::check_inputs(bool may_forget, bool will_run) {
         lab::describe(stale.changes), stale.jobs.size(), plan_.job_count(), folder_.string(),
         stale.minimum_heaps.empty() ? "" : ", and so did a minimum heap");
 
+  if (plan_.inputs != now || !vms_of_other_version_.empty()) describe_vms(plan_.method, plan_.record);
+  vms_of_other_version_.clear();
   // The results go first, so that an interruption leaves none under hashes that are not theirs.
   for (const Job& job : stale.jobs) fs::remove_all(folder_of(job));
   for (const std::string& program : stale.minimum_heaps) plan_.minimum_heaps_mb.erase(program);
   if (!stale.changes.empty())
     fmt::print(stderr, "{}. Redoing {} runs.\n", lab::describe(stale.changes), stale.jobs.size());
-  if (plan_.inputs != now || !vms_of_other_version_.empty()) describe_vms(plan_.method, plan_.record);
-  vms_of_other_version_.clear();
   plan_.inputs = std::move(now);
+  plan_.users_files = users_files(plan_, true);
   save();
 }
 

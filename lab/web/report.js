@@ -1,42 +1,48 @@
 // The page of one or more runs. lab/run/report_page.cpp makes its data.
 'use strict';
 
-const runs = data.map((run, index) => ({...run, index, name: run.title}));
+const runs = data.map((run, index) => ({...run, index, name: run.title, isHidden: false}));
 const isOverlay = runs.length > 1;
 const wholeSpan = [d3.min(runs, (run) => run.span[0]), d3.max(runs, (run) => run.span[1]) || 1];
 const kOldAge = 15;
 const kReferencePhase = 'Concurrent Process Non-Strong';
+const kThinned = 'Thinned: each stretch of time keeps only its extremes.';
 
 let span = wholeSpan;
 let selected = null;  // {run, index}
-const timeCharts = [];
 
 /** @param {[number, number]} times */
-function zoomTo(times) {
-  span = times;
-  for (const chart of timeCharts) chart.draw();
+function zoomTo([from, to]) {
+  const length = Math.min(to - from, wholeSpan[1] - wholeSpan[0]);
+  const start = Math.max(wholeSpan[0], Math.min(from, wholeSpan[1] - length));
+  if (length >= 1e-6) span = [start, start + length];
+  d3.selectAll('.toolbar [type=number]').property('value', (_, i) => Number(span[i].toFixed(6)));
+  redrawAll();
 }
 
 /** @type {(time: number) => boolean} */
 const isInView = (time) => time >= span[0] && time <= span[1];
 
+/** @type {() => object[]} */
+const shownRuns = () => runs.filter((run) => !run.isHidden);
+
+/**
+ * Where a part of the data was left out, each row says so. @type {(rows: Array<Array>, isThinned: boolean) =>
+ * Array<Array>}
+ */
+const marked = (rows, isThinned) => isThinned ? rows.map((row, i) => [...row, i === 0 ? 'thinned' : 'yes']) : rows;
+
+/** @type {(part: string, among?: object[]) => boolean} */
+const isThinned = (part, among = shownRuns()) => among.some((run) => run.thinned.includes(part));
+
 /** A chart over time. Dragging across one zooms them all. */
 class TimeChart extends Chart {
-  /**
-   * @param {string} title @param {() => Array<Array<number | string>>} rows @param {(chart: TimeChart) => void} draw
-   */
-  constructor(title, rows, draw) {
-    super(title, rows);
-    this.draw = () => draw(this);
-    timeCharts.push(this);
-    this.draw();
-  }
-
   /** @override */
   clear(layout) {
-    super.clear(layout);
+    super.clear({subject: isOverlay ? '' : runs[0].name, ...layout});
     this.x = d3.scale.linear().domain(span).range([0, this.width]);
-    this.axis('bottom', this.x, 'seconds');
+    this.axis('bottom', this.x, 'time, s');
+    if (this.isSaving) return;
     const brush = d3.svg.brush().x(this.x).on('brushend', () => brush.empty() || zoomTo(brush.extent()));
     this.plot.append('g').call(brush).selectAll('rect').attr({height: this.height, opacity: 0.15});
     this.svg.on('dblclick', () => zoomTo(wholeSpan));
@@ -64,61 +70,85 @@ function heldToTheEnd(run, name) {
 }
 
 /**
- * Overlaid runs differ in colour, and their series in dashes. @type {(title: string, unit: string, names: string[],
- * height?: number) => void}
+ * Overlaid runs differ in colour, and their series in dashes. @type {(run: object, name: string, i: number) => object}
  */
-function addLines(title, unit, names, height = 150) {
+function lineOf(run, name, i) {
   const kDashes = [null, '7,3', '2,2', '10,3,2,3', '1,5'];
-  const lines = runs.flatMap(
-      (run) => names.flatMap(
-          (name, i) => run.series[name]?.length > 0 ? [{
-            run,
-            name,
-            points: heldToTheEnd(run, name),
-            label: isOverlay || run.summary.simulated ? `${run.name}: ${name}` : name,
-            colour: colourOf(isOverlay ? run.index : i),
-            dash: isOverlay ? kDashes[i % kDashes.length] : null,
-            faded: isOverlay && i > 2,
-          }] :
-                                                      []));
-  if (lines.length === 0) return;
+  return {
+    run,
+    name,
+    points: heldToTheEnd(run, name),
+    label: isOverlay ? `${run.name}: ${name}` : name,
+    colour: colourOf(isOverlay ? run.index : i),
+    dash: isOverlay ? kDashes[i % kDashes.length] : null,
+    hidden: isOverlay && i > 2,
+  };
+}
 
-  const rows = () => [
-      ['run', 'series', 'time_s', unit],
-      ...lines.flatMap((line) => line.points.map((point) => [line.run.name, line.name, ...point]))];
+/** With one more at each end, so that a line reaches the edges. @type {(line: object) => Array<[number, number]>} */
+function pointsAroundView({points}) {
   const place = d3.bisector((point) => point[0]).left;
+  return points.slice(Math.max(0, place(points, span[0]) - 1), place(points, span[1]) + 1);
+}
+
+/** @type {(title: string, unit: string, names: string[], height?: number) => void} */
+function addLines(title, unit, names, height = 150) {
+  const lines =
+      runs.flatMap((run) => names.flatMap((name, i) => run.series[name]?.length > 0 ? [lineOf(run, name, i)] : []));
+  if (lines.length === 0) return;
+  const visible = () => lines.filter((line) => !line.hidden && !line.run.isHidden);
+  const hasGaps = () => visible().some((line) => isThinned(line.name, [line.run]));
+  const rowsOf = (line) =>
+      line.points.filter(([time]) => isInView(time)).map((point) => [line.run.name, line.name, ...point]);
+  const rows = () => marked([['run', 'series', 'time_s', unit], ...visible().flatMap(rowsOf)], hasGaps());
+
   new TimeChart(title, rows, (chart) => {
+    // A target starts near the heap's limit, and would flatten all that is measured.
+    const valuesOf = (some) => some.flatMap(pointsAroundView).map((point) => point[1]);
+    const measured = valuesOf(visible().filter((line) => line.name !== 'target'));
+    const ceiling = 1.5 * (d3.max(measured) || Infinity);
+    const targets = valuesOf(visible().filter((line) => line.name === 'target'));
+    const notes = [
+      hasGaps() && kThinned,
+      d3.max(targets) > ceiling && `The target goes off the chart, up to ${shown(d3.max(targets))} ${unit}.`
+    ];
+
     const toggle = (line) => () => {
-      line.faded = !line.faded;
-      chart.draw();
+      line.hidden = !line.hidden;
+      chart.redraw();
     };
-    chart.clear({height, legend: lines.map((line) => ({...line, click: toggle(line)}))});
-    const visible = lines.filter((line) => !line.faded).map((line) => ({
-                                                              ...line,
-                                                              points: line.points.slice(
-                                                                  Math.max(0, place(line.points, span[0]) - 1),
-                                                                  place(line.points, span[1]) + 1)
-                                                            }));
-    const y = chart.fitHeight(visible.flatMap((line) => line.points.map((point) => point[1])), unit);
+    chart.clear({
+      height,
+      note: notes.filter(Boolean).join(' '),
+      legend: lines.filter((line) => !line.run.isHidden).map((line) => ({...line, toggle: toggle(line)}))
+    });
+    const y = chart.fitHeight([...measured, ...targets.filter((value) => value <= ceiling)], unit);
     const path = d3.svg.line().x((point) => chart.x(point[0]).toFixed(1)).y((point) => y(point[1]).toFixed(1));
-    for (const line of visible.reverse())
+    for (const line of visible().reverse())
       chart.stroke(
-          path.interpolate(line.name === 'live' ? 'step-after' : 'linear')(line.points), line.colour,
+          path.interpolate(line.name === 'live' ? 'step-after' : 'linear')(pointsAroundView(line)), line.colour,
           {'stroke-dasharray': line.dash});
   });
 }
 
-/** @type {(title: string, eventsOf: (run: object) => Array<[number, number, string]>) => void} */
-function addDurations(title, eventsOf) {
+/**
+ * `part` is the run's that they come from. @type {(title: string, part: string, eventsOf?: (run: object) =>
+ * Array<[number, number, string]>) => void}
+ */
+function addDurations(title, part, eventsOf = (run) => run[part]) {
   const events = runs.flatMap((run) => eventsOf(run).map(([time, ms, name]) => ({run, time, ms, name})));
   if (events.length === 0) return;
-  const rows = () => [
-      ['run', 'time_s', 'ms', 'name'], ...events.map((event) => [event.run.name, event.time, event.ms, event.name])];
+  const visible = () => events.filter((event) => !event.run.isHidden && isInView(event.time));
+  const rows = () => marked(
+      [
+        ['run', 'time_s', 'ms', 'name'], ...visible().map((event) => [event.run.name, event.time, event.ms, event.name])
+      ],
+      isThinned(part));
   new TimeChart(title, rows, (chart) => {
-    chart.clear({height: 130, legend: runs.map((run) => ({label: run.name, colour: colourOf(run.index)}))});
-    const visible = events.filter((event) => isInView(event.time));
-    const y = chart.fitHeight(visible.map((event) => event.ms), 'ms');
-    for (const {run, time, ms, name} of visible)
+    const legend = isOverlay ? shownRuns().map((run) => ({label: run.name, colour: colourOf(run.index)})) : [];
+    chart.clear({height: 130, legend, note: isThinned(part) ? kThinned : ''});
+    const y = chart.fitHeight(visible().map((event) => event.ms), 'ms');
+    for (const {run, time, ms, name} of visible())
       chart.plot.append('circle')
           .attr({cx: chart.x(time), cy: y(ms), r: 2.5, fill: colourOf(run.index), opacity: 0.75})
           .append('title')
@@ -126,29 +156,41 @@ function addDurations(title, eventsOf) {
   });
 }
 
+/** @type {(cycle: object) => boolean} */
+const reachesView = (cycle) => cycle.end >= span[0] && cycle.start <= span[1];
+
+/** @type {(cycle: object) => string} */
+const cycleName = (cycle) => `${cycle.collection} (${cycle.cause})${cycle.unfinished ? ', unfinished' : ''}`;
+
 function addTimeline() {
   const kLane = 24;
   const causes = [...new Set(runs.flatMap((run) => run.cycles.map((cycle) => cycle.cause)))];
-  const rows = () => [
-      ['run', 'start_s', 'end_s', 'generation', 'collection', 'cause', 'used_before_mb', 'used_after_mb', 'why'],
-      ...runs.flatMap(
-          (run) => run.cycles.map(
-              (cycle) =>
-                  [run.name, cycle.start, cycle.end, cycle.generation, cycle.collection, cycle.cause,
-                   cycle.facts.used_before_mb, cycle.facts.used_after_mb, cycle.why.join('; ')]))];
+  const rowOf = (run, cycle) =>
+      [run.name, cycle.start, cycle.end, cycle.generation, cycle.collection, cycle.cause, cycle.facts.used_before_mb,
+       cycle.facts.used_after_mb, cycle.why.join('; ')];
+  const headings =
+      ['run', 'start_s', 'end_s', 'generation', 'collection', 'cause', 'used_before_mb', 'used_after_mb', 'why'];
+  const rows = () => marked(
+      [headings, ...shownRuns().flatMap((run) => run.cycles.filter(reachesView).map((cycle) => rowOf(run, cycle)))],
+      isThinned('cycles'));
   return new TimeChart('Cycles', rows, (chart) => {
+    const inView = new Set(shownRuns().flatMap((run) => run.cycles.filter(reachesView).map((cycle) => cycle.cause)));
     chart.clear({
-      height: (2 * kLane + 16) * runs.length,
-      legend: causes.slice(0, 30).map((label, i) => ({label, colour: colourOf(i)}))
+      height: (2 * kLane + 16) * shownRuns().length,
+      note: isThinned('cycles') ? kThinned : '',
+      legend:
+          causes.map((label, i) => ({label, colour: colourOf(i)})).filter(({label}) => inView.has(label)).slice(0, 30)
     });
-    for (const run of runs) {
-      const top = (2 * kLane + 16) * run.index + 16;
-      chart.frame.append('text').attr({x: 4, y: top - 3, fill: '#5b6575'}).text(cut(run.name, 120));
+    for (const [row, run] of shownRuns().entries()) {
+      const top = (2 * kLane + 16) * row + 16;
+      chart.frame.append('text')
+          .attr({x: 4, y: top - 3, fill: chart.theme.faint})
+          .text(cut(run.name, Math.floor(chart.width / 7)));
       chart.rowLabel('young', top + kLane / 2);
       chart.rowLabel('old', top + 1.5 * kLane);
       run.cycles.forEach((cycle, index) => {
-        if (cycle.end < span[0] || cycle.start > span[1]) return;
-        const isSelected = selected?.run === run && selected.index === index;
+        if (!reachesView(cycle)) return;
+        const isSelected = selected?.run === run && selected.index === index && !chart.isSaving;
         chart.plot.append('rect')
             .attr({
               class: 'cycle',
@@ -157,31 +199,56 @@ function addTimeline() {
               y: top + 2 + (cycle.generation === 'old' ? kLane : 0),
               height: (cycle.generation === 'both' ? 2 : 1) * kLane - 4,
               fill: colourOf(causes.indexOf(cycle.cause)),
-              stroke: isSelected ? '#000' : null,
+              stroke: isSelected ? chart.theme.ink : null,
+              'fill-opacity': cycle.unfinished ? 0.4 : null,
               'stroke-width': 2,
               cursor: 'pointer',
             })
             .on('click', () => select(run, index))
             .append('title')
-            .text(`${cycle.collection} (${cycle.cause})`);
+            .text(cycleName(cycle));
       });
     }
   });
 }
 
-/** Each cycle's concurrent phases, stacked. @param {object} run */
+/**
+ * In the order in which cycles go through them, though no one cycle need have them all. @type {(run: object) =>
+ * string[]}
+ */
+function phaseNames(run) {
+  const names = [];
+  for (const cycle of run.cycles) {
+    let next = 0;
+    for (const name of Object.keys(cycle.phases)) {
+      if (!names.includes(name)) names.splice(next, 0, name);
+      next = names.indexOf(name) + 1;
+    }
+  }
+  return names;
+}
+
+/**
+ * Each cycle's phases, stacked. Pauses are left out where there is other work, since they would not
+ * show. @param {object} run
+ */
 function addPhases(run) {
-  const names = [...new Set(run.cycles.flatMap((cycle) => Object.keys(cycle.phases)))].filter(
-      (name) => !name.startsWith('Pause'));
+  const concurrent = phaseNames(run).filter((name) => !name.startsWith('Pause'));
+  const names = concurrent.length > 0 ? concurrent : phaseNames(run);
   if (names.length === 0) return;
-  const rows = () => [
-      ['run', 'start_s', 'generation', 'phase', 'ms'],
-      ...run.cycles.flatMap(
-          (cycle) => Object.entries(cycle.phases).map((phase) => [run.name, cycle.start, cycle.generation, ...phase]))];
+  const cycles = () => run.cycles.filter((cycle) => isInView(cycle.start));
+  const rowsOf = (cycle) =>
+      Object.entries(cycle.phases).map((phase) => [run.name, cycle.start, cycle.generation, ...phase]);
+  const rows = () => marked(
+      [['run', 'start_s', 'generation', 'phase', 'ms'], ...cycles().flatMap(rowsOf)], isThinned('cycles', [run]));
   new TimeChart(isOverlay ? `Phases of ${run.name}` : 'Phases', rows, (chart) => {
-    chart.clear(
-        {height: 150, legend: names.map((name, i) => ({label: name.replace('Concurrent ', ''), colour: colourOf(i)}))});
-    const bars = run.cycles.filter((cycle) => isInView(cycle.start)).map((cycle) => ({cycle, top: 0}));
+    chart.section.style('display', run.isHidden ? 'none' : null);
+    chart.clear({
+      height: 150,
+      note: isThinned('cycles', [run]) ? kThinned : '',
+      legend: names.map((name, i) => ({label: name.replace('Concurrent ', ''), colour: colourOf(i)}))
+    });
+    const bars = cycles().map((cycle) => ({cycle, top: 0}));
     const y = chart.fitHeight(bars.map((bar) => d3.sum(names, (name) => bar.cycle.phases[name])), 'ms');
     names.forEach((name, i) => {
       const path =
@@ -205,9 +272,11 @@ function selectedPages() {
 
 /** @param {Chart} chart */
 function drawPageMap(chart) {
-  const [kCell, kPerRow, kMostCells] = [12, 80, 1200];
-  const groups = selectedPages();
+  const [kCell, kMostCells] = [12, 1200];
+  const perRow = Math.floor((chart.fullWidth - 84) / kCell);
+  const groups = selected ? selectedPages() : [];
   chart.section.style('display', groups.length > 0 ? null : 'none');
+  if (groups.length === 0) return;
   const pagesPerCell = Math.max(1, Math.ceil(d3.sum(groups, (group) => group[2]) / kMostCells));
   const ages = d3.nest()
                    .key((group) => group[0])
@@ -218,9 +287,17 @@ function drawPageMap(chart) {
                                                            `age ${key}`,
                           cells: values.flatMap(([, live, pages]) => Array(Math.ceil(pages / pagesPerCell)).fill(live)),
                         }));
-  const heightOf = (age) => kCell * Math.ceil(age.cells.length / kPerRow) + 5;
-  const shade = d3.scale.linear().domain([0, 5, 100]).range(['#e9ecef', '#c3def0', '#003c66']);
+  const heightOf = (age) => kCell * Math.ceil(age.cells.length / perRow) + 5;
+  const shade =
+      d3.scale.linear().domain([0, 5, 100]).range(chart.theme === kDark ? ['#2d3440', '#1d4a6b', '#a8dcff'] : [
+        '#e9ecef', '#c3def0', '#003c66'
+      ]);
+  const {source, simulated} = selected.run.summary;
   chart.clear({
+    subject: `${selected.run.name} at ${selected.run.cycles[selected.index].start.toFixed(3)} s`,
+    note: `Each square is ${
+              pagesPerCell > 1 ? `up to ${pagesPerCell} regions` : 'a region'}, as its generation was last marked.` +
+        (source === 'log' || simulated ? ' Each has the mean liveness of its age.' : ''),
     height: d3.sum(ages, heightOf),
     legend: [0, 5, 25, 50, 75, 100].map((live) => ({label: live ? `${live}% live` : 'empty', colour: shade(live)}))
   });
@@ -230,8 +307,8 @@ function drawPageMap(chart) {
     age.cells.forEach(
         (live, i) => chart.plot.append('rect')
                          .attr({
-                           x: kCell * (i % kPerRow),
-                           y: top + kCell * Math.floor(i / kPerRow),
+                           x: kCell * (i % perRow),
+                           y: top + kCell * Math.floor(i / perRow),
                            width: kCell - 1,
                            height: kCell - 1,
                            fill: shade(live)
@@ -240,13 +317,6 @@ function drawPageMap(chart) {
                          .text(`${age.label}: ${live}% live`));
     top += heightOf(age);
   }
-  const {source, simulated} = selected.run.summary;
-  chart.frame.append('text')
-      .attr({y: top + 16, fill: '#5b6575'})
-      .text(
-          `${cut(selected.run.name, 50)}: each square is ${
-              pagesPerCell > 1 ? `up to ${pagesPerCell} regions` : 'a region'}, as its generation was last marked.` +
-          (source === 'log' || simulated ? ' Each has the mean liveness of its age.' : ''));
 }
 
 /** @type {(run: object, index: number) => void} */
@@ -254,8 +324,9 @@ function select(run, index) {
   const cycle = run.cycles[index];
   if (!cycle) return;
   selected = {run, index};
-  detail.select('h2').text(`Why it started: ${cycle.collection} (${cycle.cause}) at ${cycle.start.toFixed(3)} s${
-      isOverlay ? ` in ${run.name}` : ''}`);
+  detail.select('select').property('selectedIndex', run.index);
+  detail.select('h2').text(
+      `Why it started: ${cycleName(cycle)} at ${cycle.start.toFixed(3)} s${isOverlay ? ` in ${run.name}` : ''}`);
   const unexplained = run.summary.source === 'log' ?
       'The log gives no operands for it; gc+director=debug adds a rule\'s.' :
       'No rule gave operands. The collector starts stalls and System.gc() itself, and a script explains itself with log().';
@@ -265,8 +336,53 @@ function select(run, index) {
     [`${cycle.generation} cycle`, ''], ['duration_ms', 1000 * (cycle.end - cycle.start)], ...Object.entries(cycle.facts)
   ]);
   if (Object.keys(cycle.phases).length > 0) addTable(columns, [['phase', 'ms'], ...Object.entries(cycle.phases)]);
-  drawPageMap(pageMap);
-  timeline.draw();
+  pageMap.redraw();
+  timeline.redraw();
+}
+
+/** The one in the middle of those in view. @param {object} run */
+function selectIn(run) {
+  const inView = run.cycles.filter(reachesView);
+  select(run, Math.max(0, run.cycles.indexOf(inView[inView.length >> 1])));
+}
+
+/** @type {(run: object, isHidden: boolean) => void} */
+function setHidden(run, isHidden) {
+  run.isHidden = isHidden;
+  detail.selectAll('option').property('disabled', (_, i) => runs[i].isHidden || runs[i].cycles.length === 0);
+  if (selected?.run.isHidden) selected = null;
+  const other = shownRuns().find((one) => one.cycles.length > 0);
+  if (!selected && other) selectIn(other);
+  detail.style('display', selected ? null : 'none');
+  redrawAll();
+}
+
+/** All that the mouse can do to the charts over time, the keyboard can do here. */
+function addToolbar() {
+  const toolbar = main.append('div').attr('class', 'toolbar');
+  const move = (start, end) => () => zoomTo([start, end].map((share) => span[0] + share * (span[1] - span[0])));
+  addButton(toolbar, 'Whole run', () => zoomTo(wholeSpan));
+  addButton(toolbar, 'Zoom in', move(0.25, 0.75));
+  addButton(toolbar, 'Zoom out', move(-0.5, 1.5));
+  addButton(toolbar, 'Earlier', move(-0.5, 0.5));
+  addButton(toolbar, 'Later', move(0.5, 1.5));
+  ['From, s ', 'To, s '].forEach((label, i) => {
+    const field =
+        toolbar.append('label').text(label).append('input').attr({type: 'number', step: 'any', autocomplete: 'off'});
+    field.property('value', Number(span[i].toFixed(6)))
+        .on('change', () => zoomTo(span.with(i, field.property('valueAsNumber'))));
+  });
+  for (const run of isOverlay ? runs : []) {
+    const label = toolbar.append('label');
+    const box = label.append('input')
+                    .attr({type: 'checkbox', checked: '', autocomplete: 'off'})
+                    .style('accent-color', colourOf(run.index));
+    box.on('change', () => setHidden(run, !box.property('checked')));
+    label.append('span').text(run.name);
+  }
+  main.append('p')
+      .attr('class', 'hint')
+      .text('Drag across a chart to zoom. Choose a cycle to see why it started, or a line\'s name to hide it.');
 }
 
 function addSummary() {
@@ -291,48 +407,51 @@ function addSummary() {
   ]);
   for (const {name, summary, thinned} of runs) {
     const notes = [
-      summary.settings && summary.settings + '.', ...summary.notes,
-      thinned ? 'The charts keep the extremes of each stretch of time; the totals count everything.' : ''
-    ];
+      summary.name + '.', summary.settings && summary.settings + '.', ...summary.notes,
+      thinned.length > 0 && 'Some charts are thinned, and say so; the totals count everything.'
+    ].filter(Boolean);
     if (summary.simulated)
       main.append('p')
           .attr('class', 'warning')
           .text(`${summary.name} is simulated, on the workload ${summary.workload}. No program ran.`);
-    if (notes.some(Boolean)) main.append('p').attr('class', 'hint').text(`${name}: ${notes.join(' ')}`);
+    if (notes.length > 0)
+      main.append('p').attr('class', summary.cut_short ? 'warning' : 'hint').text(`${name}: ${notes.join(' ')}`);
   }
-  const toolbar = main.append('div').attr('class', 'toolbar hint');
-  toolbar.append('button').text('Whole run').on('click', () => zoomTo(wholeSpan));
-  toolbar.append('span').text(
-      ' Drag across a chart to zoom. Click a cycle to see why it started, or a line\'s name to hide it.');
 }
 
 addSummary();
+addToolbar();
 addLines('Memory', 'MB', ['used', 'committed', 'live', 'target', 'resident'], 260);
 const timeline = addTimeline();
 const detail = addSection('No collection ran');
+if (isOverlay) {
+  const menu = detail.select('header').append('select').attr({'aria-label': 'Run', autocomplete: 'off'});
+  for (const run of runs) menu.append('option').text(cut(run.name, 40)).property('disabled', run.cycles.length === 0);
+  menu.on('change', () => selectIn(runs[menu.property('selectedIndex')]));
+}
 for (const [label, step] of [['Previous', -1], ['Next', 1]])
-  detail.select('header').append('button').text(label).on(
-      'click', () => selected && select(selected.run, selected.index + step));
+  addButton(detail.select('header'), label, () => selected && select(selected.run, selected.index + step));
 detail.append('pre');
 detail.append('div').attr('class', 'columns');
 const pageMap = new Chart(
     'Regions by age and liveness',
     () => [
         ['run', `age (${kOldAge} is old)`, 'live_percent', 'regions'],
-        ...selectedPages().map((group) => [selected.run.name, ...group])]);
-pageMap.section.style('display', 'none');
-addDurations('Pauses', (run) => run.pauses);
-addDurations('Stalls', (run) => run.stalls);
-addDurations('Delays of every kind', (run) => run.delays);
+        ...selectedPages().map((group) => [selected.run.name, ...group])],
+    drawPageMap);
+addDurations('Pauses', 'pauses');
+addDurations('Stalls', 'stalls');
+addDurations('Delays of every kind', 'delays');
 addLines('Allocation rate', 'MB/s', ['allocation rate']);
 addLines('GC CPU and idle cores', 'cores', ['GC CPU', 'idle cores']);
 runs.forEach(addPhases);
 addDurations(
-    'Reference processing',
+    'Reference processing', 'cycles',
     (run) => run.cycles.filter((cycle) => kReferencePhase in cycle.phases)
                  .map((cycle) => [cycle.start, cycle.phases[kReferencePhase], `${cycle.generation} cycle`]));
 for (const name of new Set(runs.flatMap((run) => Object.keys(run.series))))
   if (name.startsWith('script: ')) addLines(`Logged by the ${name}`, 'value', [name]);
 
 const first = runs.find((run) => run.cycles.length > 0);
-if (first) select(first, first.cycles.length >> 1);
+if (first) selectIn(first);
+showCharts();

@@ -23,38 +23,42 @@ const geomeanOf = (configuration, metric) =>
 const pairName = (pair) =>
     (programs.length > 1 ? programs[pair.program] + ', ' : '') + configurations[pair.configuration];
 
-/** A menu in the chart's header. @type {(chart: Chart, choices: string[], choose: (index: number) => void) => void} */
-function addMenu(chart, choices, choose) {
-  const menu = chart.section.select('header').insert('select', 'button');
+/** With its unit. @type {(metric: string) => string} */
+const titleOf = (metric) => data.titles[data.metrics.indexOf(metric)] + mark;
+
+/** @type {(estimates: object[]) => string} */
+function intervalsNote(estimates) {
+  const confidence = d3.min(estimates, (one) => one.confidence);
+  return confidence > 0 ? `Medians, with confidence intervals of at least ${Math.floor(100 * confidence)}%.` : '';
+}
+
+/**
+ * A menu in the chart's header. Returns a function that gives the chosen index, which the menu alone holds.
+ * @type {(chart: Chart, label: string, choices: string[]) => () => number}
+ */
+function addMenu(chart, label, choices) {
+  const menu = chart.section.select('header').insert('select', 'button').attr('aria-label', label);
   for (const choice of choices) menu.append('option').text(choice);
-  menu.on('change', () => choose(menu.property('selectedIndex')));
-  choose(0);
+  menu.style('display', choices.length > 1 ? null : 'none').on('change', () => chart.redraw());
+  return () => menu.property('selectedIndex');
 }
 
 function addMedians() {
   const kRow = 22;
-  let metric;
-  const chart = new Chart(
-      'Medians, with confidence intervals',
-      () => [
-          ['program', 'configuration', metric + mark, 'low', 'high', 'confidence', 'runs'],
-          ...data.pairs.map(
-              (pair) =>
-                  [programs[pair.program], configurations[pair.configuration],
-                   ...Object.values(estimateOf(pair, metric))])]);
-  addMenu(chart, data.metrics, (index) => {
-    metric = data.metrics[index];
-    chart.clear({height: kRow * data.pairs.length, left: 300});
-    const estimates = data.pairs.map((pair) => estimateOf(pair, metric));
+  const metric = () => data.metrics[chosen()];
+  const rowOf = (pair) =>
+      [programs[pair.program], configurations[pair.configuration], ...Object.values(estimateOf(pair, metric()))];
+  const rows = () => [
+      ['program', 'configuration', metric() + mark, 'low', 'high', 'confidence', 'runs'], ...data.pairs.map(rowOf)];
+  const chart = new Chart('Medians', rows, () => {
+    const estimates = data.pairs.map((pair) => estimateOf(pair, metric()));
+    const left = Math.min(300, 20 + 7.6 * d3.max(data.pairs, (pair) => pairName(pair).length));
+    chart.clear({height: kRow * data.pairs.length, left, subject: titleOf(metric()), note: intervalsNote(estimates)});
     const x =
         d3.scale.linear()
-            .domain(
-                [Math.min(0, d3.min(estimates, (one) => one.low)), 1.15 * d3.max(estimates, (one) => one.high) || 1])
+            .domain([Math.min(0, d3.min(estimates, (one) => one.low)), 1.2 * d3.max(estimates, (one) => one.high) || 1])
             .range([0, chart.width]);
-    const confidence = d3.min(estimates, (one) => one.confidence);
-    chart.axis(
-        'bottom', x,
-        metric + mark + (confidence > 0 ? `; intervals of at least ${Math.floor(100 * confidence)}%` : ''));
+    chart.axis('bottom', x, titleOf(metric()));
     data.pairs.forEach((pair, row) => {
       const {median, low, high, runs} = estimates[row];
       const y = kRow * (row + 0.5);
@@ -70,9 +74,59 @@ function addMedians() {
         height: 16,
         fill: colourOf(pair.configuration)
       });
-      chart.plot.append('path').attr({d: `M${x(low)},${y - 4}v8m0,-4H${x(high)}m0,-4v8`, stroke: kInk, fill: 'none'});
+      chart.plot.append('path').attr(
+          {d: `M${x(low)},${y - 4}v8m0,-4H${x(high)}m0,-4v8`, stroke: chart.theme.ink, fill: 'none'});
     });
   });
+  const chosen = addMenu(chart, 'Metric', data.metrics);
+}
+
+/**
+ * A metric against a varied parameter. A configuration that was not varied is a level line. @param {object} parameter
+ */
+function addCurves({name, values, places, series}) {
+  const metric = () => data.metrics[chosenMetric()];
+  const pointsOf = (one) =>
+      one.points
+          .map(([value, configuration]) => ({
+                 value,
+                 ...estimateOf(data.pairs[chosenProgram() * configurations.length + configuration], metric())
+               }))
+          .filter((point) => point.runs > 0);
+  const rowsOf = (one) => pointsOf(one).map(
+      (point) => [programs[chosenProgram()], one.name, values[point.value] ?? '', point.median, point.low, point.high]);
+  const rows = () => [['program', 'series', name, metric() + mark, 'low', 'high'], ...series.flatMap(rowsOf)];
+  const isLevel = (one) => one.points[0][0] < 0;
+  const chart = new Chart(`Against ${name}`, rows, () => {
+    const all = series.flatMap(pointsOf);
+    chart.clear({
+      height: 260,
+      subject: titleOf(metric()) + (programs.length > 1 ? `, ${programs[chosenProgram()]}` : ''),
+      note: intervalsNote(all),
+      legend: series.map((one, i) => ({label: one.name, colour: colourOf(i), dash: isLevel(one) ? '6,3' : null}))
+                  .filter((entry) => entry.label)
+    });
+    const x = d3.scale.linear().range([30, chart.width - 30]);
+    const y = d3.scale.linear()
+                  .domain([Math.min(0, d3.min(all, (one) => one.low) ?? 0), 1.05 * d3.max(all, (one) => one.high) || 1])
+                  .range([chart.height, 0]);
+    chart.axis('bottom', x, name, (axis) => axis.tickValues(places).tickFormat((_, i) => values[i]));
+    chart.axis('left', y, titleOf(metric()));
+    series.forEach((one, i) => {
+      const colour = colourOf(i);
+      const points = pointsOf(one).map((point) => ({...point, x: isLevel(one) ? 10 : x(places[point.value])}));
+      const line =
+          points.map((point) => `${point.x},${y(point.median)}`).join('L') + (isLevel(one) ? `H${chart.width}` : '');
+      const stroke = (d, style) => chart.plot.append('path').attr({d, fill: 'none', stroke: colour, ...style});
+      if (points.length > 0) stroke(`M${line}`, {'stroke-width': 2, 'stroke-dasharray': isLevel(one) ? '6,3' : null});
+      for (const point of points) {
+        stroke(`M${point.x - 4},${y(point.low)}h8m-4,0V${y(point.high)}m-4,0h8`);
+        chart.plot.append('circle').attr({cx: point.x, cy: y(point.median), r: 3, fill: colour});
+      }
+    });
+  });
+  const chosenMetric = addMenu(chart, 'Metric', data.metrics);
+  const chosenProgram = addMenu(chart, 'Program', programs);
 }
 
 function addGeomeans() {
@@ -82,14 +136,14 @@ function addGeomeans() {
   section.append('p')
       .attr('class', 'hint')
       .text(
-          'Over the programs, as multiples of the first configuration. The lower-bound overheads (LBO) are multiples of ' +
-          'the cheapest configuration\'s cost without its visible collection work.');
+          `Over the programs, as multiples of ${configurations[data.baseline]}. The lower-bound overheads (LBO) are ` +
+          `multiples of the same VM's cheapest cost without its visible collection work. ${data.means_note}`);
   addTable(section, [
     ['', ...metrics, 'LBO, wall', 'LBO, CPU'],
     ...configurations.map(
         (name, i) =>
-            [name, ...metrics.map((metric) => geomeanOf(i, metric) / geomeanOf(0, metric)), geomeanOf(i, 'lbo_wall'),
-             geomeanOf(i, 'lbo_cpu')])
+            [name, ...metrics.map((metric) => geomeanOf(i, metric) / geomeanOf(data.baseline, metric)),
+             geomeanOf(i, 'lbo_wall'), geomeanOf(i, 'lbo_cpu')])
   ]);
 }
 
@@ -103,15 +157,19 @@ function addFrontier() {
                             best: data.overall[i].on_frontier
                           }))
                      .filter((point) => Number.isFinite(point.memory + point.cpu));
-  const chart = new Chart(
-      'Memory against CPU time',
-      () => [
-          ['configuration', data.memory_metric + mark, 'cpu_s', 'on_frontier'],
-          ...points.map((point) => [point.name, point.memory, point.cpu, point.best ? 'yes' : 'no'])]);
+  const rows = () => [
+      ['configuration', data.memory_metric + mark, 'cpu_s', 'on_frontier'],
+      ...points.map((point) => [point.name, point.memory, point.cpu, point.best ? 'yes' : 'no'])];
+  if (points.length > 0) new Chart('Memory against CPU time', rows, (chart) => drawFrontier(chart, points));
+}
+
+/** @type {(chart: Chart, points: object[]) => void} */
+function drawFrontier(chart, points) {
   chart.clear({
+    note: data.means_note,
     height: 300,
     legend: [
-      {label: 'frontier', colour: kInk, dash: '4,3'},
+      {label: 'frontier', colour: chart.theme.ink, dash: '4,3'},
       ...points.map((point) => ({label: point.name, colour: colourOf(point.i)}))
     ]
   });
@@ -119,13 +177,13 @@ function addFrontier() {
       [0.9 * d3.min(points, (point) => point[key]), 1.05 * d3.max(points, (point) => point[key])]);
   const x = scaleOf('memory').range([0, chart.width]);
   const y = scaleOf('cpu').range([chart.height, 0]);
-  chart.axis('bottom', x, data.memory_metric + mark);
-  chart.axis('left', y, 'cpu_s');
+  chart.axis('bottom', x, titleOf(data.memory_metric));
+  chart.axis('left', y, titleOf('cpu_s'));
   const frontier = points.filter((point) => point.best).sort((a, b) => a.memory - b.memory);
   chart.plot.append('path').attr({
     d: d3.svg.line()(frontier.map((point) => [x(point.memory), y(point.cpu)])),
     fill: 'none',
-    stroke: kInk,
+    stroke: chart.theme.ink,
     'stroke-dasharray': '4,3'
   });
   for (const {name, i, memory, cpu, best} of points)
@@ -134,7 +192,7 @@ function addFrontier() {
           cx: x(memory),
           cy: y(cpu),
           r: 6,
-          fill: best ? colourOf(i) : '#fff',
+          fill: best ? colourOf(i) : chart.theme.paper,
           stroke: colourOf(i),
           'stroke-width': 2
         })
@@ -164,15 +222,15 @@ function addPercentiles(family, steps) {
   const valuesOf = (pair) => steps.map((step) => estimateOf(pair, step.metric).median);
   const measured = data.pairs.filter((pair) => valuesOf(pair).some((value) => value > 0));
   if (measured.length === 0) return;
-  const chart = new Chart(
-      `Percentiles of ${family}`,
-      () => [
-          ['program', 'configuration', ...steps.map((step) => step.metric)],
-          ...measured.map((pair) => [programs[pair.program], configurations[pair.configuration], ...valuesOf(pair)])]);
   const choices = [...new Set(measured.map((pair) => pair.program))];
-  addMenu(chart, choices.map((program) => programs[program]), (index) => {
-    const pairs = measured.filter((pair) => pair.program === choices[index]);
+  const shownPairs = () => measured.filter((pair) => pair.program === choices[chosen()]);
+  const rows = () => [
+      ['program', 'configuration', ...steps.map((step) => step.metric)],
+      ...shownPairs().map((pair) => [programs[pair.program], configurations[pair.configuration], ...valuesOf(pair)])];
+  const chart = new Chart(`Percentiles of ${family}`, rows, () => {
+    const pairs = shownPairs();
     chart.clear({
+      subject: programs.length > 1 ? programs[choices[chosen()]] : '',
       height: 260,
       legend: pairs.map((pair) => ({label: configurations[pair.configuration], colour: colourOf(pair.configuration)}))
     });
@@ -188,10 +246,11 @@ function addPercentiles(family, steps) {
       for (const [cx, cy] of points) chart.plot.append('circle').attr({cx, cy, r: 3, fill: colour});
     }
   });
+  const chosen = addMenu(chart, 'Program', choices.map((program) => programs[program]));
 }
 
 function addRecord() {
-  const {vms, commits = {}, ...machine} = record;
+  const {vms, commits = {}, roles, ...machine} = record;
   addTable(addSection('What ran, and where'), [
     ['', ''],
     ...Object.entries(machine),
@@ -215,8 +274,12 @@ if (data.failures)
   addSection('Failed runs, which count in no figure').append('pre').attr('class', 'warning').text(data.failures);
 if (data.metrics.length > 0) {
   addMedians();
+  data.parameters.forEach(addCurves);
   addGeomeans();
   addFrontier();
   for (const [family, steps] of percentileFamilies()) addPercentiles(family, steps);
 }
 addRecord();
+showCharts();
+// After Back, the browser puts the menus as they were, and need not say so.
+addEventListener('pageshow', () => setTimeout(redrawAll));
