@@ -31,7 +31,7 @@ const support::FunctionRef<void(Thread&)>* handshake_work = nullptr;
 std::mutex sleep_mutex;
 std::condition_variable progressed;  ///< wakes the requester
 std::condition_variable released;    ///< wakes the threads that it held
-std::uint64_t progress_count = 0;
+std::atomic<std::uint64_t> progress_count = 0;
 std::size_t handshakes_left = 0;
 std::vector<Carrier*> postponed;  ///< those whose stacks were not ready for the handshake's work
 
@@ -55,15 +55,26 @@ void report_progress(std::size_t finished_handshakes = 0) {
   progressed.notify_one();
 }
 
+/// Most pauses are over sooner than a thread can fall asleep and be woken, so both sides spin a little first.
+bool spin_until(support::FunctionRef<bool()> is_done) {
+  constexpr std::chrono::microseconds kPatience{20};
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  while (!is_done()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    __builtin_ia32_pause();
+  }
+  return true;
+}
+
 /// Tries `step` again after each report of progress, until it returns true.
 void repeat_until(support::FunctionRef<bool()> step) {
-  std::unique_lock lock(sleep_mutex);
   for (;;) {
     const std::uint64_t seen = progress_count;
-    lock.unlock();
     if (step()) return;
-    lock.lock();
-    progressed.wait(lock, [&] { return progress_count != seen; });
+    const auto has_progressed = [&] { return progress_count != seen; };
+    if (spin_until(has_progressed)) continue;
+    std::unique_lock lock(sleep_mutex);
+    progressed.wait(lock, has_progressed);
   }
 }
 
@@ -76,9 +87,12 @@ void wake_held_threads() {
 }
 
 void wait_until_running(Carrier& carrier) {
+  const auto try_to_run = [&] {
+    return !(carrier.own.requests & kPause) && try_change(carrier, State::stopped, State::running);
+  };
+  if (spin_until(try_to_run)) return;
   std::unique_lock lock(sleep_mutex);
-  released.wait(
-      lock, [&] { return !(carrier.own.requests & kPause) && try_change(carrier, State::stopped, State::running); });
+  released.wait(lock, try_to_run);
 }
 
 /// On the thread itself, or while it is held.
