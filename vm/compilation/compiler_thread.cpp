@@ -30,6 +30,8 @@ const support::Log jit_log{"jit"};
 const Clock::time_point start_time = Clock::now();
 
 constexpr Milliseconds kPatience{100};
+/// A program that keeps loading and dropping hot classes would spend minutes under -Xcomp on code that dies at once.
+constexpr std::int64_t kMaxEagerlyWasted = 500;
 
 struct Request {
   MethodCode* code;
@@ -161,10 +163,10 @@ void request_compilation(Thread& thread, MethodCode& code, std::optional<std::ui
     // The program has used up the system's threads. A later request tries again.
     return withdraw_request(code, loop.has_value());
   }
+  const bool waits = *compile_eagerly && (holder.is_permanent() || compilations_unloaded() < kMaxEagerlyWasted);
   bool is_done = false;
-  request_queue.add(
-      {&code, std::move(mirror), loop, Clock::now(), demand_for(code), *compile_eagerly ? &is_done : nullptr});
-  if (*compile_eagerly) request_queue.wait_until_done(is_done);
+  request_queue.add({&code, std::move(mirror), loop, Clock::now(), demand_for(code), waits ? &is_done : nullptr});
+  if (waits) request_queue.wait_until_done(is_done);
 }
 
 void drop_requests_of_dead_classes() { request_queue.drop_dead(); }

@@ -7,7 +7,7 @@
 
 namespace vm {
 
-/// A safepoint. Under -Xcomp it returns once the code is installed.
+/// A safepoint. Under -Xcomp it usually returns once the code is installed.
 void request_compilation(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop);
 
 /// The queue keeps no class alive. Call this after the weak roots have been cleared, and before classes are freed.

@@ -25,6 +25,8 @@ std::int64_t deoptimizations_to_tolerate(int discards) {
 std::mutex discarded_mutex;
 auto& discarded = *new std::set<Compilation*>;
 
+std::atomic<std::int64_t> unloaded_in_use = 0;
+
 /// Under the History's mutex.
 void count_discard(MethodCode& code, History& history) {
   ++history.discards;
@@ -36,9 +38,12 @@ void count_discard(MethodCode& code, History& history) {
 
 Compilation::~Compilation() {
   assumptions.stop_watching();
+  if (entry && deoptimizations_left > 0) ++unloaded_in_use;
   const std::lock_guard lock(discarded_mutex);
   discarded.erase(this);
 }
+
+std::int64_t compilations_unloaded() { return unloaded_in_use; }
 
 History& History::of(MethodCode& code) {
   // Acquire pairs with the release half of the exchange below.
@@ -95,6 +100,7 @@ void install(Thread& thread, std::unique_ptr<Compilation> compilation) {
   if (made.entry && made.assumptions.commit(thread, made, put_to_use)) return;
 
   made.roots.let_go(thread);
+  made.deoptimizations_left = 0;
   const std::lock_guard lock(history.mutex);
   history.is_too_large |= !made.entry;
   (made.loop ? history.is_loop_requested : history.is_method_requested) = false;

@@ -63,6 +63,9 @@ bool on_deoptimization(Thread& thread, Compilation& compilation, DeoptReason rea
 /// Frees the discarded code that has no frames. On a collector thread, after it has cleared the weak roots.
 void free_discarded_code();
 
+/// How many compilations were still in use when their classes were unloaded.
+std::int64_t compilations_unloaded();
+
 /// After this many discards a method keeps its code, and gets no more for its loops.
 inline constexpr int kMaxDiscards = 100;
 
