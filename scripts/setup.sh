@@ -142,7 +142,6 @@ install_jdk() {
   for tool in openjdk-25-jdk-headless temurin-25-jdk; do
     if apt-cache show "$tool" 2>/dev/null | grep '^Filename:' >/dev/null; then
       need_packages "$tool"
-      [[ $tool != openjdk* ]] || need_packages openjdk-25-source # lib/src.zip, which a test compiles
       return
     fi
   done
