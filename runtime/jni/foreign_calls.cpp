@@ -2,16 +2,17 @@
 /// JDKs ship its native half, so these natives stand in for that.
 #include <ffi.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
-
-#include <algorithm>
 #include <utility>
+
 #include "runtime/jni/function.h"
 #include "runtime/natives/table.h"
 #include "runtime/process.h"
 #include "support/crash_stack.h"
 #include "support/fatal.h"
+#include "vm/threads/fiber.h"
 #include "vm/vm.h"
 
 namespace runtime::jni {
@@ -58,6 +59,7 @@ private:
 void downcall(Thread& thread, ffi_cif* call, void* function, void* result, void** arguments, Handle state_base,
               Word state_offset, std::int32_t state_mask, Handle heap_bases) {
   const Pinned pinned(thread);
+  const GuardedStack guarded(fiber_stack_of(thread));
   support::reserve_stack_for_crash_report();
   HeapAccess heap_access(thread);
   for (unsigned i = 0; heap_bases && i < call->nargs; ++i)
