@@ -4,8 +4,8 @@
 
 #include <fstream>
 #include <stdexcept>
-
 #include <utility>
+
 #include "runtime/jni/environment.h"
 #include "runtime/jni/native_methods.h"
 #include "runtime/natives/mapped_files.h"

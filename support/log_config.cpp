@@ -1,9 +1,9 @@
 #include "support/log_config.h"
 
 #include <algorithm>
+#include <cctype>
 #include <stdexcept>
 
-#include <cctype>
 #include "support/text.h"
 
 namespace support {

@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <cerrno>
 #include <climits>
+#include <cstdio>
+#include <cstring>
 #include <ctime>
 #include <filesystem>
 #include <system_error>
-
-#include <cstdio>
-#include <cstring>
 #include <utility>
+
 #include "support/os_cpu.h"
 #include "support/text.h"
 

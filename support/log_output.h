@@ -2,10 +2,10 @@
 
 #include <atomic>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include <optional>
 #include "support/log_config.h"
 
 namespace support {

@@ -1,12 +1,12 @@
 /// How busy the machine is, and how much memory it has left.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <map>
 #include "support/container.h"
 #include "support/cpu_signals.h"
 #include "support/units.h"

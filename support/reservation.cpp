@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-
 #include <cstdint>
+
 #include "support/fatal.h"
 #include "support/os_memory.h"
 

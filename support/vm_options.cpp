@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cstdio>
-
 #include <utility>
+
 #include "support/flag.h"
 #include "support/flag_listing.h"
 #include "support/hotspot_flags.h"
@@ -18,7 +18,8 @@ namespace {
 Flag<bool> print_flags_final{"PrintFlagsFinal", false, "Print every flag's value before the program starts"};
 Flag<bool> print_given_flags{"PrintCommandLineFlags", false,
                              "Print the flags that were given or worked out, in a line"};
-Flag<bool> ignore_unknown{"IgnoreUnrecognizedVMOptions", false, "Skip the flags that JDK 25's HotSpot has not either"};
+Flag<bool> ignore_unknown{"IgnoreUnrecognizedVMOptions", false,
+                          "Skip the flags and options that JDK 25's java lacks too"};
 Flag<bool> print_flags_markdown{"PrintFlagsMarkdown", false, "Print the manual's table of flags and exit"};
 Flag<bool> print_gc{"PrintGC", false, "Same as -Xlog:gc"};
 Flag<bool> print_gc_details{"PrintGCDetails", false, "Same as -Xlog:gc*"};
@@ -63,6 +64,10 @@ bool VmOptions::consume(std::string_view argument) {
     assign(argument, "NewSize", after("-Xmn"));
   } else if (argument == "-Xnoclassgc") {
     assign(argument, "ClassUnloading", "false");
+  } else if (argument == "-Xshare:dump") {
+    reject(argument, "class-data archives are not supported");
+  } else if (argument.starts_with("--illegal-access=")) {
+    problems_.warnings.push_back(fmt::format("{} has no effect, here as in java", argument));
   } else if (argument == "-Xbatch") {
     assign(argument, "BackgroundCompilation", "false");
   } else if (argument == "-Xrs") {
@@ -79,7 +84,7 @@ bool VmOptions::consume(std::string_view argument) {
     consume_log(argument, after("-Xlog:"));
   } else if (argument.starts_with("-Xloggc:")) {
     consume_log(argument, fmt::format("gc:file=\"{}\"", after("-Xloggc:")));
-  } else if (argument == "-verbose:gc") {
+  } else if (argument == "-verbose:gc" || argument == "-verbosegc") {
     consume_log(argument, "gc");
   } else if (argument == "-verbose:class" || argument == "-verbose") {
     consume_log(argument, "class+load");
@@ -158,7 +163,10 @@ void VmOptions::judge_hotspot_flags(Problems& problems) const {
 }
 
 void VmOptions::judge_unknown_flags(Problems& problems) const {
-  if (*ignore_unknown) return;
+  if (*ignore_unknown) {
+    for (const std::string& error : unknown_option_errors_) std::erase(problems.errors, error);
+    return;
+  }
   for (const auto& [argument, name] : unknown_flags_)
     if (problems.errors.size() < kMostErrors)
       problems.errors.push_back(fmt::format("{}: {}", argument, advice_on_unknown_flag(name)));
@@ -179,6 +187,7 @@ void VmOptions::reject_unknown(std::string_view argument, std::span<const std::s
   std::vector<std::string_view> known = {"-Xmx", "-Xms", "-Xss", "-Xlog", "-verbose:gc", "-verbose:class"};
   known.insert(known.end(), callers_options.begin(), callers_options.end());
   reject(argument, fmt::format("unknown option. Did you mean '{}'?", nearest(argument, known)));
+  unknown_option_errors_.push_back(problems_.errors.back());
 }
 
 std::optional<int> VmOptions::finish() {

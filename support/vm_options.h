@@ -6,12 +6,12 @@
 ///   if (const auto status = options.finish()) return *status;
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include <map>
 #include "support/log_config.h"
 #include "support/problems.h"
 
@@ -49,9 +49,10 @@ private:
   };
 
   Problems problems_;
-  // What becomes of these two depends on flags that may come later.
+  // What becomes of these three depends on flags that may come later.
   std::map<std::string_view, Given> hotspot_flags_;
   std::map<std::string, std::string> unknown_flags_;  ///< names by argument
+  std::vector<std::string> unknown_option_errors_;
   LogConfig log_config_;
   bool wants_log_help_ = false;
 };

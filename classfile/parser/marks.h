@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-
 #include <optional>
 #include <string_view>
+
 #include "classfile/class_file.h"
 #include "classfile/parser/format_checker.h"
 

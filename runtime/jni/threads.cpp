@@ -1,8 +1,8 @@
 /// Native code's own threads, which the invocation interface attaches, and its use of monitors.
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
-#include <cstdio>
 #include "runtime/boot.h"
 #include "runtime/jni/function.h"
 #include "vm/threads/java_thread.h"

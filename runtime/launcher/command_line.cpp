@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <filesystem>
 #include <map>
-
 #include <utility>
+
 #include "runtime/launcher/arguments.h"
 #include "runtime/launcher/options.h"
 #include "runtime/settings.h"
@@ -89,6 +90,9 @@ private:
       rest.insert(split_words(argument, "the #! line"));  // the kernel passes all of that line as one word
     } else if (constexpr std::string_view kFile = "-XX:VMOptionsFile="; argument.starts_with(kFile)) {
       read_options_file(std::string(argument.substr(kFile.size())));
+    } else if (argument.size() > 3 && is_any(argument.substr(0, 3), {"-mx", "-ms", "-ss"}) &&
+               std::isdigit(static_cast<unsigned char>(argument[3]))) {
+      rest.insert({fmt::format("-X{}", argument.substr(1))});  // spellings that java has kept from 1.1
     } else if (argument == "--disable-@files") {
       rest.stop_expanding();
     } else if (read_vm_option(argument)) {

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
-#include <csignal>
 #include "support/log_config.h"
 #include "support/log_output.h"
 #include "support/problems.h"

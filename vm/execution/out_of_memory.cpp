@@ -1,12 +1,12 @@
 #include "vm/execution/out_of_memory.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
-#include <fmt/core.h>
 #include "support/list_flag.h"
 #include "vm/vm.h"
 
