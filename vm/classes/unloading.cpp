@@ -8,6 +8,7 @@
 #include "support/log.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/loading.h"
+#include "vm/classes/low_memory.h"
 #include "vm/execution/exceptions.h"
 #include "vm/interpreter/method_code.h"
 #include "vm/objects/allocation.h"
@@ -28,6 +29,9 @@ support::Flag<Bytes> metaspace_size{
 support::Flag<Bytes> max_metaspace_size{"MaxMetaspaceSize", Bytes{0},
                                         "Throw OutOfMemoryError when classes would take more than this on HotSpot, the "
                                         "boot loader's aside; 0 means no limit"};
+
+/// Of about 1 GiB. The rest lets a program that has run out still call methods for the first time, and so recover.
+constexpr std::size_t kLowMemoryForClasses = std::size_t{896} << 20;
 
 const support::Log unload_log{"class", "unload"};
 
@@ -184,6 +188,7 @@ Class::Owner new_class(Thread& thread, const Loader& loader, const classfile::Cl
       const std::lock_guard lock(registry().mutex);
       if (registry().charged_bytes + charge > max_metaspace_size->count()) return nullptr;
     }
+    if (low_memory().in_use() > kLowMemoryForClasses) return nullptr;
     try {
       return Class::allocate(vtable_capacity, is_permanent);
     } catch (const std::bad_alloc&) {

@@ -123,7 +123,7 @@ void compile(Thread& thread, Compiler& compiler, const Request& request) {
                                          ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation->node_count,
                                                        compilation->code_size, compilation->entry,
                                                        Milliseconds(Clock::now() - start).count())
-                                         : "too large");
+                                         : "too large for the compiler, or for the code cache");
   }
   install(thread, std::move(compilation));
 }
