@@ -6,16 +6,20 @@
 /// (1984). Its roots include the old slots that hold young objects, which it finds under the dirty cards. A whole
 /// collection marks everything, and slides it into the old space.
 ///
-/// As in Appel's collector (1989) the nursery has no fixed size: it may take half of what the old space leaves, and the
-/// other half is the room to copy it into.
+/// Eden is a share of the heap's target. As the heap fills it shrinks, as in Appel's collector (1989): it may take half
+/// of what the old space leaves, since the other half is the room to copy it into.
 ///
 /// Invariant: an old slot that holds a young object lies under a dirty card.
+#include <algorithm>
 #include <utility>
 
 #include "gc/stw/kit.h"
 
 namespace gc::generational {
 
+/// A larger eden would give objects longer to die, but all of its memory is touched again and again.
+constexpr std::size_t kEdenDivisor = 6;
+constexpr std::size_t kLeastEden = 64 << 20;
 /// Copying a larger object twice would cost more than it is likely to save.
 constexpr std::size_t kLargestYoungObject = 512 << 10;
 /// Survivors beyond this share of eden become old at once: so many are unlikely to be short-lived.
@@ -30,7 +34,9 @@ private:
   Span allocate(std::size_t least, std::size_t wanted) override {
     const std::size_t young = eden_.used() + from_.used();
     if (least <= kLargestYoungObject) {
-      return old_.used() + 2 * (young + wanted) <= arena().max_heap() ? eden_.take(least, wanted) : Span{};
+      const bool is_eden_full = eden_.used() >= std::max(kLeastEden, target() / kEdenDivisor);
+      const bool could_copy = old_.used() + 2 * (young + wanted) <= arena().max_heap();
+      return could_copy && !is_eden_full ? eden_.take(least, wanted) : Span{};
     }
     if (old_.used() + least + 2 * young > arena().max_heap()) return {};
     // Stores into a new object skip the barrier, so its cards start dirty.

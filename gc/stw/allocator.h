@@ -47,6 +47,8 @@ public:
   std::size_t surviving() const;
   support::Bytes uncommit(support::Bytes surplus) { return support::Bytes{arena_.uncommit(surplus.count())}; }
   void follow_target();
+  /// For the collector's own functions, which nothing else runs beside.
+  std::size_t target() const { return target_; }
 
   /// Waits until a collection may start, and either a thread waits or `is_wanted`. False after stop().
   bool wait_for_work(support::FunctionRef<bool()> is_wanted);

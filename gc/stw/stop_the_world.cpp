@@ -41,6 +41,8 @@ StopTheWorld::StopTheWorld(Services& services, Declaration declaration)
 
 StopTheWorld::~StopTheWorld() = default;
 
+std::size_t StopTheWorld::target() const { return machinery_->allocator.target(); }
+
 void StopTheWorld::start() {
   arena_.pretouch(machinery_->pretouched);
   machinery_->director.start(machinery_->driver);

@@ -40,6 +40,8 @@ protected:
 
   /// Where spaces get their memory. Side tables cover `arena().range()`.
   Arena& arena() { return arena_; }
+  /// What used() should stay under, for now. Inside allocate() and collect().
+  std::size_t target() const;
   /// Only if you declare the card barrier.
   CardTable& cards() { return *cards_; }
 

@@ -10,7 +10,7 @@
 namespace gc::director {
 namespace {
 
-constexpr double kLiveMultiple = 3;
+constexpr double kLiveMultiple = 2;
 /// So that a small program does not collect all the time.
 constexpr Bytes kLeastRoom = 64_MiB;
 
