@@ -43,11 +43,12 @@ void Driver::run() {
 
 Driver::Plan Driver::next_plan() {
   const std::optional<Allocator::Demand> demand = allocator_.demand();
+  const Extent needed = demand ? extent_for(*demand) : Extent::partial;
   const std::lock_guard lock(mutex_);
   Plan plan = std::exchange(requested_, {}).value_or(Plan{Extent::partial});
   if (full_requests_.is_due()) plan = {std::max(plan.extent, Extent::whole), std::string(full_requests_.cause())};
-  if (demand && (plan.cause.empty() || extent_for(*demand) > plan.extent))
-    plan = {extent_for(*demand), demand->is_stress ? "Stress" : "Allocation Failure"};
+  if (demand && (plan.cause.empty() || needed > plan.extent))
+    plan = {needed, demand->is_stress ? "Stress" : "Allocation Failure"};
   if (!declaration_.collects_partly) plan.extent = std::max(plan.extent, Extent::whole);
   running_ = plan.extent;
   return plan;
