@@ -209,16 +209,17 @@ private:
 
   void add_grade() {
     CLI::App& command =
-        add_command("grade", "Score policies on an exercise, in the simulator", [this] { return lab::grade(grade_); });
+        add_command("grade", "Score policies or collectors on an exercise", [this] { return lab::grade(grade_); });
     command.add_option("exercise", grade_.exercise, "Its name or FILE.json; with none, list them");
-    command.add_option("files", grade_.submissions, "Lua policies; with none, show the task");
+    command.add_option("files", grade_.submissions, "Lua policies or C++ collectors; with none, show the task");
     command.add_option("--csv", grade_.csv, "Also write the scores here")->type_name("OUT.csv");
     command
         .add_option("--package", grade_.package, "Write the students' copy, without the solution and the hidden trials")
         ->type_name("DIR");
+    command.footer("A collector is compiled and run as native code, with all of your rights.");
   }
 
-  CLI::App app_{"Experiments on garbage-collection policies.", "minivm-lab"};
+  CLI::App app_{"Experiments on garbage collection.", "minivm-lab"};
   Words vm_arguments_;
   lab::ReportOptions report_;
   lab::ReplayOptions replay_;

@@ -28,7 +28,8 @@ Flag<bool> print_gc_details{"PrintGCDetails", false, "Same as -Xlog:gc*"};
 constexpr std::size_t kMostErrors = 20;
 
 /// Not to be taken for misspellings in minivm-lab, which does not link the collector.
-constexpr std::string_view kCollectorFlags[] = {"WeakRefPipeline", "ClearWeakInYoung", "MarkByPage"};
+constexpr std::string_view kCollectorFlags[] = {"WeakRefPipeline", "ClearWeakInYoung", "MarkByPage",
+                                                "Barriers",        "VerifyHeap",       "StressGC"};
 
 /// Empty if nobody has a flag of this name.
 std::string_view type_of_flag(std::string_view name) {

@@ -17,18 +17,6 @@ Flag<std::string> collector_flag{
 Flag<bool> use_serial{"UseSerialGC", false, "The same as -XX:Collector=generational"};
 Flag<bool> use_epsilon{"UseEpsilonGC", false, "The same as -XX:Collector=none"};
 
-/// Whether the flag says when or how the concurrent collector works.
-bool is_concurrent_only(const support::FlagBase& flag) {
-  const std::string_view name = flag.name();
-  if (name == "GCPolicy") return flag.value_text() != kPolicyOfStoppedWorld;
-  if (name == "ConcGCThreads") return flag.value_text() != "1";
-  if (name.starts_with('Z')) return !name.starts_with("ZUncommit");
-  for (const Role role : {Role::policy, Role::old_trigger})
-    for (const PolicyKind* kind : all_policies(role))
-      if (std::ranges::count(kind->own_flags, &flag) > 0) return true;
-  return name == "OldTrigger" || name == "WeakRefPipeline" || name == "ClearWeakInYoung" || name == "MarkByPage";
-}
-
 void check_collector_flags(support::Problems& problems) {
   const std::string name = collector_name();
   const auto require_agreement = [&](const Flag<bool>& flag, std::string_view meaning) {
@@ -56,6 +44,17 @@ void check_collector_flags(support::Problems& problems) {
 const support::FlagCheck collector_check{check_collector_flags};
 
 }  // namespace
+
+bool is_concurrent_only(const support::FlagBase& flag) {
+  const std::string_view name = flag.name();
+  if (name == "GCPolicy") return flag.value_text() != kPolicyOfStoppedWorld;
+  if (name == "ConcGCThreads") return flag.value_text() != "1";
+  if (name.starts_with('Z')) return !name.starts_with("ZUncommit");
+  for (const Role role : {Role::policy, Role::old_trigger})
+    for (const PolicyKind* kind : all_policies(role))
+      if (std::ranges::count(kind->own_flags, &flag) > 0) return true;
+  return name == "OldTrigger" || name == "WeakRefPipeline" || name == "ClearWeakInYoung" || name == "MarkByPage";
+}
 
 std::string collector_name() {
   if (collector_flag.is_set()) return *collector_flag;

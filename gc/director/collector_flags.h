@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "support/flag.h"
+
 namespace gc::director {
 
 inline constexpr const char* kDefaultCollector = "concurrent";
@@ -12,5 +14,7 @@ inline constexpr const char* kPolicyOfStoppedWorld = "when-full";
 /// A built-in's name, or the path of a C++ file.
 std::string collector_name();
 inline bool collector_stops_the_world() { return collector_name() != kDefaultCollector; }
+/// Whether the flag says when or how the concurrent collector works.
+bool is_concurrent_only(const support::FlagBase& flag);
 
 }  // namespace gc::director

@@ -32,8 +32,9 @@ void show_grade(const std::string& file, const Grade& grade) {
                          : mark.goal->is_mandatory ? ", which is mandatory"
                                                    : "";
     fmt::print("  {:7} {}{}\n", mark.is_met() ? "met" : "missed",
-               mark.trial->is_hidden ? "a hidden trial's " + mark.goal->metric
-                                     : printable(heading_of(mark)) + ": " + figure_text(mark.value),
+               mark.trial->is_hidden ? "a hidden trial: " + mark.goal->metric
+                                     : printable(heading_of(mark)) +
+                                           (mark.goal->metric == "correct" ? "" : ": " + figure_text(mark.value)),
                remark);
   }
 }
@@ -56,6 +57,8 @@ int grade(const GradeOptions& options) {
     show_task(exercise);
   }
 
+  if (exercise.is_for_collectors && !options.submissions.empty())
+    fmt::print(stderr, "Grading compiles these files and runs them as native code, with all of your rights.\n");
   std::optional<Table> scores;
   for (const std::string& script : options.submissions) {
     require_other_file(options.csv, script);

@@ -1,3 +1,4 @@
+#include "gc/director/collector_flags.h"
 #include "gc/director/fields.h"
 #include "gc/director/heap_flags.h"
 #include "gc/director/trace/writer.h"
@@ -51,6 +52,12 @@ Selection selection_for(trace::Header header, const Words& flags) {
   const Selection::Texts recorded_arguments = std::exchange(header.selection.arguments, {});
   header.restore_flags();
   give_flags(flags);
+  if (collector_name() != header.collector)
+    throw Error("the snapshots are of the collector {}, so they cannot be replayed under {}", header.collector,
+                collector_name());
+  for (const support::FlagBase* flag : given)
+    if (collector_stops_the_world() && is_concurrent_only(*flag))
+      throw Error("-XX:{} is for the concurrent collector, and the trace is of {}", flag->name(), header.collector);
   Selection selection = Selection::from_flags(header.selection.scripts);
   const bool keeps_a_script = std::ranges::any_of(header.selection.names, [&](const auto& role_and_name) {
     return selection.scripts.contains(role_and_name.second);

@@ -1,6 +1,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "gc/director/collector_flags.h"
 #include "gc/director/heap_flags.h"
 #include "gc/director/trace/writer.h"
 #include "lab/commands/commands.h"
@@ -66,6 +67,9 @@ Workload workload_for(const SimulateOptions& options) {
   }
   Workload workload;
   with_trace(options.trace, [&](trace::Reader& reader) {
+    if (reader.header().collector != kDefaultCollector)
+      throw Error("it is of the collector {}, but the simulator models only {}", reader.header().collector,
+                  kDefaultCollector);
     const History history(reader);
     workload = fit_workload(history);
     inherit_flags(reader.header(), history.last);
@@ -90,6 +94,9 @@ int simulate(const SimulateOptions& options) {
   for (const std::string& flag : options.flags)
     if (!flags.consume(flag)) flags.reject_unknown(flag);
   if (options.cores > 0) flags.consume(fmt::format("-XX:ActiveProcessorCount={}", options.cores));
+  if (collector_stops_the_world())
+    throw Error("the simulator models only the collector {}, and not {}. For real runs, use sweep --vary Collector=...",
+                kDefaultCollector, collector_name());
   const std::string path = trace_path(options);
   for (const std::string& input : {options.trace, options.workload}) require_other_file(options.page, input);
   require_other_file(options.saved_workload, options.trace);

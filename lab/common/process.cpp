@@ -26,12 +26,14 @@ constexpr int kPipeSize = 1 << 20;
 constexpr timespec kPipeInterval{.tv_nsec = 10'000'000};
 constexpr std::size_t kLongestCapture = 1 << 20;
 
-/// Up to one pipeful, so that a flood cannot put off the time limit.
-void drain(int pipe, TakeOutput take_output) {
+/// Up to one pipeful, so that a flood cannot put off the time limit. Returns the bytes.
+std::size_t drain(int pipe, TakeOutput take_output) {
   char buffer[1 << 16];
   ssize_t count = 0;
-  for (ssize_t all = 0; all < kPipeSize && (count = read(pipe, buffer, sizeof buffer)) > 0; all += count)
+  ssize_t all = 0;
+  for (; all < kPipeSize && (count = read(pipe, buffer, sizeof buffer)) > 0; all += count)
     take_output({buffer, static_cast<std::size_t>(count)});
+  return all;
 }
 
 [[noreturn]] void give_up(std::string_view what) {
@@ -126,19 +128,22 @@ Exit run_process(const Process& process, TakeOutput take_output) {
   int status = 0;
   rusage usage{};
   bool is_late = false;
+  std::size_t printed = 0;
   while (wait4(child, &status, WNOHANG, &usage) == 0) {
     if (process.time_limit && support::uptime() - start >= *process.time_limit) {
       is_late = true;
       kill(-child, SIGKILL);
     }
-    if (sigtimedwait(&child_ended, nullptr, &kPipeInterval) < 0) drain(from_child, take_output);
+    if (sigtimedwait(&child_ended, nullptr, &kPipeInterval) < 0) printed += drain(from_child, take_output);
+    if (printed > process.most_output) kill(-child, SIGKILL);
   }
   const Seconds wall = support::uptime() - start;
   drain(from_child, take_output);
   close(from_child);
   sigprocmask(SIG_SETMASK, &usual_signals, nullptr);
   return {.failure = is_late ? fmt::format("over the time limit of {:g} s", process.time_limit->count())
-                             : describe_status(status),
+                     : printed > process.most_output ? fmt::format("over {} MB of output", process.most_output >> 20)
+                                                     : describe_status(status),
           .is_late = is_late,
           .wall = wall,
           .cpu = in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime),

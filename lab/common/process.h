@@ -20,7 +20,8 @@ struct Process {
   Words command;
   fs::path directory;  ///< ours, if empty
   std::optional<support::Seconds> time_limit;
-  std::vector<int> processors;  ///< all, if empty
+  std::vector<int> processors;         ///< all, if empty
+  std::size_t most_output = SIZE_MAX;  ///< bytes
 };
 
 struct Exit {
@@ -34,7 +35,7 @@ struct Exit {
 /// Gets standard output and standard error, a piece at a time. Must not throw.
 using TakeOutput = support::FunctionRef<void(std::string_view)>;
 
-/// The process ends with this one, and at its time limit with all that it started.
+/// The process ends with this one, and at a limit with all that it started.
 Exit run_process(const Process& process, TakeOutput take_output);
 
 struct Captured {

@@ -15,6 +15,10 @@ constexpr std::string_view kSimulatedMetrics[] = {
     "peak_used_mb", "mean_used_mb", "peak_committed_mb", "mean_committed_mb", "minor_cycles",
     "major_cycles", "stalls",       "stall_total_ms",    "gc_cpu_s",          "cpu_s",
     "duration_s"};
+/// None of them is a time.
+constexpr std::string_view kCollectorMetrics[] = {"correct",      "copied_mb",    "scanned_objects", "min_heap_mb",
+                                                  "minor_cycles", "major_cycles", "peak_used_mb"};
+constexpr std::string_view kKinds[] = {"policy", "collector"};
 
 std::string choice_in(const JsonPart& json, std::span<const std::string_view> choices, std::string_view what) {
   std::string name = json.text();
@@ -32,17 +36,34 @@ Goal goal_in(const JsonPart& json, std::span<const std::string_view> metrics) {
           json.truth_or("mandatory", false)};
 }
 
-Trial trial_in(const JsonPart& json, const fs::path& folder) {
+void read_simulation(const JsonPart& json, const fs::path& folder, Trial& trial) {
   json.allow_only({"name", "workload", "arguments", "goals", "hidden", "all_or_nothing"});
-  Trial trial{.workload = json["workload"].text(),
-              .arguments = split_words(json.text_or("arguments", "")),
-              .is_hidden = json.truth_or("hidden", false),
-              .is_all_or_nothing = json.truth_or("all_or_nothing", false)};
+  trial.workload = json["workload"].text();
   if (support::has_ending(trial.workload, ".json")) trial.workload = folder / trial.workload;
   // The teacher's mistake should not show as each student's.
   read_workload(shipped_or_own("workloads", trial.workload));
   trial.name = json.text_or("name", fs::path(trial.workload).stem());
-  for (const JsonPart& goal : json["goals"].elements()) trial.goals.push_back(goal_in(goal, kSimulatedMetrics));
+}
+
+void read_program(const JsonPart& json, const fs::path& folder, Trial& trial) {
+  json.allow_only({"name", "jar", "arguments", "heap_mb", "expect", "goals", "hidden", "all_or_nothing"});
+  trial.name = json["name"].text();
+  trial.heap_mb = json["heap_mb"].whole(8, 4 << 20);
+  trial.expected_output = json["expect"].text();
+  if (json["arguments"].text().empty()) json["arguments"].refuse("it names no program");
+  if (!json.has("jar")) return;
+  trial.jar = fs::absolute(folder / json["jar"].text());
+  open_input(trial.jar);
+}
+
+Trial trial_in(const JsonPart& json, const fs::path& folder, bool is_for_collectors) {
+  Trial trial{.arguments = split_words(json.text_or("arguments", "")),
+              .is_hidden = json.truth_or("hidden", false),
+              .is_all_or_nothing = json.truth_or("all_or_nothing", false)};
+  (is_for_collectors ? read_program : read_simulation)(json, folder, trial);
+  using Names = std::span<const std::string_view>;
+  for (const JsonPart& goal : json["goals"].elements())
+    trial.goals.push_back(goal_in(goal, is_for_collectors ? Names(kCollectorMetrics) : Names(kSimulatedMetrics)));
   if (trial.goals.empty()) json.refuse("it has no goals");
   return trial;
 }
@@ -58,18 +79,23 @@ Words builtins_in(const JsonPart& json) {
 }  // namespace
 
 std::string Goal::text() const {
+  if (metric == "correct" && !is_upper_limit && limit == 1) return metric;
   return fmt::format("{} at {} {:g}", metric, is_upper_limit ? "most" : "least", limit);
 }
 
 Exercise::Exercise(const fs::path& path) : file(path) {
   kExerciseFormat.read(path, [&](const JsonPart& json) {
-    json.allow_only({"format", "version", "title", "task", "starter", "solution", "builtins", "trials"});
+    json.allow_only(
+        {"format", "version", "kind", "time_limit_s", "title", "task", "starter", "solution", "builtins", "trials"});
+    is_for_collectors = json.has("kind") && choice_in(json["kind"], kKinds, "kind") == "collector";
+    if (json.has("time_limit_s")) time_limit_s = json["time_limit_s"].number(0.001, 1e6);
     title = json["title"].text();
     if (json.has("task")) task = json["task"].texts();
     if (json.has("starter")) starter = path.parent_path() / json["starter"].text();
     if (json.has("solution")) solution = path.parent_path() / json["solution"].text();
     if (json.has("builtins")) builtins = builtins_in(json["builtins"]);
-    for (const JsonPart& trial : json["trials"].elements()) trials.push_back(trial_in(trial, path.parent_path()));
+    for (const JsonPart& trial : json["trials"].elements())
+      trials.push_back(trial_in(trial, path.parent_path(), is_for_collectors));
     if (trials.empty()) throw Error("it has no trials");
   });
 }
@@ -84,6 +110,16 @@ Words Exercise::simulation(const Trial& trial, const std::string& script) const 
   return words;
 }
 
+Words Exercise::vm_arguments(const Trial& trial, const std::string& collector, std::size_t heap_mb,
+                             bool verifies) const {
+  // What compiled code allocates depends on when it was compiled, and the size of a growing heap on the clock.
+  Words words{"-XX:Collector=" + collector, "-Xint", fmt::format("-Xms{}m", heap_mb), fmt::format("-Xmx{}m", heap_mb)};
+  if (verifies) words.emplace_back("-XX:+VerifyHeap");
+  words.insert(words.end(), {"-cp", trial.jar.empty() ? data_path("benchmarks.jar") : trial.jar});
+  words.insert(words.end(), trial.arguments.begin(), trial.arguments.end());
+  return words;
+}
+
 std::string Exercise::statement() const {
   std::string text = printable(title) + "\n\n";
   for (const std::string& line : task) text += printable(line) + '\n';
@@ -92,7 +128,9 @@ std::string Exercise::statement() const {
                               : fmt::format("Of builtin, you may use only {}.\n", fmt::join(*builtins, ", "));
   for (const Trial& trial : trials) {
     if (trial.is_hidden) continue;
-    text += fmt::format("\nminivm-lab {}\n", printable(shell_text(simulation(trial, "mine.lua"))));
+    const Words words =
+        is_for_collectors ? vm_arguments(trial, "mine.cpp", trial.heap_mb, true) : simulation(trial, "mine.lua");
+    text += fmt::format("\n{} {}\n", is_for_collectors ? "minivm" : "minivm-lab", printable(shell_text(words)));
     for (const Goal& goal : trial.goals)
       text += fmt::format("  {}{}{}\n", goal.text(), goal.weight != 1 ? fmt::format(", weight {:g}", goal.weight) : "",
                           goal.is_mandatory ? ", mandatory" : "");

@@ -22,8 +22,11 @@ struct Goal {
 
 struct Trial {
   std::string name;
-  std::string workload;  ///< its name, or the path of its file
-  Words arguments;       ///< of simulate
+  Words arguments;       ///< of simulate; or the VM's, and then the program's
+  std::string workload;  ///< for a policy: its name, or the path of its file
+  fs::path jar;          ///< for a collector, as are the next two
+  std::size_t heap_mb = 0;
+  std::string expected_output;
   std::vector<Goal> goals;
   bool is_hidden = false;
   bool is_all_or_nothing = false;  ///< its goals count only if all of them are met
@@ -35,10 +38,14 @@ struct Exercise {
 
   /// What follows `minivm-lab` to run a trial on a script.
   Words simulation(const Trial& trial, const std::string& script) const;
+  /// What follows `minivm` to run a trial on a collector.
+  Words vm_arguments(const Trial& trial, const std::string& collector, std::size_t heap_mb, bool verifies) const;
   /// The task and the goals, but for the hidden trials'.
   std::string statement() const;
 
   fs::path file;
+  bool is_for_collectors = false;
+  double time_limit_s = 60;  ///< of each run
   std::string title;
   std::vector<std::string> task;
   fs::path starter;

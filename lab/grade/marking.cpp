@@ -1,5 +1,6 @@
 #include "lab/grade/marking.h"
 
+#include "lab/grade/collector_trial.h"
 #include "support/text.h"
 
 namespace lab {
@@ -8,7 +9,6 @@ namespace {
 /// Instructions are counted alike on every machine. This many let a script's trial take a few seconds at most, so the
 /// time limit is left only what the count misses.
 constexpr const char* kInstructionLimit = "-XX:GCScriptInstructionLimit=20000";
-constexpr support::Seconds kSimulationTimeLimit{60};
 constexpr std::size_t kLongestError = 1000;
 
 /// A summary, as `report --json` has it. Throws Error if the script fails.
@@ -18,7 +18,7 @@ Json simulate_trial(const Exercise& exercise, const Trial& trial, const std::str
   Words command = exercise.simulation(trial, script);
   command.insert(command.begin() + 1, {"--json", kInstructionLimit});
   command.insert(command.begin(), own_executable());
-  const auto [exit, output] = capture({.command = command, .time_limit = kSimulationTimeLimit});
+  const auto [exit, output] = capture({.command = command, .time_limit = support::Seconds(exercise.time_limit_s)});
   if (!exit.failure.empty()) throw Error("{}", exit.failure.starts_with("exit") ? last_message(output) : exit.failure);
   return Json::parse(last_message(output));
 }
@@ -29,7 +29,7 @@ int Grade::score() const {
   double earned = 0;
   double all = 0;
   for (const Mark& mark : marks) {
-    if (mark.goal->is_mandatory && !mark.is_met()) return 0;
+    if (mark.is_fatal()) return 0;
     all += mark.goal->weight;
     if (mark.counts) earned += mark.goal->weight;
   }
@@ -40,12 +40,17 @@ int Grade::score() const {
 
 Grade grade_submission(const Exercise& exercise, const std::string& file) {
   Grade grade;
+  std::optional<CollectorTrials> collector;
+  if (exercise.is_for_collectors) collector.emplace(exercise, file);
   for (const Trial& trial : exercise.trials) {
     Json figures = Json::object();
     try {
-      figures = simulate_trial(exercise, trial, file);
+      // A collector that hangs would otherwise take its time limit in every trial, for a score that is settled.
+      const bool is_settled =
+          collector && !grade.error.empty() && std::ranges::any_of(grade.marks, &Grade::Mark::is_fatal);
+      if (!is_settled) figures = collector ? Json(collector->run(trial)) : simulate_trial(exercise, trial, file);
     } catch (const Error& error) {
-      // A script could put what it saw of a hidden trial into its message.
+      // A submission could put what it saw of a hidden trial into its message.
       if (grade.error.empty())
         grade.error =
             trial.is_hidden ? "it failed in a hidden trial" : std::string(error.what()).substr(0, kLongestError);

@@ -13,6 +13,7 @@ struct Grade {
     bool counts;   ///< it is met, and so are the others if its trial needs them all
 
     bool is_met() const { return goal->is_met_by(value); }
+    bool is_fatal() const { return goal->is_mandatory && !is_met(); }
   };
 
   std::vector<Mark> marks;  ///< for every goal of every trial

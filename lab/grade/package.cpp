@@ -50,6 +50,7 @@ fs::path write_package(const Exercise& exercise, const fs::path& folder) {
     if (trial.is_hidden) continue;
     trials.push_back(json["trials"][i]);
     if (support::has_ending(trial.workload, ".json")) trials.back()["workload"] = package.copy(trial.workload);
+    if (!trial.jar.empty()) trials.back()["jar"] = package.copy(trial.jar);
   }
   if (trials.empty()) throw Error("{}: all of its trials are hidden", exercise.file.string());
   if (trials.size() < exercise.trials.size())

@@ -25,6 +25,7 @@ public:
 
   /// One that has just ended. Fills in its times and sizes.
   void add_cycle(CycleRecord cycle, Change change);
+  void forget_young() { live_[0] = 0; }
   /// Only its sizes, for a pause that is no cycle.
   void add_used(const CycleRecord& cycle);
   /// The heap has grown or shrunk to this since its last reading.

@@ -20,7 +20,7 @@ constexpr std::string_view kSpaces[] = {
 constexpr std::string_view kCollectorThreads[] = {"ZWorker",        "ZDriver",   "XWorker",
                                                   "RuntimeWorker#", "gc worker", "gc coordinator"};
 /// HotSpot also stops the program to deoptimise, to dump threads and so on.
-constexpr std::string_view kCollectorOperations[] = {"Z", "X", "G1", "Parallel", "Serial", "GenCollect", "CollectFor"};
+constexpr std::string_view kCollectorOperations[] = {"Z", "X", "G1", "Parallel", "Serial", "GenCollect", "Collect"};
 /// A minor and a major may take their numbers in one order, and log them in the other.
 constexpr double kGreatestStep = 2;
 
@@ -86,7 +86,9 @@ bool LoggedRun::read_collection(double number, Scanner message) {
   last_collection_ = std::max(last_collection_, number);
 
   if (message.rest.starts_with("Pause Init Mark")) refuse("Shenandoah");
-  if (banner_ != Collector::zgc && read_pause_line(message, history_)) {
+  if (message.take("Verified: ")) {
+    read_verifier(message.rest);
+  } else if (banner_ != Collector::zgc && read_pause_line(message, history_)) {
     has_pause_lines_ = true;
   } else if (banner_ != Collector::pausing && !has_pause_lines_) {
     zgc_.read(message);
@@ -127,6 +129,13 @@ void LoggedRun::read_safepoint(std::string_view message) {
   const std::optional<double> ns = number_after(message, "Total: ", "ns");
   if (ns && (banner_ == Collector::minivm || starts_with_any(message, kCollectorOperations)))
     history_.run.stops.add(now(), *ns / 1e9, message.substr(0, message.find('"')));
+}
+
+void LoggedRun::read_verifier(std::string_view message) {
+  if (const auto bytes = number_after(message, "reachable, ", "bytes moved"))
+    history_.run.totals["copied_mb"] += *bytes / (1 << 20);
+  if (const auto count = number_after(message, "moved, ", "objects scanned"))
+    history_.run.totals["scanned_objects"] += *count;
 }
 
 void LoggedRun::read_summary(std::string_view message) {

@@ -46,6 +46,7 @@ private:
   void read_general(Scanner message);
   void read_stall(Scanner message, std::string_view kind);
   void read_safepoint(std::string_view message);
+  void read_verifier(std::string_view message);
   void read_summary(std::string_view message);
   void read_space_at_exit(std::string_view message);
   void note_what_is_missing(bool is_unterminated);

@@ -16,10 +16,13 @@ constexpr double kGreatestDisorder = 1;
 constexpr std::size_t kMostRuns = 1000;
 
 /// Lines of gc+init that say how the VM was set up. They come before the banner or after it.
-constexpr std::string_view kSettings[] = {"Version: ",          "CPUs: ",
-                                          "Collector: ",        "Max Capacity: ",
-                                          "GC Policy: ",        "Heap Max Capacity: ",
-                                          "Initial Capacity: ", "Heap Initial Capacity: "};
+constexpr std::string_view kSettings[] = {"Version: ",
+                                          "CPUs: ",
+                                          "Max Capacity: ",
+                                          "GC Policy: ",
+                                          "Heap Max Capacity: ",
+                                          "Initial Capacity: ",
+                                          "Heap Initial Capacity: "};
 constexpr std::string_view kJoinInOrder =
     "Join rotated files from the oldest to the newest, and give each process that ran at the same time its own file";
 
@@ -76,6 +79,7 @@ private:
 
     origin_ = line.time && !line.time->is_uptime ? line.time->seconds : 0;
     run_.emplace(collector, line.time ? std::optional(line.time->seconds - origin_) : std::nullopt);
+    if (collector) settings_[""] = clipped(line.message.substr(line.message.find(' ') + 1));
     run_->add_settings(std::exchange(settings_, {}));
   }
 

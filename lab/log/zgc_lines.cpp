@@ -86,7 +86,12 @@ void ZgcLines::read_cycle(Scanner& message, bool is_old, bool is_major) {
     if (message.take("Statistics")) return;
     has_generations_ = true;
     const std::optional<Change> change = take_change(message);
-    if (!change) return;
+    if (!change) {
+      if (started_[is_major]) started_[is_major]->has_old_begun |= is_old;
+      return;
+    }
+    // A collector that stops the world has one cycle for the whole heap.
+    if (is_old && started_[true] && !started_[true]->has_young_ended) history_.forget_young();
     history_.add_cycle(take_cycle(is_old ? "old" : "young", is_major), *change);
     ended_by_phases_[is_major] += is_old || !is_major;
     if (std::optional<Started>& started = started_[is_major]) {
@@ -144,10 +149,7 @@ CycleRecord ZgcLines::take_cycle(std::string_view generation, bool is_major) {
 void ZgcLines::give_up(bool is_major) {
   const std::optional<Started>& started = started_[is_major];
   if (!started) return;
-  const char* generation = !is_major                  ? "young"
-                           : !has_generations_        ? "both"
-                           : started->has_young_ended ? "old"
-                                                      : "young";
+  const char* generation = !is_major ? "young" : !has_generations_ ? "both" : started->has_old_begun ? "old" : "young";
   history_.run.add_unfinished(take_cycle(generation, is_major), started->time, history_.now());
   started_[is_major].reset();
 }

@@ -27,6 +27,7 @@ private:
     std::string cause;
     std::vector<std::string> why;
     bool has_young_ended = false;
+    bool has_old_begun = false;
   };
 
   void read_collection(Scanner& message, bool is_major, std::optional<double> duration = std::nullopt);

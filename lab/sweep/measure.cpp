@@ -168,7 +168,8 @@ Result measure(const Plan& plan, const Job& job, const fs::path& folder, std::si
   const Exit exit = run_into(folder / "output.txt", {.command = result.command,
                                                      .directory = plan.working_directory,
                                                      .time_limit = support::Seconds(plan.time_limit_s),
-                                                     .processors = plan.method.processors});
+                                                     .processors = plan.method.processors,
+                                                     .most_output = plan.most_output});
 
   Output output(plan.method, folder / "output.txt");
   if (!exit.failure.empty() || !output.has_expected) {

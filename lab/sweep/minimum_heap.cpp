@@ -17,7 +17,6 @@ std::size_t minimum_heap_mb(const std::string& name, support::FunctionRef<Result
     if (!result.failure.empty() && !result.lacked_heap)
       throw Error("{} fails in {} MB, but not for lack of memory, so its minimum heap is unknown: {}", name, mb,
                   result.failure);
-    fmt::print(stderr, "{} {} in {} MB\n", name, result.failure.empty() ? "runs" : "does not fit", mb);
     return result.failure.empty();
   };
   if (const std::string failure = run_in(0).failure; !failure.empty())

@@ -62,6 +62,7 @@ struct Plan {
   int runs = 1;
   double time_limit_s = 0;
   fs::path working_directory;
+  std::size_t most_output = SIZE_MAX;                   ///< bytes that a run may print. Not stored
   std::map<std::string, std::size_t> minimum_heaps_mb;  ///< by program
   Json record;                                          ///< versions and machine
   std::optional<Hashes> inputs;                         ///< none in a sweep of release 0.1.0

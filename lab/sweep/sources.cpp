@@ -152,7 +152,10 @@ private:
   void add_flag(const std::string& word) {
     const std::string option = word.substr(0, word.find('='));
     const std::string value = option != word ? word.substr(option.size() + 1) : "";
-    if (option == "-XX:Collector" && support::has_ending(value, ".cpp")) return add_cpp_file(value);
+    if (option == "-XX:Collector" && support::has_ending(value, ".cpp")) {
+      sources_.insert({Kind::collector, normal(value), value});
+      add_cpp_file(value);
+    }
     if (word.starts_with("-XX:") &&
         (support::has_ending(value, ".lua") || option == "-XX:Flags" || option == "-XX:VMOptionsFile"))
       add(Kind::file, value);
@@ -239,7 +242,9 @@ std::vector<std::string> Source::files(const fs::path& directory) const {
   if (kind == Kind::variable) return std::getenv(&path[1]) ? std::vector{path} : std::vector<std::string>{};
   const fs::path root = directory / path;
   if (fs::is_regular_file(root, unreadable) && covers(path)) return {path};
-  if (kind == Kind::installed || kind == Kind::file || fs::exists(root / kPlanFile, unreadable)) return {};
+  if (kind == Kind::installed || kind == Kind::file || kind == Kind::collector ||
+      fs::exists(root / kPlanFile, unreadable))
+    return {};
 
   std::vector<std::string> names;
   std::size_t entries = 0;

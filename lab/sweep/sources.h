@@ -8,7 +8,8 @@ namespace lab {
 struct Source {
   enum class Kind {
     installed,   ///< a file of a VM or of the simulator
-    file,        ///< a script, a collector, a jar
+    file,        ///< a script, a header, a jar
+    collector,   ///< the FILE.cpp of -XX:Collector
     variable,    ///< of the environment; its path is `$NAME`
     jars,        ///< those in a folder, for `lib/*`
     classes,     ///< those under a folder of the class path
@@ -17,7 +18,8 @@ struct Source {
   };
 
   Kind kind;
-  std::string path;  ///< as the command names it, so from the working directory
+  std::string path;      ///< as the command names it, so from the working directory
+  std::string spelling;  ///< of a collector's path, by which the VM caches it
 
   /// Whether a file of this name would be part of it.
   bool covers(const fs::path& name) const;

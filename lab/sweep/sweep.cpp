@@ -117,7 +117,9 @@ void Sweep::find_minimum_heaps() {
     const std::string& name = plan_.method.programs[program].name;
     if (plan_.minimum_heaps_mb.contains(name)) continue;
     const std::size_t found = minimum_heap_mb(printable(name), [&](std::size_t mb) {
-      return measure_with_inputs({.program = program, .run = 1}, folder_ / "heap-search", mb);
+      Result tried = measure_with_inputs({.program = program, .run = 1}, folder_ / "heap-search", mb);
+      if (mb > 0) fmt::print(stderr, "{} {} in {} MB\n", printable(name), tried.failure.empty() ? "runs" : "fails", mb);
+      return tried;
     });
     plan_.minimum_heaps_mb[name] = found;
     save();

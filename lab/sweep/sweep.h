@@ -53,6 +53,7 @@ private:
   Changes changes_for(const Job& job, Hashes& now);
   bool has_result(const Job& job) const;
   Result measure_with_inputs(const Job& job, const fs::path& folder, std::size_t heap_mb);
+  void compile_collector(const Job& job);
   void save() const;
   std::size_t heap_mb(const Job& job) const;
 
@@ -60,6 +61,7 @@ private:
   std::optional<FolderLock> lock_;
   Plan plan_;
   std::set<std::string> vms_of_other_version_;
+  std::set<Words> compiled_;  ///< each VM, with its flag
   Hasher hasher_;
 };
 

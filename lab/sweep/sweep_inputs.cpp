@@ -10,6 +10,8 @@
 namespace lab {
 namespace {
 
+constexpr support::Seconds kLongestCompilation{120};
+
 /// A sweep of release 0.1.0 has no hashes, but it has the time of its start.
 Changes written_since_start(const Plan& plan, const Hashes& files) {
   std::tm start{};
@@ -103,6 +105,17 @@ void Sweep::check_inputs(bool may_forget, bool will_run) {
   save();
 }
 
+/// Otherwise the first run would be charged the compiler's time and memory. If it fails, so will that run.
+void Sweep::compile_collector(const Job& job) {
+  const Words command = plan_.command(job, {}, 0);
+  for (const Source& source : sources_of(plan_, job)) {
+    if (plan_.method.is_simulated || source.kind != Source::Kind::collector) continue;
+    const Words start{command.front(), "-XX:Collector=" + source.spelling, "-version"};
+    if (compiled_.insert(start).second)
+      capture({.command = start, .directory = plan_.working_directory, .time_limit = kLongestCompilation});
+  }
+}
+
 Result Sweep::measure_with_inputs(const Job& job, const fs::path& folder, std::size_t heap_mb) {
   std::vector<Source> read;
   std::map<Source, Hashes> data;
@@ -123,6 +136,7 @@ Result Sweep::measure_with_inputs(const Job& job, const fs::path& folder, std::s
   };
 
   require_same_inputs();
+  compile_collector(job);
   Result result = measure(plan_, job, folder, heap_mb);
   require_same_inputs();
   for (const auto& [source, before] : data) {

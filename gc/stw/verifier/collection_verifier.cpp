@@ -87,8 +87,8 @@ void CollectionVerifier::after() {
     if (node.after != node.before) moved += node.size;
   }
   for (const ShadowGraph::WeakEdge& edge : graph_.weak_edges()) check_weak(edge);
-  verify_log.info("GC({}) Verified: {} objects, {} bytes reachable, {} bytes moved", collection_, graph_.nodes().size(),
-                  live, moved);
+  verify_log.info("GC({}) Verified: {} objects, {} bytes reachable, {} bytes moved, {} objects scanned", collection_,
+                  graph_.nodes().size(), live, moved, scanned_.size());
 }
 
 /// Any shape will do for zero.
