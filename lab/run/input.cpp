@@ -29,8 +29,7 @@ void with_lines(const fs::path& path, support::FunctionRef<void(trace::Lines&, b
 Run read_trace(trace::Reader reader) {
   const trace::Header& header = reader.header();
   Run run{.simulated = header.simulated,
-          .settings = fmt::format("minivm {}, collector {}, {}", header.vm_version, header.collector,
-                                  describe(header.selection))};
+          .settings = fmt::format("minivm {}, {}", header.vm_version, describe(header.selection))};
   for (const auto& [name, value] : header.given)
     if (name != "GCTrace" && name != "GCPolicy") run.settings += fmt::format(", {}={}", name, value);
 

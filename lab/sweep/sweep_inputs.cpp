@@ -97,6 +97,8 @@ void Sweep::check_inputs(bool may_forget, bool will_run) {
   vms_of_other_version_.clear();
   // The results go first, so that an interruption leaves none under hashes that are not theirs.
   for (const Job& job : stale.jobs) fs::remove_all(folder_of(job));
+  for (const char* table : {"runs.csv", "medians.csv", "geomeans.csv", "report.html"})
+    if (!stale.jobs.empty()) fs::remove(folder_ / table);
   for (const std::string& program : stale.minimum_heaps) plan_.minimum_heaps_mb.erase(program);
   if (!stale.changes.empty())
     fmt::print(stderr, "{}. Redoing {} runs.\n", lab::describe(stale.changes), stale.jobs.size());

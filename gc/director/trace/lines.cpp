@@ -23,8 +23,10 @@ std::optional<std::string_view> Lines::next() {
     std::string_view line(buffer_.get(), input_.gcount() - (input_.eof() ? 0 : 1));
     if (number_ == 0 && support::is_utf16(line)) throw FormatError(std::string(support::kUtf16Advice));
     if (++number_ == 1 && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-    if (const std::size_t last = line.find_last_not_of(" \t\r"); last != line.npos)
-      return line_ = line.substr(0, last + 1);
+    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    if (number_ == 1 && input_.eof() && line.find('\r') != line.npos)
+      throw FormatError("its lines end with CR alone; save it with LF or CRLF");
+    if (!line.empty()) return line_ = line;
   }
   if (input_.bad()) throw FormatError(fmt::format("line {}: it cannot be read", number_ + 1));
   if (!input_.eof()) throw FormatError(fmt::format("line {}: it is longer than 16 MiB", number_ + 1));
