@@ -40,8 +40,8 @@ std::string_view variable(const char* name) {
 std::string hash_of(std::string_view text) { return fmt::format("{:016x}", std::hash<std::string_view>{}(text)); }
 
 fs::path cache_folder() {
-  if (!variable("XDG_CACHE_HOME").empty()) return fs::path(variable("XDG_CACHE_HOME")) / "minivm";
-  if (!variable("HOME").empty()) return fs::path(variable("HOME")) / ".cache/minivm";
+  if (!variable("XDG_CACHE_HOME").empty()) return fs::path(variable("XDG_CACHE_HOME")) / "minivm/collectors";
+  if (!variable("HOME").empty()) return fs::path(variable("HOME")) / ".cache/minivm/collectors";
   throw fs::filesystem_error("neither XDG_CACHE_HOME nor HOME is set",
                              std::make_error_code(std::errc::invalid_argument));
 }
@@ -68,6 +68,14 @@ fs::path library_for(const fs::path& entry, std::string_view rule) {
   std::string contents;
   for (const std::string& file : prerequisites_in(rule)) contents += hash_of(support::read_file(file).value_or(""));
   return entry.string() + '-' + hash_of(contents) + ".so";
+}
+
+/// Each edit leaves a library behind.
+void remove_old_files(const fs::path& cache) {
+  const auto oldest_kept = fs::file_time_type::clock::now() - std::chrono::days(30);
+  std::error_code removed_by_another;
+  for (const fs::directory_entry& file : fs::directory_iterator(cache))
+    if (file.last_write_time(removed_by_another) < oldest_kept) fs::remove(file, removed_by_another);
 }
 
 /// Returns whether it succeeded.
@@ -106,6 +114,7 @@ fs::path compile_unless_cached(const std::string& given, const fs::path& source,
 
   // Under names of their own until they are whole, since a sweep starts many VMs at once.
   fs::create_directories(entry.parent_path());
+  remove_old_files(entry.parent_path());
   const std::string draft = fmt::format("{}.{}.{}", entry.string(), gethostid(), getpid());
   compile_log.info("Compiling {}", given);
   const bool has_compiled =

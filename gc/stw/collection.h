@@ -72,7 +72,7 @@ private:
   enum class Stage : std::uint8_t { discovering, reviving, settled };
 
   template <class Visitor>
-  void visit_unless_null(Slot& slot, Visitor& visit) const {
+  [[gnu::always_inline]] void visit_unless_null(Slot& slot, Visitor& visit) const {
     if (const Edge edge = edge_at(slot); edge.get() != Address::null) visit(edge);
   }
   void visit_unusual_edges(Address object, const Shape& shape, Visit visit);

@@ -17,11 +17,20 @@ constexpr std::size_t kRoundingRoom = 32 * kHugePage.count();
 
 void* pointer(std::uintptr_t address) { return reinterpret_cast<void*>(address); }
 
+Bytes reservation_for(std::size_t max_heap) { return Bytes{max_heap * Arena::kReservationFactor + kRoundingRoom}; }
+
+Span span_of(const support::Reservation& addresses, Bytes size) {
+  if (!addresses.start()) support::give_up_reserving(size);
+  const auto start = reinterpret_cast<std::uintptr_t>(addresses.start());
+  return {start, start + size.count()};
+}
+
 }  // namespace
 
 Arena::Arena(std::size_t max_heap)
     : max_heap_(max_heap),
-      addresses_(max_heap * kReservationFactor + kRoundingRoom, kHugePage),
+      addresses_(reservation_for(max_heap)),
+      range_(span_of(addresses_, reservation_for(max_heap))),
       states_(range()),
       unreserved_(range()) {
   support::prefer_huge_pages(pointer(range().start), Bytes{range().size()});
@@ -35,19 +44,27 @@ Span Arena::reserve(std::size_t size, bool is_sparse) {
     support::give_up(
         fmt::format("the collector's spaces may add up to {} times -Xmx, and none may be empty", kReservationFactor));
   span.end = span.start + size / kPageSize * kPageSize;
-  if (!is_sparse) dense_reservations_.push_back(span);
+  regions_.push_back({span, is_sparse});
   return span;
 }
 
 bool Arena::claim(Span span) {
   const std::lock_guard lock(mutex_);
-  if (claimed_ + span.size() > max_heap_ + overdraft_) return false;
+  if (claimed_ + span.size() > max_heap_ + overdraft_ || !open(span)) return false;
   const std::span<State> states = states_.of(span);
   cached_ -= std::ranges::count(states, cached_page) * kPageSize;
   std::ranges::fill(states, claimed_page);
   claimed_ += span.size();
   if (claimed_ + cached_ > max_heap_) shed(claimed_ + cached_ - max_heap_);
   return true;
+}
+
+bool Arena::open(Span span) {
+  const auto region =
+      std::ranges::find_if(regions_, [&](const Region& each) { return each.span.contains(span.start); });
+  if (region == regions_.end()) return !span;
+  return addresses_.open(Bytes{region->span.start - range_.start}, Bytes{span.end - region->span.start},
+                         region->opened);
 }
 
 void Arena::release(Span span) {
@@ -75,8 +92,10 @@ void Arena::allow_overdraft(bool is_allowed) {
 
 void Arena::pretouch(std::size_t size) {
   std::size_t reserved = 0;
-  for (const Span& span : dense_reservations_) reserved += span.size();
-  for (const Span& span : dense_reservations_) {
+  for (const Region& region : regions_) reserved += region.is_sparse ? 0 : region.span.size();
+  for (const Region& region : regions_) {
+    if (region.is_sparse) continue;
+    const Span span = region.span;
     const Bytes share = Bytes{span.size()}.scaled(Bytes{size} / Bytes{std::max(size, reserved)});
     const Span front{span.start, span.start + share.rounded_down(Bytes{kPageSize}).count()};
     if (is_claimed(front.start) || !claim(front)) continue;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gc/parts/side_table.h"
+#include "support/reservation.h"
 
 namespace gc {
 
@@ -21,11 +22,11 @@ public:
   explicit Arena(std::size_t max_heap);
 
   std::size_t max_heap() const { return max_heap_; }
-  Span range() const { return addresses_.span(); }
+  Span range() const { return range_; }
 
   /// Addresses for one space. They cost nothing yet. Pre-touching leaves out a space that `is_sparse`.
   Span reserve(std::size_t size, bool is_sparse = false);
-  /// Both take whole pages. False if the heap would outgrow -Xmx.
+  /// Both take whole pages. False if the heap would outgrow -Xmx, or the system refuses.
   [[nodiscard]] bool claim(Span span);
   void release(Span span);
 
@@ -46,15 +47,23 @@ public:
 private:
   enum State : std::uint8_t { bare_page, cached_page, claimed_page };
 
+  struct Region {
+    Span span;
+    bool is_sparse;
+    support::Bytes opened;  ///< only this much counts against the system's limits on memory
+  };
+
+  bool open(Span span);
   std::size_t shed(std::size_t size);
 
   const std::size_t max_heap_;
-  Mapping addresses_;
+  support::Reservation addresses_;
+  const Span range_;
   SideTable<State, kPageSize> states_;
 
   mutable std::mutex mutex_;
   Span unreserved_;
-  std::vector<Span> dense_reservations_;
+  std::vector<Region> regions_;
   std::size_t overdraft_ = 0;
   std::size_t claimed_ = 0;
   std::size_t cached_ = 0;
