@@ -65,7 +65,7 @@ set(CPACK_MINIVM_JDK "${MINIVM_JDK}")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fontconfig, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "librsvg2-bin, fontconfig, fonts-dejavu-core")
 if(TARGET minivm-jit)
   # dpkg-shlibdeps misses this one at random: the RPATH can lead it to a link that belongs to the development package.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)
