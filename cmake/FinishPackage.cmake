@@ -25,7 +25,7 @@ function(write_copyright legal file)
        "They are under the GNU General Public License, version 2, with the Classpath Exception, as follows.\n"
        "The root certificates are Mozilla's, under /usr/share/common-licenses/MPL-2.0.\n"
        "/usr/lib/minivm/legal has the notices of all other parts.\n")
-  foreach(name IN ITEMS LICENSE ADDITIONAL_LICENSE_INFO ASSEMBLY_EXCEPTION copyright)
+  foreach(name IN ITEMS LICENSE ADDITIONAL_LICENSE_INFO ASSEMBLY_EXCEPTION)
     if(EXISTS "${legal}/java.base/${name}")
       file(READ "${legal}/java.base/${name}" text)
       file(APPEND "${file}" "\n${text}")

@@ -207,6 +207,7 @@ Intrinsics::Result Intrinsics::thread() {
 
 Intrinsics::Result Intrinsics::reference() {
   const vm::Field& referent = *vm::look_up_field(*method_.holder, "referent", {});
+  if (name_ == "get0") return parser_.load_field(arguments_[0], referent);
   if (name_ == "refersTo0")
     return b_.convert(b_.test(Relation::equal, parser_.peek(arguments_[0], referent), arguments_[1]), Type::int_);
   if (name_ == "clear0") {

@@ -51,6 +51,10 @@ void Parser::load_constant(gc::Slot& root) {
                                      : unit_.constants.primitive(type, vm::unbox(vm::load(unit_.thread, root))));
 }
 
+Node* Parser::load_field(Node* holder, const vm::Field& field) {
+  return b_.load(access_to(field), holder, field.offset);
+}
+
 void Parser::access_field(vm::Field& field) {
   if (field.is_static()) ensure_initialized(*field.holder);
   Node* holder = field.is_static() ? unit_.constants.mirror(*field.holder) : non_null(operand_a());

@@ -108,6 +108,7 @@ private:
   void access_field(vm::Field& field);
   Node* call_site_target(Node* site, const vm::Field& field);
   Path split_off_collection();
+  Node* load_field(Node* holder, const vm::Field& field);
   /// Reads a weak field for a comparison, which keeps nothing alive.
   Node* peek(Node* holder, const vm::Field& field);
   void clear_referent(Node* reference, const vm::Field& referent);

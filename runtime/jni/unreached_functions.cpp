@@ -49,6 +49,8 @@ UNREACHED(SetThreadPriority) UNREACHED(SleepNanos) UNREACHED(StartThread) UNREAC
 UNREACHED(TotalMemory) UNREACHED(VirtualThreadDisableSuspend) UNREACHED(VirtualThreadEnd) UNREACHED(VirtualThreadMount)
 UNREACHED(VirtualThreadPinnedEvent) UNREACHED(VirtualThreadStart) UNREACHED(VirtualThreadUnmount)
 UNREACHED(WaitForReferencePendingList) UNREACHED(Yield)
+// Those that updates of JDK 25 have added.
+UNREACHED(AOTEndRecording) UNREACHED(ReferenceGet)
 // Those of libmanagement, and of the thread dumps that go with it.
 UNREACHED(CreateThreadSnapshot) UNREACHED(GetAllThreads) UNREACHED(GetVmArguments)
     // clang-format on

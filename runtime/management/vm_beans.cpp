@@ -69,6 +69,7 @@ const NativeTable management_natives{kManagement,
                                          {"getTotalClassCount", leaf_entry<classes_loaded>},
                                          {"getUnloadedClassCount", leaf_entry<classes_unloaded>},
                                          {"getVerboseClass", leaf_entry<is_verbose<class_log>>},
+                                         {"endAOTRecording", does_nothing},
                                          {"getVerboseGC", leaf_entry<is_verbose<collection_log>>},
                                      }};
 

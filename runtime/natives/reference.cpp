@@ -1,4 +1,4 @@
-/// java.lang.ref. Reference.get is no native: it reads the referent through the ordinary barrier.
+/// java.lang.ref. Reference.get reads the referent through the ordinary barrier, in early updates of JDK 25 as a field.
 #include "runtime/natives/table.h"
 #include "vm/vm.h"
 
@@ -7,6 +7,7 @@ namespace {
 
 LibraryField<Object*> referent{"java/lang/ref/Reference", "referent"};
 
+Object* get_referent(Thread& thread, Object* self) { return referent.get(thread, self); }
 bool refers_to(Thread& thread, Object* self, Object* candidate) {
   return gc::refers_to(thread, referent.slot(self), address_of(candidate));
 }
@@ -18,6 +19,7 @@ Object* take_pending(Thread& thread) { return object_at(heap().take_pending_refe
 
 const NativeTable reference_natives{"java/lang/ref/Reference",
                                     {
+                                        {"get0", leaf_entry<get_referent>},
                                         {"refersTo0", leaf_entry<refers_to>},
                                         {"clear0", leaf_entry<clear>},
                                         {"hasReferencePendingList", native_entry<has_pending>},

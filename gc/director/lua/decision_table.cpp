@@ -1,10 +1,9 @@
 #include "gc/director/lua/decision_table.h"
 
-#include <lua.hpp>
-
 #include <algorithm>
 
 #include "gc/director/fields.h"
+#include "gc/director/lua/lua_api.h"
 #include "gc/director/lua/sandbox.h"
 #include "support/text.h"
 

@@ -1,10 +1,9 @@
 #include "gc/director/lua/sandbox.h"
 
-#include <lua.hpp>
-
 #include <clocale>
 #include <cstdlib>
 
+#include "gc/director/lua/lua_api.h"
 #include "gc/director/policy.h"
 #include "support/text.h"
 

@@ -1,13 +1,12 @@
 #include "gc/director/lua/script.h"
 
-#include <lua.hpp>
-
 #include <algorithm>
 #include <cstdio>
 #include <utility>
 
 #include "gc/director/fields.h"
 #include "gc/director/lua/decision_table.h"
+#include "gc/director/lua/lua_api.h"
 #include "gc/director/lua/snapshot_object.h"
 #include "gc/director/zgc/workers.h"
 #include "support/text.h"

@@ -1,12 +1,11 @@
 #include "gc/director/lua/snapshot_object.h"
 
-#include <lua.hpp>
-
 #include <algorithm>
 #include <map>
 #include <memory>
 
 #include "gc/director/fields.h"
+#include "gc/director/lua/lua_api.h"
 #include "gc/director/lua/sandbox.h"
 #include "support/flag.h"
 #include "support/text.h"
