@@ -1,5 +1,6 @@
 #include "vm/threads/safepoints.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <utility>
@@ -134,6 +135,22 @@ void update_stale_frames(const std::vector<Carrier*>& wanted) {
   for (Carrier* carrier : wanted) carrier->watermark.help();
 }
 
+/// Gives how long it took.
+std::chrono::nanoseconds hold_all() {
+  const auto start = std::chrono::steady_clock::now();
+  for (Carrier* carrier : carriers) raise(*carrier, kPause);
+  for (Carrier* carrier : carriers) repeat_until([&] { return try_change(*carrier, State::stopped, State::held); });
+  return std::chrono::steady_clock::now() - start;
+}
+
+void release_all() {
+  for (Carrier* carrier : carriers) {
+    carrier->own.requests = kCatchUp;
+    carrier->state = State::stopped;
+  }
+  wake_held_threads();
+}
+
 gc::DelayKind kind_of_delay(std::uint32_t requests) {
   if (requests & kPause) return gc::DelayKind::pause;
   return requests & kCatchUp ? gc::DelayKind::stack : gc::DelayKind::handshake;
@@ -181,19 +198,15 @@ void Thread::hand_over_to(Thread& next) {
 
 std::chrono::nanoseconds pause_all(support::FunctionRef<void()> work) {
   const std::lock_guard lock(request_mutex);
-  const auto start = std::chrono::steady_clock::now();
-  for (Carrier* carrier : carriers) raise(*carrier, kPause);
-  for (Carrier* carrier : carriers) repeat_until([&] { return try_change(*carrier, State::stopped, State::held); });
-  update_stale_frames(carriers);
-  const auto time_to_stop = std::chrono::steady_clock::now() - start;
-
-  work();
-
-  for (Carrier* carrier : carriers) {
-    carrier->own.requests = kCatchUp;
-    carrier->state = State::stopped;
+  std::chrono::nanoseconds time_to_stop = hold_all();
+  // A thread that woke late has only just begun on a deep stack. Each begins once, so this ends.
+  while (std::ranges::any_of(carriers, [](const Carrier* each) { return each->watermark.has_stale_frames(); })) {
+    release_all();
+    update_stale_frames(carriers);
+    time_to_stop = hold_all();
   }
-  wake_held_threads();
+  work();
+  release_all();
   return time_to_stop;
 }
 
