@@ -19,6 +19,8 @@ target_link_libraries(minivm-jit PRIVATE minivm_jit "${LLVM_LIBRARY}")
 target_include_directories(minivm-jit SYSTEM PRIVATE "${llvm_includedir}")
 # The time goes inside LLVM, not in the code that calls it, and that code is slow to optimise.
 target_compile_options(minivm-jit PRIVATE -O1)
+# LLVM 19 includes <ciso646>, at which later versions of libstdc++ have a #warning.
+target_compile_options(minivm-jit PRIVATE -Wno-cpp)
 # LLVM was built without assertions, and must keep its own copies of its inline functions.
 target_compile_definitions(minivm-jit PRIVATE NDEBUG)
 set_target_properties(minivm-jit PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
