@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(minivm VERSION 0.1.0 LANGUAGES C CXX ASM)
+project(minivm VERSION 0.2.0 LANGUAGES C CXX ASM)
 
 option(MINIVM_JIT "Build the LLVM compiler" ON)
 option(MINIVM_UNITE_FOLDERS "Compile each folder as one unit" ON)

@@ -13,7 +13,7 @@ using Names = std::span<const std::string_view>;
 // In the order of their enumerators.
 constexpr std::string_view kEvents[] = {"tick",  "allocation_sample", "large_allocation", "idle_hint",
                                         "stall", "mark_end",          "cycle_end"};
-constexpr std::string_view kGenerations[] = {"young", "old"};
+constexpr std::string_view kGenerations[] = {"none", "young", "old"};
 constexpr std::string_view kCollections[] = {"none", "minor", "major"};
 
 Names enumerators(Type type) {

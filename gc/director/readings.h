@@ -8,12 +8,12 @@
 #include <string>
 #include <string_view>
 
+#include "gc/director/generation.h"
 #include "gc/director/heap_config.h"
 #include "support/machine.h"
 
 namespace gc::director {
 
-enum class Generation { young, old };
 enum class Collection { none, minor, major };
 
 /// Why a collection started, in the words of ZGC's log. A policy may invent others.

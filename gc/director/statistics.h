@@ -23,13 +23,13 @@ public:
   Snapshot& snapshot(Event event, const Reading& reading);
 
 private:
-  Cycle& running_cycle(Generation generation) { return running_[static_cast<std::size_t>(generation)]; }
+  Cycle& running_cycle(Generation generation) { return running_[generation]; }
 
   /// Then an old cycle collects the whole heap.
   const bool stops_the_world_ = collector_stops_the_world();
   Snapshot snapshot_;
   /// Their amounts hold the totals at the start, until they end.
-  std::array<Cycle, 2> running_;
+  PerGeneration<Cycle> running_;
   AllocationRateSampler allocation_rate_;
   IdleCores idle_cores_;
 };

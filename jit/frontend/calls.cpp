@@ -5,7 +5,7 @@
 #include "jit/frontend/parser.h"
 #include "jit/runtime/helpers.h"
 #include "vm/classes/constants.h"
-#include "vm/classes/selection.h"
+#include "vm/classes/dispatch.h"
 #include "vm/compilation/history.h"
 #include "vm/execution/method_handles.h"
 

@@ -3,8 +3,8 @@
 #include <random>
 #include <vector>
 
+#include "vm/classes/dispatch.h"
 #include "vm/classes/initialization.h"
-#include "vm/classes/selection.h"
 #include "vm/execution/frame.h"
 #include "vm/execution/reserved_stack.h"
 #include "vm/interpreter/linking.h"

@@ -36,7 +36,7 @@ void Recorder::decided(const Snapshot& s, const Decision& decision) {
   if (s.threads_stalled == 0) end_stall();
   if (s.event == Event::cycle_end) add_cycle(s);
   for (const Generation generation : {Generation::young, Generation::old}) {
-    std::optional<double>& since = running_since_[static_cast<int>(generation)];
+    std::optional<double>& since = running_since_[generation];
     since = s.of(generation).running ? std::optional(since.value_or(now)) : std::nullopt;
   }
   is_in_major_ = s.major_busy;
@@ -114,9 +114,9 @@ void Recorder::end_stall() {
 }
 
 void Recorder::add_unfinished_cycles() {
-  const bool is_old_running = running_since_[static_cast<int>(Generation::old)].has_value();
+  const bool is_old_running = running_since_[Generation::old].has_value();
   for (const Generation generation : {Generation::young, Generation::old}) {
-    const std::optional<double> since = running_since_[static_cast<int>(generation)];
+    const std::optional<double> since = running_since_[generation];
     if (!since) continue;
     CycleRecord record = std::exchange(running(generation), {});
     record.generation = name_of(generation);

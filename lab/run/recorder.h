@@ -33,12 +33,12 @@ private:
   void add_cycle(const gc::director::Snapshot& snapshot);
   void add_unfinished_cycles();
   void end_stall();
-  CycleRecord& running(gc::director::Generation generation) { return running_[static_cast<int>(generation)]; }
+  CycleRecord& running(gc::director::Generation generation) { return running_[generation]; }
 
   Run& run_;
   bool keeps_details_;
-  std::array<CycleRecord, 2> running_;
-  std::array<std::optional<double>, 2> running_since_;
+  gc::director::PerGeneration<CycleRecord> running_;
+  gc::director::PerGeneration<std::optional<double>> running_since_;
   bool is_in_major_ = false;
   /// The last decision to start a minor, and a major.
   std::array<std::pair<std::string, std::vector<std::string>>, 2> cause_and_why_;

@@ -3,9 +3,9 @@
 
 #include "runtime/natives/reflection.h"
 #include "runtime/natives/table.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/resolution.h"
-#include "vm/classes/selection.h"
 #include "vm/compilation/assumptions.h"
 #include "vm/execution/method_handles.h"
 #include "vm/objects/boxes.h"

@@ -3,7 +3,7 @@
 
 #include "vm/baseline/templates.h"
 #include "vm/classes/constants.h"
-#include "vm/classes/selection.h"
+#include "vm/classes/dispatch.h"
 #include "vm/interpreter/shortcuts.h"
 
 namespace vm::baseline {

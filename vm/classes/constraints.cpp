@@ -8,8 +8,8 @@
 #include <unordered_set>
 
 #include "support/function_ref.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/origins.h"
-#include "vm/classes/selection.h"
 #include "vm/execution/exceptions.h"
 
 namespace vm {

@@ -3,11 +3,11 @@
 
 #include "support/log.h"
 #include "vm/classes/access.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/injected_fields.h"
 #include "vm/classes/layout.h"
 #include "vm/classes/loading.h"
 #include "vm/classes/origins.h"
-#include "vm/classes/selection.h"
 #include "vm/classes/unloading.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "vm/classes/selection.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/unloading.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/exceptions.h"

@@ -5,8 +5,8 @@
 
 #include "vm/classes/access.h"
 #include "vm/classes/constraints.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/loading.h"
-#include "vm/classes/selection.h"
 #include "vm/classes/unloading.h"
 #include "vm/execution/backtrace.h"
 #include "vm/execution/exceptions.h"

@@ -1,7 +1,7 @@
 #include "vm/execution/calls.h"
 
 #include "support/fatal.h"
-#include "vm/classes/selection.h"
+#include "vm/classes/dispatch.h"
 #include "vm/execution/exceptions.h"
 #include "vm/objects/allocation.h"
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <mutex>
 
+#include "vm/classes/dispatch.h"
 #include "vm/classes/loader.h"
-#include "vm/classes/selection.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/native_entry.h"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "vm/classes/selection.h"
+#include "vm/classes/dispatch.h"
 #include "vm/execution/calls.h"
 #include "vm/execution/native_entry.h"
 #include "vm/interpreter/interpreter.h"

@@ -1,6 +1,6 @@
 /// Handlers for calls.
 #include "vm/classes/constants.h"
-#include "vm/classes/selection.h"
+#include "vm/classes/dispatch.h"
 #include "vm/execution/calls.h"
 #include "vm/interpreter/handlers.h"
 

@@ -4,10 +4,10 @@
 
 #include "classfile/finals.h"
 #include "vm/classes/constants.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/loading.h"
 #include "vm/classes/resolution.h"
-#include "vm/classes/selection.h"
 #include "vm/execution/exceptions.h"
 #include "vm/execution/method_handles.h"
 #include "vm/objects/allocation.h"

@@ -18,7 +18,7 @@ const support::Log heap_log{"gc", "heap"};
 constexpr double kLeastShare = 0.5;
 
 CollectionLog::Subject part_of(CollectionLog::Subject collection, Generation generation) {
-  collection.generation = generation == Generation::young ? director::Generation::young : director::Generation::old;
+  collection.generation = generation;
   return collection;
 }
 

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "gc/director/generation.h"
 #include "gc/object/span.h"
 
 namespace gc::concurrent {
@@ -20,16 +21,8 @@ inline constexpr std::size_t kPageSize = std::size_t{1} << kPageShift;
 /// An eighth of a page, which bounds the waste at a page's end.
 inline constexpr std::size_t kSmallObjectLimit = kPageSize / 8;
 
-enum class Generation : std::uint8_t { none, young, old };
-
-/// One T for each generation. The entry for `none` lets a table be indexed by any page's label.
-template <class T>
-struct PerGeneration {
-  T& operator[](Generation generation) { return values[std::size_t(generation)]; }
-  const T& operator[](Generation generation) const { return values[std::size_t(generation)]; }
-
-  std::array<T, 3> values{};
-};
+using director::Generation;
+using director::PerGeneration;
 
 /// How many young cycles a page's objects have survived.
 using Age = std::uint8_t;
@@ -41,7 +34,7 @@ struct alignas(8) Label {
   /// The number of young marks that had started when the page joined its generation. Marks that started earlier
   /// count all of its objects as live.
   std::uint32_t birth;
-  Generation generation;
+  Generation generation : 8;
   Age age;
 };
 

@@ -1,4 +1,4 @@
-#include "vm/classes/selection.h"
+#include "vm/classes/dispatch.h"
 
 #include <algorithm>
 #include <functional>
