@@ -10,7 +10,7 @@
 ///   3. Weak roots are cleared when their objects die, and then Binding::weak_roots_cleared is called, outside a pause.
 ///   4. Nothing moves while a mutator is in a critical section: close the CriticalGate first.
 ///   5. New memory is zero, and a slot of all zero bits is null.
-///   6. Allocation fails only after a collection that cleared every soft reference.
+///   6. Allocation fails only after a collection that cleared every soft reference, or in a critical section.
 ///
 /// And it must bear in mind:
 ///

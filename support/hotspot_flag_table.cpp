@@ -89,7 +89,7 @@ constexpr HotSpotGroup kGroups[] = {
      "InitialSurvivorRatio=8 MaxNewSize=18446744073709551615 MinSurvivorRatio=3 NewRatio=2 NewSize=1363144 "
      "NewSizeThreadIncrease=5320 SurvivorRatio=8 TargetSurvivorRatio=50"},
     {Treatment::refused, kUnlessZgc,
-     "it tunes a collector of HotSpot's that is not modelled. Leave it out, or add -XX:+UseZGC, which ignores it",
+     "it tunes a collector of HotSpot's that is not modelled. Leave it out, or choose -XX:+UseZGC, which ignores it",
      "AdaptiveSizeDecrementScaleFactor=4 AdaptiveSizeMajorGCDecayTimeScale=10 AdaptiveSizePolicyInitializingSteps=20 "
      "AdaptiveSizePolicyOutputInterval=0 AdaptiveSizePolicyWeight=10 AdaptiveSizeThroughPutPolicy=0 "
      "AdaptiveTimeWeight=25 DeferInitialCardMark=false EpsilonElasticTLAB=true EpsilonElasticTLABDecay=true "
@@ -147,7 +147,7 @@ constexpr HotSpotGroup kGroups[] = {
     {Treatment::refused, kUnderAnyCollector, "reserved huge pages are not supported. minivm asks for transparent ones",
      "UseLargePages=false"},
     {Treatment::refused, kUnderAnyCollector, "strings are never deduplicated", "UseStringDeduplication=false"},
-    {Treatment::refused, kUnderAnyCollector, "the closest is -XX:ZTenuringThreshold",
+    {Treatment::refused, kUnderAnyCollector, "the closest is -XX:ZTenuringThreshold, under the concurrent collector",
      "AlwaysTenure=false NeverTenure=false"},
     {Treatment::refused, kUnderAnyCollector, "HotSpot's verifiers are not in minivm. The closest is -XX:+VerifyHeap",
      "VerifyAfterGC=false VerifyBeforeExit=false VerifyBeforeGC=false VerifyDuringGC=false ZVerifyForwarding=false "

@@ -46,6 +46,7 @@ private:
   }
 
   std::size_t used() const override { return eden_.used() + from_.used() + old_.used(); }
+  std::optional<std::size_t> used_by_old() const override { return old_.used(); }
 
   void collect(Collection& c) override {
     c.is_whole() ? collect_all(c) : collect_young(c);

@@ -6,7 +6,7 @@
 /// sparsest blocks as it marks, for as long as it has room, and leaves the rest of their objects where they are.
 ///
 /// Two departures from the paper: every line of an object is marked, so none is skipped for safety; and blocks are
-/// chosen for evacuation by their live lines, not their number of holes.
+/// chosen for evacuation by their live bytes, not their number of holes.
 #include <algorithm>
 
 #include "gc/stw/kit.h"
@@ -26,7 +26,7 @@ public:
 
 private:
   struct Block {
-    std::uint32_t live_bytes;  ///< in the lines that the last collection marked; 0 if the block is newer
+    std::uint32_t live_bytes;  ///< as the last collection found them; 0 if the block is newer
     bool is_evacuating;
   };
 
@@ -68,7 +68,7 @@ private:
   }
 
   void collect(Collection& c) override {
-    if (is_fragmented_ || c.wants_compaction()) choose_blocks_to_evacuate();
+    if (is_fragmented_ || c.wants_compaction()) choose_blocks_to_evacuate(c.wants_compaction());
     for (const Span block : space_.blocks()) {
       marks_.clear(block);
       std::ranges::fill(is_line_marked_.of(block), false);
@@ -86,14 +86,15 @@ private:
   }
 
   /// The sparsest first, while what was live in them would fit into the free blocks.
-  void choose_blocks_to_evacuate() {
+  void choose_blocks_to_evacuate(bool is_pressing) {
+    const std::size_t densest = is_pressing ? kBlockSize - kLineSize : kBlockSize / 2;
     std::vector<Span> blocks = space_.blocks();
     std::ranges::sort(blocks, {}, [&](Span block) { return blocks_[block.start].live_bytes; });
     std::size_t room = std::min(arena().room(), used_in_blocks_ / kFragmentedDivisor);
     for (const Span span : blocks) {
       Block& block = blocks_[span.start];
       if (block.live_bytes == 0) continue;
-      if (block.live_bytes > room || block.live_bytes == kBlockSize) return;
+      if (block.live_bytes > room || block.live_bytes > densest) return;
       room -= block.live_bytes;
       block.is_evacuating = true;
     }
@@ -134,7 +135,7 @@ private:
     used_in_blocks_ = 0;
     space_.free_if([&](Span block) {
       const std::size_t live = std::ranges::count(is_line_marked_.of(block), true) * kLineSize;
-      blocks_[block.start] = {.live_bytes = std::uint32_t(live), .is_evacuating = false};
+      blocks_[block.start] = {.live_bytes = std::uint32_t(marks_.marked_bytes(block)), .is_evacuating = false};
       used_in_blocks_ += live;
       if (live != 0 && live != kBlockSize) recyclable_.push_back(block);
       return live == 0;

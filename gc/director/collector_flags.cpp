@@ -49,6 +49,7 @@ bool is_concurrent_only(const support::FlagBase& flag) {
   const std::string_view name = flag.name();
   if (name == "GCPolicy") return flag.value_text() != kPolicyOfStoppedWorld;
   if (name == "ConcGCThreads") return flag.value_text() != "1";
+  if (name.ends_with("TenuringThreshold")) return true;
   if (name.starts_with('Z')) return !name.starts_with("ZUncommit");
   for (const Role role : {Role::policy, Role::old_trigger})
     for (const PolicyKind* kind : all_policies(role))

@@ -15,7 +15,7 @@ namespace {
 
 std::string library_path;
 
-bool is_file(std::string_view name) { return support::has_ending(name, ".cpp") || support::has_ending(name, ".cc"); }
+bool is_file(std::string_view name) { return support::has_ending(name, ".cpp"); }
 
 const CollectorKind* find_built_in(std::string_view name) {
   const CollectorKind* kind = CollectorKind::latest();

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 
@@ -116,6 +117,7 @@ fs::path compile_unless_cached(const std::string& given, const fs::path& source,
   fs::create_directories(entry.parent_path());
   remove_old_files(entry.parent_path());
   const std::string draft = fmt::format("{}.{}.{}", entry.string(), gethostid(), getpid());
+  const auto started = fs::file_time_type::clock::now();
   compile_log.info("Compiling {}", given);
   const bool has_compiled =
       run_compiler({"-I", headers, "-MMD", "-MT", "x", "-MF", draft + ".d", "-o", draft + ".so", "-x", "c++", source});
@@ -123,9 +125,14 @@ fs::path compile_unless_cached(const std::string& given, const fs::path& source,
     fs::remove(draft + ".d");
     support::give_up(fmt::format("-XX:Collector={} does not compile", given));
   }
-  // If the file was saved again meanwhile, the library may be of either version, and no later run may find it.
-  if (support::read_file(source) != text) return draft + ".so";
-  fs::path library = library_for(entry, support::read_file(draft + ".d").value_or(""));
+  const std::string rule = support::read_file(draft + ".d").value_or("");
+  const auto is_newer = [&](const std::string& file) {
+    const auto saved = fs::last_write_time(file);
+    return saved >= started && saved <= fs::file_time_type::clock::now();
+  };
+  // If a file was saved again meanwhile, the library may be of either version, and no later run may find it.
+  if (support::read_file(source) != text || std::ranges::any_of(prerequisites_in(rule), is_newer)) return draft + ".so";
+  fs::path library = library_for(entry, rule);
   fs::rename(draft + ".so", library);
   fs::rename(draft + ".d", rule_path);
   return library;

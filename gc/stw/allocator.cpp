@@ -63,14 +63,19 @@ Span Allocator::ask_collector(std::size_t least, std::size_t wanted) {
         least, wanted, span.size(), span.start));
   if (verifier_) verifier_->allocated(span);
 
-  used_ = read_used_();
-  peak_used_ = std::max(peak_used_, used_);
+  read_usage();
   ++spans_since_collection_;
   if ((unreported_ += span.size()) >= kReportStep) {
     director_.allocated(support::Bytes{std::exchange(unreported_, 0)});
     target_ = director_.target().count();
   }
   return span;
+}
+
+void Allocator::read_usage() {
+  used_ = read_used_();
+  old_used_ = declaration_.collects_partly ? read_old_used_().value_or(surviving_) : used_;
+  peak_used_ = std::max(peak_used_, used_);
 }
 
 bool Allocator::is_stress_due() const {
@@ -82,7 +87,7 @@ HeapUsage Allocator::usage() const {
   const std::size_t max = arena_.max_heap();
   const std::size_t used = std::min(used_, max);
   return {.used = used,
-          .old_used = declaration_.collects_partly ? std::min(surviving_, used) : used,
+          .old_used = std::min(old_used_, used),
           .peak_used = peak_used_,
           .committed = std::min(std::max({arena_.resident(), settings_.heap.min_heap.count(), used}), max),
           .max = max,
@@ -126,17 +131,25 @@ std::optional<Allocator::Demand> Allocator::demand() const {
 
 void Allocator::collected(Extent extent) {
   const std::lock_guard lock(mutex_);
-  surviving_ = used_ = read_used_();
+  surviving_ = read_used_();
+  read_usage();
   spans_since_collection_ = 0;
   for (Request* request : waiting_) request->tried = std::max(request->tried.value_or(extent), extent);
 }
 
 void Allocator::serve(bool is_hopeless, support::Seconds took) {
   const std::lock_guard lock(mutex_);
+  bool has_given = false;
   for (; !waiting_.empty(); waiting_.pop_front()) {
     Request& request = *waiting_.front();
     const Span span = ask_collector(request.least, request.wanted);
+    if (!span && has_given) {
+      // Those before it have taken the room, as when they fill a nursery. The rest start again from the mildest step.
+      for (Request* later : waiting_) later->tried.reset();
+      break;
+    }
     if (!span && !(is_hopeless && request.tried == Extent::last_resort)) break;
+    has_given |= bool(span);
     request.answer = span;
     ++answers_not_taken_;
   }

@@ -30,7 +30,7 @@ public:
 
   Allocator(const Settings& settings, Declaration declaration, Arena& arena, LiveDirector& director, Delays& delays,
             CollectionVerifier* verifier, std::function<Span(std::size_t, std::size_t)> allocate,
-            std::function<std::size_t()> used)
+            std::function<std::size_t()> used, std::function<std::optional<std::size_t>()> old_used)
       : settings_(settings),
         declaration_(declaration),
         arena_(arena),
@@ -38,7 +38,8 @@ public:
         delays_(delays),
         verifier_(verifier),
         allocate_(std::move(allocate)),
-        read_used_(std::move(used)) {}
+        read_used_(std::move(used)),
+        read_old_used_(std::move(old_used)) {}
 
   /// As Collector::allocate_slow.
   Address allocate(Mutator& mutator, std::size_t size);
@@ -76,6 +77,7 @@ private:
   Span wait_for(Mutator& mutator, Request& request);
   /// These are called with the lock.
   Span ask_collector(std::size_t least, std::size_t wanted);
+  void read_usage();
   bool is_stress_due() const;
 
   const Settings& settings_;
@@ -86,6 +88,7 @@ private:
   CollectionVerifier* const verifier_;
   const std::function<Span(std::size_t, std::size_t)> allocate_;
   const std::function<std::size_t()> read_used_;
+  const std::function<std::optional<std::size_t>()> read_old_used_;
 
   mutable std::mutex mutex_;
   std::condition_variable work_arrived_;
@@ -95,6 +98,7 @@ private:
   bool is_stopped_ = false;
 
   std::size_t used_ = 0;
+  std::size_t old_used_ = 0;
   std::size_t surviving_ = 0;
   std::size_t peak_used_ = 0;
   std::size_t unreported_ = 0;

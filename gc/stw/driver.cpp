@@ -75,7 +75,7 @@ bool Driver::collect(const Plan& plan, CollectionLog::Subject subject) {
   cycle_log.info("{}", title);
 
   const Bytes before{allocator_.usage().used};
-  const Bytes not_judged{is_whole ? 0 : allocator_.surviving()};
+  const Bytes not_judged{is_whole ? 0 : allocator_.usage().old_used};
   const support::Seconds start = support::uptime();
   director::CycleResult result;
   const bool has_freed = pause_.run(subject, plan.extent, settings_.stress, result);
@@ -84,13 +84,15 @@ bool Driver::collect(const Plan& plan, CollectionLog::Subject subject) {
   const Bytes after{allocator_.surviving()};
   if (is_whole) live_after_whole_ = after.count();
   result.reclaimed = before - after;
-  result.promoted = is_whole ? Bytes{} : after - not_judged;
+  const Bytes old_after{allocator_.usage().old_used};
+  result.promoted = is_whole ? Bytes{} : old_after - not_judged;
   const director::MarkResult marked{.live = after - not_judged, .garbage = result.reclaimed};
   const auto size = [&](Bytes bytes) { return settings_.describe(bytes.count()); };
   heap_log.info("{} Live: {}, Garbage: {}, Allocated: {}", subject.prefix(), size(marked.live), size(marked.garbage),
                 size({}));
   heap_log.info("{} Reclaimed: {}, Promoted: {}, Used: {}, Capacity: {}", subject.prefix(), size(result.reclaimed),
-                size(result.promoted), size(is_whole ? after : Bytes{}), size(Bytes{allocator_.usage().committed}));
+                size(result.promoted), size(is_whole ? after : after - old_after),
+                size(Bytes{allocator_.usage().committed}));
   cycle_log.info("{} {}->{} {:.3f}s", title, size(before), size(after), result.work.serial.count());
   director_.mark_ended(subject.generation, marked);
   director_.cycle_ended(subject.generation, result);

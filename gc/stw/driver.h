@@ -1,7 +1,6 @@
 /// The collector's thread: chooses how much to collect, and tells the director, which sizes the heap.
 ///
 /// A partial collection is reported as a minor with one young cycle, and a whole one as a major with one old cycle.
-/// Whatever has survived a collection counts as old.
 #pragma once
 
 #include "gc/parts/full_requests.h"

@@ -18,7 +18,7 @@ struct StopTheWorld::Machinery {
         allocator(
             s.settings, collector.declaration_, collector.arena_, s.director, s.delays, verifier.get(),
             [&collector](std::size_t least, std::size_t wanted) { return collector.allocate(least, wanted); },
-            [&collector] { return collector.used(); }),
+            [&collector] { return collector.used(); }, [&collector] { return collector.used_by_old(); }),
         pause(s.vm, s.log, s.critical_gate, s.library, collector.arena_, roots, allocator, verifier.get(),
               [&collector](Collection& collection) { collector.collect(collection); }),
         driver(s.settings, collector.declaration_, s.log, s.director, s.full_requests, allocator, pause) {}

@@ -38,6 +38,9 @@ protected:
   /// heap's target, even if you have room.
   virtual std::size_t used() const = 0;
 
+  /// The part of that which a partial collection does not judge, for logs and beans. By default, what survived.
+  virtual std::optional<std::size_t> used_by_old() const { return std::nullopt; }
+
   /// Where spaces get their memory. Side tables cover `arena().range()`.
   Arena& arena() { return arena_; }
   /// What used() should stay under, for now. Inside allocate() and collect().

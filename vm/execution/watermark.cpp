@@ -53,7 +53,7 @@ void Watermark::begin(Thread& stack, std::unique_ptr<gc::StackUpdate> update) {
 }
 
 void Watermark::finish(const Thread& stack) {
-  if (stack_ != &stack) return;
+  if (!guards(stack)) return;
   const std::unique_lock lock = lock_for_owner();
   while (update_) update_some_frames();
   std::exchange(stack_->diverted_frame, nullptr)[1] = stack_->diverted_return;

@@ -23,6 +23,7 @@ public:
   void begin(Thread& stack, std::unique_ptr<gc::StackUpdate> update);
   /// Updates the rest of this stack and removes the barrier, if it is the one that has them.
   void finish(const Thread& stack);
+  bool guards(const Thread& stack) const { return stack_ == &stack; }
   /// The diverted frame has returned. Gives the address that it would have returned to.
   void* pass_barrier();
 

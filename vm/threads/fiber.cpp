@@ -13,6 +13,7 @@
 #include "vm/threads/carrier.h"
 #include "vm/threads/fiber_stacks.h"
 #include "vm/threads/monitors.h"
+#include "vm/threads/safepoints.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -150,7 +151,7 @@ bool Fiber::run_on(Thread& parent, Handle continuation) {
 
 void Fiber::suspend() {
   for (;;) {
-    thread_.carrier->watermark.finish(thread_);
+    finish_stack_update(thread_, thread_);
     auto* array = static_cast<Array*>(saved_references.get(thread_, continuation_));
     const std::size_t count = save_references(array);
     if (array && count <= std::size_t(array->length)) {

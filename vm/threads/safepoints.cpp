@@ -230,6 +230,13 @@ void finish_stack_updates() {
   update_stale_frames(carriers);
 }
 
+void finish_stack_update(Thread& thread, const Thread& stack) {
+  if (!thread.carrier->watermark.guards(stack)) return;
+  const support::Seconds start = support::uptime();
+  thread.carrier->watermark.finish(stack);
+  heap().record_delay(thread, gc::DelayKind::stack, start);
+}
+
 void enlist(Carrier& carrier) {
   const std::lock_guard lock(request_mutex);
   carrier.own.requests = 0;

@@ -31,6 +31,8 @@ void handshake_all(support::FunctionRef<void(Thread&)> work);
 
 /// Finishes the stack updates that have been begun, while their threads run on.
 void finish_stack_updates();
+/// For a running thread that is about to read all of `stack`, its own or a parent's.
+void finish_stack_update(Thread& thread, const Thread& stack);
 
 /// Enter a stopped thread in the list that requests go to, and in the heap's; and take it out again.
 void enlist(Carrier& carrier);
