@@ -49,7 +49,7 @@ endif()
 foreach(package IN ITEMS libcli11-dev libfmt-dev libjs-d3 liblua5.4-dev libxbyak-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION legal/${package} OPTIONAL)
 endforeach()
-install(FILES README.md LICENSE DESTINATION share/doc/minivm)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/minivm)
 install(DIRECTORY docs examples DESTINATION share/doc/minivm PATTERN solutions EXCLUDE)
 
 # The tarball has its libraries in lib. Unlike a RUNPATH, an RPATH also finds the libraries that those need.
