@@ -28,6 +28,7 @@ if(MINIVM_JIT)
   add_subdirectory(jit)
 endif()
 add_subdirectory(lab)
+add_subdirectory(suite)
 
 minivm_product_target()
 include(cmake/JavaHome.cmake)
