@@ -142,7 +142,11 @@ private:
     add_repeated(command, "--baseline", sweep_.baselines, "NAME='[VM] ARGS'",
                  "One that comes before those, and that --vary leaves alone");
     add_repeated(command, "--program", sweep_.programs, "NAME='ARGS'", "A program of the suite");
-    command.add_option("--suite", sweep_.suite, "A file with a NAME=ARGS line for each program")->type_name("FILE");
+    auto* suite =
+        command.add_option("--suite", sweep_.suite, "`real`, or a file with a NAME=ARGS line for each program");
+    command.add_option("--programs", sweep_.chosen_programs, "Only these of the suite: A,B")
+        ->delimiter(',')
+        ->needs(suite);
     command.add_option("--runs", sweep_.runs, "Of each program and configuration (3)")->check(CLI::Range(1, kMostRuns));
     command.add_option("--time-limit", sweep_.time_limit_s, "Seconds after which a run has failed (600)")
         ->check(number_within(0.001, 1e9));

@@ -51,6 +51,7 @@ struct SweepOptions {
   Words baselines;
   Words programs;
   std::string suite;
+  Words chosen_programs;
   Words workloads;
   int runs = 0;
   std::optional<double> time_limit_s;

@@ -2,11 +2,11 @@
 
 #include <charconv>
 
-#include "gc/director/trace/lines.h"
 #include "lab/commands/commands.h"
 #include "lab/common/table.h"
 #include "lab/sweep/artifact.h"
 #include "lab/sweep/slurm.h"
+#include "lab/sweep/suite.h"
 #include "support/text.h"
 
 namespace lab {
@@ -15,36 +15,9 @@ namespace {
 constexpr int kDefaultRuns = 3;
 constexpr double kDefaultTimeLimitSeconds = 600;
 
-/// `NAME=TEXT`
-std::pair<std::string, std::string> split_named(std::string_view text, std::string_view where) {
-  const std::size_t equals = text.find('=');
-  const std::size_t start = text.find_first_not_of(" \t");
-  if (equals == text.npos || start == equals) throw Error("{}: expected NAME=..., but found '{}'", where, text);
-  const std::size_t end = text.find_last_not_of(" \t", equals - 1) + 1;
-  return {std::string(text.substr(start, end - start)), std::string(text.substr(equals + 1))};
-}
-
-Program program_from(std::string_view text, std::string_view where) {
-  const auto [name, arguments] = split_named(text, where);
-  return {name, split_words(arguments)};
-}
-
-std::vector<Program> suite_in(const std::string& path) try {
-  std::vector<Program> programs;
-  std::ifstream input = open_input(path);
-  gc::director::trace::Lines lines(input);
-  while (const auto line = lines.next())
-    if ((*line)[line->find_first_not_of(" \t")] != '#')
-      programs.push_back(program_from(*line, fmt::format("{}: line {}", path, lines.number())));
-  if (programs.empty()) throw Error("{}: it lists no program", path);
-  return programs;
-} catch (const gc::director::trace::FormatError& error) {
-  throw Error("{}: {}", path, error.what());
-}
-
 std::vector<Program> programs_in(const SweepOptions& options) {
   std::vector<Program> programs;
-  if (!options.suite.empty()) programs = suite_in(options.suite);
+  if (!options.suite.empty()) programs = read_suite(options.suite, options.chosen_programs);
   for (const std::string& program : options.programs) programs.push_back(program_from(program, "--program"));
   for (const std::string& workload : options.workloads) programs.push_back({workload, {"--workload", workload}});
   if (programs.empty()) programs.push_back({.name = "program"});

@@ -36,7 +36,8 @@ void LogHistory::add_cycle(CycleRecord cycle, Change change) {
 
 void LogHistory::add_used(const CycleRecord& cycle) {
   const auto high = cycle.facts.find("high_mb");
-  run.raise_total("peak_used_mb", std::max(cycle.used_before, high != cycle.facts.end() ? high->second : 0));
+  if (run.window.holds(cycle.end, cycle.end - cycle.time))
+    run.raise_total("peak_used_mb", std::max(cycle.used_before, high != cycle.facts.end() ? high->second : 0));
   if (last_end_ && !run.used.last()) run.used.add(last_end_->time, last_end_->value);
 
   // A cycle that began before the last one ended has had minors within it, and they are in the series already.
@@ -69,7 +70,7 @@ void LogHistory::add_uncommitted(double mib) {
 }
 
 void LogHistory::add_heap_at_exit(double used, double capacity) {
-  run.raise_total("peak_used_mb", used);
+  if (run.window.is_whole()) run.raise_total("peak_used_mb", used);
   // With no cycle before it, one reading says nothing of the mean.
   if (run.used.last()) run.used.add(now_, used);
   if (run.committed.last() || initial_capacity_) add_capacity(capacity);

@@ -43,7 +43,9 @@ std::optional<Collector> collector_in_banner(std::string_view message) {
   return std::nullopt;
 }
 
-LoggedRun::LoggedRun(std::optional<Collector> banner, std::optional<double> time) : banner_(banner), history_(time) {
+LoggedRun::LoggedRun(std::optional<Collector> banner, std::optional<double> time, Window window)
+    : banner_(banner), history_(time) {
+  history_.run.confine_to(window);
   if (banner) history_.start_with_process();
 }
 
@@ -132,6 +134,7 @@ void LoggedRun::read_safepoint(std::string_view message) {
 }
 
 void LoggedRun::read_verifier(std::string_view message) {
+  if (!history_.run.window.holds(now())) return;
   if (const auto bytes = number_after(message, "reachable, ", "bytes moved"))
     history_.run.totals["copied_mb"] += *bytes / (1 << 20);
   if (const auto count = number_after(message, "moved, ", "objects scanned"))
@@ -144,7 +147,7 @@ void LoggedRun::read_summary(std::string_view message) {
   Run& run = history_.run;
   run.has_end = true;
   // These are of the whole process.
-  if (!has_start()) return;
+  if (!has_start() || !run.window.is_whole()) return;
   run.raise_total("peak_used_mb", *peak);
   if (const auto cpu = number_after(message, "GC CPU ", "s")) run.totals["gc_cpu_s"] = *cpu;
   if (const auto ms = number_after(message, "longest pause ", "ms")) run.totals["pause_max_ms"] = *ms;

@@ -15,7 +15,7 @@ using Settings = std::map<std::string, std::string>;
 class LoggedRun {
 public:
   /// `banner` is empty if the log does not start with one.
-  LoggedRun(std::optional<Collector> banner, std::optional<double> time);
+  LoggedRun(std::optional<Collector> banner, std::optional<double> time, Window window);
   LoggedRun(const LoggedRun&) = delete;
 
   /// False for most of what a program prints.

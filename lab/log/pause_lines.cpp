@@ -15,7 +15,7 @@ std::string cause_in(std::string_view title) {
 /// G1 marks the old generation while the program runs, and then collects it in mixed pauses.
 void add_marking_cycle(double duration, LogHistory& history) {
   constexpr const char* kCause = "Concurrent Mark Cycle";
-  history.run.count_collection(true, kCause);
+  history.run.count_collection(true, kCause, history.now(), duration);
   history.run.cycles.add({.time = history.now() - duration,
                           .end = history.now(),
                           .generation = "old",
@@ -46,7 +46,7 @@ bool read_pause_line(Scanner message, LogHistory& history) {
   const bool is_major = title.starts_with("Pause Full");
   if (is_major || title.starts_with("Pause Young")) {
     const std::string cause = cause_in(title);
-    history.run.count_collection(is_major, cause);
+    history.run.count_collection(is_major, cause, history.now(), duration);
     history.add_cycle(
         {.generation = is_major ? "both" : "young", .collection = is_major ? "major" : "minor", .cause = cause},
         {*before, *after, duration});

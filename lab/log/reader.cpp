@@ -28,6 +28,8 @@ constexpr std::string_view kJoinInOrder =
 
 class LogReader {
 public:
+  explicit LogReader(Window window) : window_(window) {}
+
   void read(std::string_view text, long number, bool may_be_cut) {
     const LogLine line = split_log_line(text);
     if (run_ && (text == "[minivm: lines were lost here]" || text.ends_with(" messages dropped due to async logging")))
@@ -78,7 +80,7 @@ private:
     if (runs_.size() == kMostRuns) throw Error("line {}: a log may hold {} runs", number, kMostRuns);
 
     origin_ = line.time && !line.time->is_uptime ? line.time->seconds : 0;
-    run_.emplace(collector, line.time ? std::optional(line.time->seconds - origin_) : std::nullopt);
+    run_.emplace(collector, line.time ? std::optional(line.time->seconds - origin_) : std::nullopt, window_);
     if (collector) settings_[""] = clipped(line.message.substr(line.message.find(' ') + 1));
     run_->add_settings(std::exchange(settings_, {}));
   }
@@ -91,6 +93,7 @@ private:
     runs_.push_back(run_->finish(is_unterminated));
   }
 
+  Window window_;
   std::vector<Run> runs_;
   std::optional<LoggedRun> run_;
   std::optional<Tail> tail_;  ///< if one came just before this run
@@ -101,8 +104,8 @@ private:
 
 }  // namespace
 
-std::vector<Run> read_log(gc::director::trace::Lines& lines) {
-  LogReader reader;
+std::vector<Run> read_log(gc::director::trace::Lines& lines, Window window) {
+  LogReader reader(window);
   bool is_unterminated = false;
   while (const std::optional<std::string_view> line = lines.next())
     reader.read(*line, lines.number(), is_unterminated = lines.is_unterminated());

@@ -68,7 +68,7 @@ void ZgcLines::read_collection(Scanner& message, bool is_major, std::optional<do
       started_[is_major] = {history_.now(), clipped(cause), rules_.take(is_major, cause)};
     return;
   }
-  history_.run.count_collection(is_major, cause);
+  history_.run.count_collection(is_major, cause, history_.now(), change->duration);
   if (!has_generations_) {
     CycleRecord cycle = take_cycle(is_major ? "both" : "young", is_major);
     cycle.cause = clipped(cause);
@@ -93,7 +93,7 @@ void ZgcLines::read_cycle(Scanner& message, bool is_old, bool is_major) {
     // A collector that stops the world has one cycle for the whole heap.
     if (is_old && started_[true] && !started_[true]->has_young_ended) history_.forget_young();
     history_.add_cycle(take_cycle(is_old ? "old" : "young", is_major), *change);
-    ended_by_phases_[is_major] += is_old || !is_major;
+    ended_by_phases_[is_major] += (is_old || !is_major) && history_.run.window.holds(history_.now(), change->duration);
     if (std::optional<Started>& started = started_[is_major]) {
       started->time = history_.now();
       started->has_young_ended = true;
@@ -124,7 +124,8 @@ void ZgcLines::read_statistics(Scanner& message, CycleRecord& cycle, bool is_old
   } else if (message.take("Used:")) {
     if (const auto sizes = take_sizes(message); sizes.size() > kHighColumn) cycle.facts["high_mb"] = sizes[kHighColumn];
   } else if (message.take("Reference Lists:")) {
-    if (const auto kib = message.number()) history_.run.raise_total("reference_lists_mb", *kib / 1024);
+    if (const auto kib = message.number(); kib && history_.run.window.holds(history_.now()))
+      history_.run.raise_total("reference_lists_mb", *kib / 1024);
   } else if (message.take("Eden")) {
     read_age(message, cycle, 0);
   } else if (message.take("Survivor")) {

@@ -26,13 +26,14 @@ void with_lines(const fs::path& path, support::FunctionRef<void(trace::Lines&, b
   }
 }
 
-Run read_trace(trace::Reader reader) {
+Run read_trace(trace::Reader reader, Window window) {
   const trace::Header& header = reader.header();
   Run run{.simulated = header.simulated,
           .settings = fmt::format("minivm {}, {}", header.vm_version, describe(header.selection))};
   for (const auto& [name, value] : header.given)
     if (name != "GCTrace" && name != "GCPolicy") run.settings += fmt::format(", {}={}", name, value);
 
+  run.confine_to(window);
   run.delays.is_known = header.has_end && header.simulated.empty();
   Recorder recorder(run, true);
   while (reader.next(&recorder)) {
@@ -41,7 +42,7 @@ Run read_trace(trace::Reader reader) {
   if (const std::optional<trace::End>& end = reader.end()) {
     run.has_end = true;
     run.end_at(std::max(run.end, end->time.count()));
-    if (end->delay_max_ms) run.totals["delay_max_ms"] = *end->delay_max_ms;
+    if (end->delay_max_ms && window.is_whole()) run.totals["delay_max_ms"] = *end->delay_max_ms;
   }
   if (reader.was_cut_short()) run.note_cut(fmt::format("The trace is cut short at {:.3f} s.", run.end));
   return run;
@@ -49,10 +50,10 @@ Run read_trace(trace::Reader reader) {
 
 }  // namespace
 
-std::vector<Run> read_runs(const fs::path& path) {
+std::vector<Run> read_runs(const fs::path& path, Window window) {
   std::vector<Run> runs;
   with_lines(path, [&](trace::Lines& lines, bool is_trace) {
-    runs = is_trace ? std::vector{read_trace(trace::Reader(std::move(lines)))} : read_log(lines);
+    runs = is_trace ? std::vector{read_trace(trace::Reader(std::move(lines)), window)} : read_log(lines, window);
   });
   for (std::size_t i = 0; i < runs.size(); ++i) {
     runs[i].file = path;

@@ -8,7 +8,7 @@
 namespace lab {
 
 /// A trace or a log, whichever it is. A log has a run for each process. Throws Error with the file's name.
-std::vector<Run> read_runs(const fs::path& path);
+std::vector<Run> read_runs(const fs::path& path, Window window = {});
 
 /// Opens a trace for `use`, and warns if that finds it cut short. Throws Error with the file's name.
 void with_trace(const fs::path& path, support::FunctionRef<void(gc::director::trace::Reader&)> use);

@@ -31,8 +31,8 @@ void Recorder::decided(const Snapshot& s, const Decision& decision) {
   run_.used.add(now, s.used.in_mib());
   run_.committed.add(now, s.committed.in_mib());
   stalled_ += s.stall_time.count() - latest_.stall_time;
-  latest_ = {
-      now, s.allocated.in_mib(), s.gc_cpu.count(), s.process_cpu.count(), s.stall_time.count(), s.pause_time.count()};
+  advance_to(
+      {now, s.allocated.in_mib(), s.gc_cpu.count(), s.process_cpu.count(), s.stall_time.count(), s.pause_time.count()});
   if (s.threads_stalled == 0) end_stall();
   if (s.event == Event::cycle_end) add_cycle(s);
   for (const Generation generation : {Generation::young, Generation::old}) {
@@ -45,6 +45,13 @@ void Recorder::decided(const Snapshot& s, const Decision& decision) {
   add_series(s, decision);
   if (decision.collect != Collection::none)
     cause_and_why_[decision.collect == Collection::major] = {decision.cause, explain(decision)};
+}
+
+void Recorder::advance_to(const Counters& next) {
+  if (const double share = 1 - run_.window.share_of(latest_.time, next.time); share > 0)
+    for (const auto counter : {&Counters::allocated, &Counters::gc_cpu, &Counters::process_cpu, &Counters::pause_time})
+      outside_window_.*counter += share * (next.*counter - latest_.*counter);
+  latest_ = next;
 }
 
 void Recorder::add_series(const Snapshot& s, const Decision& decision) {
@@ -70,12 +77,14 @@ void Recorder::add_cycle(const Snapshot& s) {
   const GenerationSnapshot& generation = s.of(s.event_generation);
   const Cycle& cycle = generation.last_cycle;
   const bool is_major = cycle.collection == Collection::major;
-  if (!is_major || s.event_generation == Generation::old) run_.count_collection(is_major, cycle.cause);
+  if (!is_major || s.event_generation == Generation::old)
+    run_.count_collection(is_major, cycle.cause, cycle.end.count(), cycle.duration().count());
 
   CycleRecord record = std::exchange(running(s.event_generation), {});
   // A model has no phases.
   if (record.phases.empty()) run_.pauses.add(cycle.end.count(), cycle.pause_time.count(), "Pauses of a cycle");
-  if (run_.simulated.empty()) run_.raise_total("reference_lists_mb", cycle.result.references.native.in_mib());
+  if (run_.simulated.empty() && run_.window.holds(cycle.end.count(), cycle.duration().count()))
+    run_.raise_total("reference_lists_mb", cycle.result.references.native.in_mib());
   if (!keeps_details_ || !std::isfinite(cycle.duration().count())) return;
 
   record.time = cycle.start.count();
@@ -136,10 +145,10 @@ void Recorder::finish() {
   run_.end_at(latest_.time);
   run_.pauses.is_known = run_.stalls.is_known = true;
   if (run_.delays.is_known) run_.totals["delay_max_ms"] = 1e3 * run_.delays.longest;
-  run_.totals["allocated_mb"] = latest_.allocated;
-  run_.totals["gc_cpu_s"] = latest_.gc_cpu;
-  run_.totals["stopped_ms"] = 1e3 * latest_.pause_time;
-  run_.totals["cpu_s"] = latest_.process_cpu;
+  run_.totals["allocated_mb"] = latest_.allocated - outside_window_.allocated;
+  run_.totals["gc_cpu_s"] = latest_.gc_cpu - outside_window_.gc_cpu;
+  run_.totals["stopped_ms"] = 1e3 * (latest_.pause_time - outside_window_.pause_time);
+  run_.totals["cpu_s"] = latest_.process_cpu - outside_window_.process_cpu;
 }
 
 std::string describe(const Selection& selection) {

@@ -29,6 +29,7 @@ private:
     double pause_time = 0;
   };
 
+  void advance_to(const Counters& next);
   void add_series(const gc::director::Snapshot& snapshot, const gc::director::Decision& decision);
   void add_cycle(const gc::director::Snapshot& snapshot);
   void add_unfinished_cycles();
@@ -43,6 +44,7 @@ private:
   /// The last decision to start a minor, and a major.
   std::array<std::pair<std::string, std::vector<std::string>>, 2> cause_and_why_;
   Counters latest_;
+  Counters outside_window_;
   Counters at_last_rates_;
   double stalled_ = 0;  ///< in the stall that is under way
   std::size_t script_series_ = 0;

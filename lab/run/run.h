@@ -11,6 +11,7 @@
 
 #include "gc/director/observer.h"
 #include "lab/run/thinned.h"
+#include "lab/run/window.h"
 
 namespace lab {
 
@@ -47,7 +48,7 @@ struct CycleRecord {
   std::array<double, 2> prominence() const { return {end - time, std::fmax(used_before, 0)}; }
 };
 
-/// A quantity over time, with its exact peak and mean.
+/// A quantity over time, with its exact peak and mean in the window.
 class Series {
 public:
   /// A time before the last counts as that.
@@ -58,9 +59,12 @@ public:
   double peak() const { return peak_; }
   double mean() const { return span_ > 0 ? area_ / span_ : peak_; }
 
+  Window window;
   Thinned<Point> points;
 
 private:
+  void add_stretch(Point from, Point to);
+
   std::optional<Point> last_;
   bool is_last_kept_ = true;
   double peak_ = 0;
@@ -71,11 +75,13 @@ private:
 struct Delays {
   void add(double end, double duration, std::string_view name);
 
+  Window window;
   bool is_known = false;  ///< the source records them, so a count of 0 means none
   long count = 0;
   double total = 0;
   double longest = 0;
   Thinned<Interval> details;
+  std::vector<Interval> in_window;  ///< all of them, unless the window is the whole run
 };
 
 struct Run {
@@ -90,6 +96,7 @@ struct Run {
   bool is_cut_short = false;  ///< a part is known to be missing
   bool has_times = true;
 
+  Window window;
   double start = 0;  ///< later than the process's, if the first part of its log was rotated away
   double end = 0;
   long unfinished_cycles = 0;
@@ -109,7 +116,9 @@ struct Run {
 
   /// The label or the name, and what a reader of its figures must know.
   std::string title() const;
-  void count_collection(bool is_major, std::string_view cause);
+  /// Before anything is added. The totals will be of this part alone, and those that cannot be are left out.
+  void confine_to(Window part);
+  void count_collection(bool is_major, std::string_view cause, double time, double duration);
   void add_phase(CycleRecord& cycle, std::string_view phase, double time, double length);
   void add_point(std::string_view series, double time, double value);
   /// For a total that is a maximum.

@@ -8,12 +8,16 @@
 #include "lab/common/table.h"
 #include "lab/run/input.h"
 #include "lab/run/output.h"
+#include "lab/sweep/latency.h"
 #include "lab/sweep/statistics.h"
 
 namespace lab {
 namespace {
 
 constexpr Format kResultFormat{"minivm-sweep-run", 1};
+constexpr const char* kHarness = "minivm.suite.Harness";
+constexpr const char* kLatencyFile = "latencies.txt";
+constexpr std::string_view kTimed = "timed.";
 constexpr std::size_t kMostMetrics = 500;
 /// std::regex recurses for each character.
 constexpr std::size_t kLongestMatchedLine = 2000;
@@ -107,7 +111,11 @@ Words recording_flags(const Plan& plan, const Job& job, const fs::path& folder) 
   if (!method.is_simulated)
     flags.push_back(fmt::format("-Xlog:gc*:file=\"{}\":uptime,level,tags:filecount=0", (folder / "gc.log").string()));
   const bool can_trace = method.is_simulated || method.configurations[job.configuration].vm.ends_with("minivm");
-  if (method.keeps_traces && can_trace) flags.push_back("-XX:GCTrace=" + (folder / "trace.jsonl").string());
+  // A log has the collector's CPU time and the longest delay only for the whole process.
+  const bool has_harness = std::ranges::count(plan.command(job, {}, 0), kHarness) != 0;
+  if ((method.keeps_traces || has_harness) && can_trace)
+    flags.push_back("-XX:GCTrace=" + (folder / "trace.jsonl").string());
+  if (has_harness) flags.push_back("-Dsuite.latencies=" + (folder / kLatencyFile).string());
   return flags;
 }
 
@@ -123,23 +131,57 @@ Exit run_into(const fs::path& path, const Process& process) {
   return exit;
 }
 
-/// The figures of the run's log, if that can be read. Returns why the run must not count, if anything is missing.
-std::string add_recorded(Result& result, const fs::path& folder) {
+/// The iteration that the program says it timed.
+Window window_in(const Metrics& printed) {
+  const auto start = printed.find("timed.start_s");
+  const auto end = printed.find("timed.end_s");
+  if (start == printed.end() || end == printed.end()) return {};
+  return {start->second, end->second};
+}
+
+/// The program's own figures of its window take the place of the process's.
+void add_costs(Metrics& metrics, const Exit& exit, Window window) {
+  const std::string prefix = window.is_whole() ? "" : "process.";
+  metrics[prefix + "wall_s"] = exit.wall.count();
+  metrics[prefix + "cpu_s"] = exit.cpu.count();
+  metrics[prefix + "peak_rss_mb"] = exit.peak_resident.in_mib();
+  if (window.is_whole()) return;
+  metrics["wall_s"] = window.end - window.start;
+  for (const auto& [name, value] : Metrics(metrics)) {
+    if (!name.starts_with(kTimed)) continue;
+    metrics[name.substr(kTimed.size())] = value;
+    metrics.erase(name);
+  }
+}
+
+/// Returns why the run must not count, if its requests cannot be read.
+std::string add_latencies(Metrics& metrics, const fs::path& path) try {
+  if (fs::exists(path))
+    for (const auto& [name, value] : latency_metrics(read_requests(path))) metrics[name] = value;
+  return "";
+} catch (const Error& error) {
+  return error.what();
+}
+
+/// The figures of the run's log, if that can be read, and for a window those of its trace, which are closer. Returns
+/// why the run must not count, if anything is missing.
+std::string add_recorded(Result& result, const fs::path& folder, Window window) {
+  if (window.end <= window.start) return "its timed.end_s is not after its timed.start_s";
   const bool has_log_off = std::ranges::count(result.command, "-Xlog:disable") != 0;
   for (const char* name : {"gc.log", "trace.jsonl"}) {
     const bool is_log = name == std::string_view("gc.log");
     if (!fs::exists(folder / name) || (is_log && has_log_off)) continue;
     bool is_whole = ends_with_newline(folder / name);
     try {
-      const Run run = std::move(read_runs(folder / name).front());
+      const Run run = std::move(read_runs(folder / name, window).front());
       is_whole &= !run.is_cut_short && (run.has_end || !is_log);
-      if (is_log) add_summary(result.metrics, summary_json(run));
+      if (is_log || !window.is_whole()) add_summary(result.metrics, summary_json(run));
     } catch (const Error&) {
       // Another collector's run still has its time and memory.
     }
     if (!is_whole) return fmt::format("its {} is cut short; the disk may have been full", name);
   }
-  return "";
+  return add_latencies(result.metrics, folder / kLatencyFile);
 }
 
 }  // namespace
@@ -162,7 +204,7 @@ Result Result::read(const fs::path& path) {
 
 Result measure(const Plan& plan, const Job& job, const fs::path& folder, std::size_t heap_mb) {
   fs::create_directories(folder);
-  for (const char* stale : {"gc.log", "trace.jsonl"}) fs::remove(folder / stale);
+  for (const char* stale : {"gc.log", "trace.jsonl", kLatencyFile}) fs::remove(folder / stale);
   Result result{.host = host_name(),
                 .command = plan.command(job, recording_flags(plan, job, fs::absolute(folder)), heap_mb)};
   const Exit exit = run_into(folder / "output.txt", {.command = result.command,
@@ -182,10 +224,9 @@ Result measure(const Plan& plan, const Job& job, const fs::path& folder, std::si
     result.metrics["wall_s"] = result.metrics["duration_s"];
   } else {
     result.metrics = std::move(output).metrics();
-    result.failure = add_recorded(result, folder);
-    result.metrics["wall_s"] = exit.wall.count();
-    result.metrics["cpu_s"] = exit.cpu.count();
-    result.metrics["peak_rss_mb"] = exit.peak_resident.in_mib();
+    const Window window = window_in(result.metrics);
+    result.failure = add_recorded(result, folder, window);
+    add_costs(result.metrics, exit, window);
   }
   result.metrics.erase("duration_s");
   if (!result.failure.empty()) result.metrics.clear();
