@@ -17,11 +17,11 @@ endif()
 list(JOIN needed ":" class_path)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS minivm/*.java)
 file(GLOB inputs CONFIGURE_DEPENDS inputs/*)
-# The jars' manifests and class files name things that Debian leaves out.
+# The jars' manifests and class files name things that Debian leaves out, and its security updates deprecate methods.
 add_custom_command(
   OUTPUT "${jar}"
   COMMAND "${CMAKE_COMMAND}" -E rm -rf classes
-  COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all,-path,-classfile -Werror -cp "${class_path}" -d classes ${sources}
+  COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all,-path,-classfile,-deprecation -Werror -cp "${class_path}" -d classes ${sources}
   COMMAND "${MINIVM_JDK}/bin/jar" --create --file "${jar}" --date 2000-01-01T00:00:00Z -C classes .
           -C "${CMAKE_CURRENT_SOURCE_DIR}" inputs -C "${CMAKE_CURRENT_SOURCE_DIR}" packages.txt
   DEPENDS ${sources} ${inputs} packages.txt

@@ -34,7 +34,7 @@ public final class Lusearch implements Program {
         searcher = new IndexSearcher(DirectoryReader.open(corpus.index()));
         searcher.setQueryCache(null); // Later iterations would find their answers there.
         Random random = new Random(2);
-        queries = new Query[settings.sized(1000, 5000)];
+        queries = new Query[settings.sized(700, 3500)];
         Arrays.setAll(queries, i -> query(i % 10, Words.pick(random), Words.pick(random)));
         hits = new int[queries.length][];
     }
