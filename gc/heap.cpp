@@ -38,7 +38,7 @@ Heap::Heap(Binding& binding) {
   if (barriers_.cards && !collector_->card_table())
     unread_cards_ = std::make_unique<CardTable>(collector_->address_range());
   init_log.info("Barriers: {}", describe(barriers_));
-  gc_log.info("Using minivm's {} collector", kind.name == "concurrent" ? "concurrent generational" : kind.name);
+  gc_log.info("Using minivm's {} collector", kind.name);
   collector_->start();
 }
 

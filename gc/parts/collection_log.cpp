@@ -14,6 +14,7 @@ using support::uptime;
 
 const support::Log collection_log{"gc"};
 const support::Log phases_log{"gc", "phases"};
+const support::Log sizes_log{"gc", "heap"};
 const support::Log safepoint_log{"safepoint"};
 
 }  // namespace
@@ -43,6 +44,23 @@ void CollectionLog::collection(bool is_major, const std::string& cause,
   if (is_closed_) return;
   ++(is_major ? totals_.major_collections : totals_.minor_collections);
   collection_log.info("{} {}->{} {:.3f}s", title, used_before, used_after, (uptime() - start).count());
+}
+
+void CollectionLog::cycle_started(const Subject& subject, std::string_view title) const {
+  phases_log.info("{} {}", subject.prefix(), title);
+}
+
+void CollectionLog::cycle_marked(const Subject& subject, const director::MarkResult& marked) const {
+  sizes_log.info("{} Live: {}, Garbage: {}, Allocated: {}", subject.prefix(), describe(marked.live),
+                 describe(marked.garbage), describe(marked.allocated_during_marking));
+}
+
+void CollectionLog::cycle_ended(const Subject& subject, std::string_view title, const director::CycleResult& result,
+                                Sizes sizes, Seconds took) const {
+  sizes_log.info("{} Reclaimed: {}, Promoted: {}, Used: {}, Capacity: {}", subject.prefix(), describe(result.reclaimed),
+                 describe(result.promoted), describe(sizes.of_generation), describe(sizes.committed));
+  phases_log.info("{} {} {}->{} {:.3f}s", subject.prefix(), title, describe(sizes.before), describe(sizes.after),
+                  took.count());
 }
 
 void CollectionLog::pause(const Subject& subject, std::string_view name, std::string_view operation, Work work,

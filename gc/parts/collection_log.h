@@ -29,6 +29,11 @@ public:
     std::string prefix() const;
   };
 
+  /// What a cycle left. `before` and `after` are of the whole heap.
+  struct Sizes {
+    support::Bytes before, after, of_generation, committed;
+  };
+
   struct Totals {
     std::uint64_t minor_collections = 0;
     std::uint64_t major_collections = 0;
@@ -40,6 +45,12 @@ public:
 
   /// A minor collection may run inside a major one.
   void collection(bool is_major, const std::string& cause, support::FunctionRef<void(const Subject&)> work);
+
+  /// A collection has a cycle for each generation that it judges. `title` opens and closes it in the log.
+  void cycle_started(const Subject& subject, std::string_view title) const;
+  void cycle_marked(const Subject& subject, const director::MarkResult& marked) const;
+  void cycle_ended(const Subject& subject, std::string_view title, const director::CycleResult& result, Sizes sizes,
+                   support::Seconds took) const;
 
   /// `name` is a literal, and `operation` HotSpot's kind of name for the safepoint. The checks of -XX:+VerifyHeap come
   /// before and after the work, and are no part of the logged pause.
@@ -53,6 +64,7 @@ public:
   void close();
 
 private:
+  std::string describe(support::Bytes bytes) const { return settings_.describe(bytes.count()); }
   void report_phase(const Subject& subject, std::string_view name, support::Seconds duration);
 
   Binding& binding_;

@@ -2,16 +2,12 @@
 
 #include <utility>
 
-#include "support/log.h"
 #include "support/os_cpu.h"
 
 namespace gc {
 namespace {
 
 using support::Bytes;
-
-const support::Log cycle_log{"gc", "phases"};
-const support::Log heap_log{"gc", "heap"};
 
 /// Several in a row, since a mistake in one often shows only in the next.
 constexpr int kPartialsUnderStress = 3;
@@ -66,13 +62,13 @@ bool Driver::collect(const Plan& plan, CollectionLog::Subject subject) {
   const bool is_whole = plan.extent != Extent::partial;
   partials_since_whole_ = is_whole ? 0 : partials_since_whole_ + 1;
   subject.generation = is_whole ? director::Generation::old : director::Generation::young;
-  const std::string title = fmt::format("{} {} Generation", subject.prefix(), is_whole ? "Old" : "Young");
+  const std::string_view title = is_whole ? "Old Generation" : "Young Generation";
   director_.cycle_started({.generation = subject.generation,
                            .collection = is_whole ? director::Collection::major : director::Collection::minor,
                            .cause = plan.cause,
                            .is_full = is_whole},
                           [] {});
-  cycle_log.info("{}", title);
+  log_.cycle_started(subject, title);
 
   const Bytes before{allocator_.usage().used};
   const Bytes not_judged{is_whole ? 0 : allocator_.usage().old_used};
@@ -87,13 +83,12 @@ bool Driver::collect(const Plan& plan, CollectionLog::Subject subject) {
   const Bytes old_after{allocator_.usage().old_used};
   result.promoted = is_whole ? Bytes{} : old_after - not_judged;
   const director::MarkResult marked{.live = after - not_judged, .garbage = result.reclaimed};
-  const auto size = [&](Bytes bytes) { return settings_.describe(bytes.count()); };
-  heap_log.info("{} Live: {}, Garbage: {}, Allocated: {}", subject.prefix(), size(marked.live), size(marked.garbage),
-                size({}));
-  heap_log.info("{} Reclaimed: {}, Promoted: {}, Used: {}, Capacity: {}", subject.prefix(), size(result.reclaimed),
-                size(result.promoted), size(is_whole ? after : after - old_after),
-                size(Bytes{allocator_.usage().committed}));
-  cycle_log.info("{} {}->{} {:.3f}s", title, size(before), size(after), result.work.serial.count());
+  const CollectionLog::Sizes sizes{.before = before,
+                                   .after = after,
+                                   .of_generation = is_whole ? after : after - old_after,
+                                   .committed = Bytes{allocator_.usage().committed}};
+  log_.cycle_marked(subject, marked);
+  log_.cycle_ended(subject, title, result, sizes, result.work.serial);
   director_.mark_ended(subject.generation, marked);
   director_.cycle_ended(subject.generation, result);
   return has_freed;

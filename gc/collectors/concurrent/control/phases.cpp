@@ -10,9 +10,7 @@ using support::Bytes;
 using support::Seconds;
 using support::uptime;
 
-const support::Log cycle_log{"gc", "phases"};
 const support::Log task_log{"gc", "task"};
-const support::Log heap_log{"gc", "heap"};
 
 /// After a minor collection, old work runs for at least this share of the minor's time, or it could starve.
 constexpr double kLeastShare = 0.5;
@@ -61,7 +59,7 @@ void Phases::begin() {
   started_ = uptime();
   heap_used_at_start_ = setting_.allocator.usage().used;
   task_log.info("{} Using {} Workers for {} Generation", log_prefix, worker_count_, is_young ? "Young" : "Old");
-  cycle_log.info("{} {}", log_prefix, title_);
+  setting_.log.cycle_started(subject_, title_);
 }
 
 director::Decision Phases::report_marks(const std::vector<Page*>& judged) {
@@ -75,9 +73,7 @@ director::Decision Phases::report_marks(const std::vector<Page*>& judged) {
   }
   marked.garbage = judged_size - marked.live;
   marked.allocated_during_marking = Bytes{setting_.pages.used_by(generation)} - judged_size;
-  const Settings& settings = setting_.settings;
-  heap_log.info("{} Live: {}, Garbage: {}, Allocated: {}", log_prefix, settings.describe(marked.live.count()),
-                settings.describe(marked.garbage.count()), settings.describe(marked.allocated_during_marking.count()));
+  setting_.log.cycle_marked(subject_, marked);
   if (setting_.director.is_observed())
     setting_.director.observe(director::PageCensus{subject_.generation, group_by_age_and_liveness(judged)});
   return setting_.director.mark_ended(subject_.generation, marked);
@@ -85,13 +81,12 @@ director::Decision Phases::report_marks(const std::vector<Page*>& judged) {
 
 void Phases::end() {
   result.work = work_so_far();
-  const Settings& settings = setting_.settings;
   const PageAllocator::Usage usage = setting_.allocator.usage();
-  heap_log.info("{} Reclaimed: {}, Promoted: {}, Used: {}, Capacity: {}", log_prefix,
-                settings.describe(result.reclaimed.count()), settings.describe(result.promoted.count()),
-                settings.describe(setting_.pages.used_by(generation)), settings.describe(usage.committed));
-  cycle_log.info("{} {} {}->{} {:.3f}s", log_prefix, title_, settings.describe(heap_used_at_start_),
-                 settings.describe(usage.used), (uptime() - started_).count());
+  const CollectionLog::Sizes sizes{.before = Bytes{heap_used_at_start_},
+                                   .after = Bytes{usage.used},
+                                   .of_generation = Bytes{setting_.pages.used_by(generation)},
+                                   .committed = Bytes{usage.committed}};
+  setting_.log.cycle_ended(subject_, title_, result, sizes, uptime() - started_);
   setting_.director.cycle_ended(subject_.generation, result);
 }
 
