@@ -18,12 +18,14 @@
 namespace gc::generational {
 
 /// A larger eden would give objects longer to die, but all of its memory is touched again and again.
-constexpr std::size_t kEdenDivisor = 6;
+constexpr std::size_t kEdenDivisor = 10;
 constexpr std::size_t kLeastEden = 64 << 20;
 /// Copying a larger object twice would cost more than it is likely to save.
 constexpr std::size_t kLargestYoungObject = 512 << 10;
 /// Survivors beyond this share of eden become old at once: so many are unlikely to be short-lived.
 constexpr std::size_t kSurvivorDivisor = 4;
+/// Copies have left the cache by the time they are scanned, and each one's address waits for the last one's size.
+constexpr std::size_t kScanAhead = 1024;
 
 class Generational final : public StopTheWorld {
 public:
@@ -108,6 +110,7 @@ private:
     while (scanned_in_to_ < to_.top() || scanned_in_old_ < old_.top()) {
       std::uintptr_t& scanned = scanned_in_to_ < to_.top() ? scanned_in_to_ : scanned_in_old_;
       const Address copy{scanned};
+      __builtin_prefetch(reinterpret_cast<const void*>(scanned + kScanAhead));
       scanned += size_of(copy);
       c.for_each_edge(copy, [&](Edge edge) { forward(edge); });
     }

@@ -11,8 +11,8 @@ namespace gc::director {
 namespace {
 
 constexpr double kLiveMultiple = 2;
-/// So that a small program does not collect all the time.
-constexpr Bytes kLeastRoom = 64_MiB;
+/// So that a small program does not collect all the time. A nursery takes half of it, and its survivors the rest.
+constexpr Bytes kLeastRoom = 128_MiB;
 
 class WhenFull final : public Policy {
 public:
