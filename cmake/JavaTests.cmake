@@ -2,7 +2,7 @@
 # Name.expected: one on stock java, and one on minivm for each mode. tests/run_java_test says what a test may declare.
 #
 # A file FOLDER/modes lists the modes, one line of flags each; the word "default" stands for no flags.
-# -Xcomp alone spends most of a short test on compiling the class library, which the conformance suite covers.
+# -Xcomp alone spends most of a short test on compiling the class library, which scripts/torture covers.
 set(MINIVM_DEFAULT_MODES "default" "-Xint" "-Xcomp -XX:CompileThreshold=2000" "-XX:+StressGC -XX:+VerifyHeap")
 
 add_custom_target(java_tests ALL)

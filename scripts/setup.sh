@@ -52,9 +52,13 @@ need_packages() {
     die "only Debian 12, Debian 13 and Ubuntu 24.04 are supported. Elsewhere, put micromamba, mamba or conda on the PATH;" \
       "or install the equivalents of these packages and set MINIVM_NO_INSTALL=1: ${missing[*]}"
   say "installing packages: ${missing[*]}"
-  # One unreachable repository fails the update, though the packages may come from another.
-  as_root apt-get update -qq >&2 || say "apt-get update failed; trying with the lists at hand"
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  {
+    # Scripts that run side by side take turns, since apt would refuse the second.
+    flock 9
+    # One unreachable repository fails the update, though the packages may come from another.
+    as_root apt-get update -qq || say "apt-get update failed; trying with the lists at hand"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  } >&2 9<"$root/scripts/setup.sh"
 }
 
 enter_conda_env() { export PATH=$conda_env/bin:$PATH CMAKE_PREFIX_PATH=$conda_env; }
