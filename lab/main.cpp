@@ -45,6 +45,7 @@ public:
     add_replay();
     add_simulate();
     add_sweep();
+    add_evaluate();
     add_figure();
     add_reproduce();
     add_grade();
@@ -69,7 +70,7 @@ private:
     const auto dashes = std::find(words.begin(), words.end(), "--");
     const Words after(dashes + (dashes != words.end()), words.end());
     words.erase(dashes, words.end());
-    if (!words.empty() && words[0] != "sweep") {
+    if (!words.empty() && words[0] != "sweep" && words[0] != "evaluate") {
       const auto is_flag = [](const std::string& word) { return word.starts_with("-X"); };
       std::ranges::copy_if(words, std::back_inserter(vm_arguments_), is_flag);
       std::erase_if(words, is_flag);
@@ -132,6 +133,28 @@ private:
       sweep_.arguments = vm_arguments_;
       return lab::sweep(sweep_);
     });
+    add_running_options(command, "3");
+    command.get_option("--programs")->needs("--suite");
+    command.add_flag("--min-heap", sweep_.finds_minimum_heap, "Find each program's minimum heap");
+    command.add_flag("--simulate", sweep_.is_simulated,
+                     "In the simulator: ARGS are simulate's, and each run has its own seed");
+    command.add_option("--workloads", sweep_.workloads, "Simulate these as the suite: steady,spiky")->delimiter(',');
+    command.add_option("--task", sweep_.slurm_task)->group("");
+  }
+
+  void add_evaluate() {
+    CLI::App& command = add_command("evaluate", "Judge configurations on real programs, over heap sizes", [this] {
+      sweep_.arguments = vm_arguments_;
+      return lab::evaluate(sweep_);
+    });
+    command.add_flag("--quick", sweep_.is_quick, "A first look, in minutes");
+    add_running_options(command, "10");
+    command.add_option("--formats", sweep_.formats, "Of the figures (svg,pdf,png)")
+        ->delimiter(',')
+        ->check(CLI::IsMember({"svg", "pdf", "png"}));
+  }
+
+  void add_running_options(CLI::App& command, const char* default_runs) {
     command.add_option("-o,--output", sweep_.folder, "The sweep's folder; alone, resume the sweep in it")
         ->type_name("DIR")
         ->required();
@@ -142,19 +165,16 @@ private:
     add_repeated(command, "--baseline", sweep_.baselines, "NAME='[VM] ARGS'",
                  "One that comes before those, and that --vary leaves alone");
     add_repeated(command, "--program", sweep_.programs, "NAME='ARGS'", "A program of the suite");
-    auto* suite =
-        command.add_option("--suite", sweep_.suite, "`real`, or a file with a NAME=ARGS line for each program");
-    command.add_option("--programs", sweep_.chosen_programs, "Only these of the suite: A,B")
-        ->delimiter(',')
-        ->needs(suite);
-    command.add_option("--runs", sweep_.runs, "Of each program and configuration (3)")->check(CLI::Range(1, kMostRuns));
+    command.add_option("--suite", sweep_.suite, "`real`, or a file with a NAME=ARGS line for each program");
+    command.add_option("--programs", sweep_.chosen_programs, "Only these of the suite: A,B")->delimiter(',');
+    command.add_option("--runs", sweep_.runs, fmt::format("Of each program and configuration ({})", default_runs))
+        ->check(CLI::Range(1, kMostRuns));
     command.add_option("--time-limit", sweep_.time_limit_s, "Seconds after which a run has failed (600)")
         ->check(number_within(0.001, 1e9));
     command.add_option("--cpus", sweep_.processors, "Pin each run to these processors: 0,2-3");
     add_repeated(command, "--metric", sweep_.patterns, "NAME=REGEX",
                  "Take samples from the output, by the first group");
     command.add_option("--expect", sweep_.expected_output, "A run that does not print this has failed");
-    command.add_flag("--min-heap", sweep_.finds_minimum_heap, "Find each program's minimum heap");
     command.add_option("--heap-multiples", sweep_.heap_multiples, "Size heaps as multiples of that: 1.5,2,4")
         ->delimiter(',')
         ->check(number_within(1, 1e4));
@@ -165,14 +185,10 @@ private:
     auto* redo = command.add_flag("--redo-changed", sweep_.redoes_changed, "Repeat the runs whose inputs have changed");
     command.add_flag("--report-only", sweep_.only_reports, "Run nothing and check no input: only write the results")
         ->excludes(redo);
-    command.add_flag("--simulate", sweep_.is_simulated,
-                     "In the simulator: ARGS are simulate's, and each run has its own seed");
-    command.add_option("--workloads", sweep_.workloads, "Simulate these as the suite: steady,spiky")->delimiter(',');
     auto* slurm =
         command.add_flag("--slurm", sweep_.uses_slurm, "Submit the runs as a Slurm job array, and wait for it");
     add_repeated(command, "--sbatch", sweep_.sbatch_options, "OPTION", "For sbatch: --sbatch=--partition=short")
         ->needs(slurm);
-    command.add_option("--task", sweep_.slurm_task)->group("");
     command.footer("After --: [VM] ARGS. The VM is minivm (the default), hotspot, java or a path.");
   }
 

@@ -69,8 +69,14 @@ struct SweepOptions {
   bool uses_slurm = false;
   Words sbatch_options;
   int slurm_task = -1;
+  bool evaluates = false;
+  bool is_quick = false;
+  Words formats;
 };
+/// Otherwise they only resume a sweep.
+bool says_what_to_run(const SweepOptions& options);
 int sweep(const SweepOptions& options);
+int evaluate(SweepOptions options);
 
 struct FigureOptions {
   std::string folder;

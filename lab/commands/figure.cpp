@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
 #include "lab/commands/commands.h"
-#include "lab/common/table.h"
 #include "lab/figure/axes.h"
-#include "lab/figure/plot.h"
+#include "lab/figure/formats.h"
 #include "lab/sweep/comparison.h"
 #include "support/text.h"
 
@@ -161,28 +160,14 @@ private:
   double confidence_ = 1;
 };
 
-std::string converted(const std::string& svg, const std::string& format) {
-  const TemporaryFolder folder;
-  write_text(folder.path / "figure.svg", svg);
-  const auto [exit, output] =
-      capture({.command = {"rsvg-convert", "--format=" + format, format == "png" ? "--zoom=3" : "--zoom=1",
-                           "--output=figure", "figure.svg"},
-               .directory = folder.path});
-  if (!exit.failure.empty())
-    throw Error("PDF and PNG need rsvg-convert, of the package librsvg2-bin: {}", last_message(output));
-  return read_text(folder.path / "figure");
-}
-
 std::string contents_for(const std::string& path, Figure& figure, const FigureOptions& options) {
-  if (support::has_ending(path, ".svg")) return svg_of(figure.plot());
-  for (const std::string format : {"pdf", "png"})
-    if (support::has_ending(path, '.' + format)) return converted(svg_of(figure.plot()), format);
-  if (support::has_ending(path, ".csv")) return figure.table(true).csv();
-
-  const Table table = figure.table(false);
-  const std::string caption = printable((options.title ? *options.title + ". " : "") + figure.note());
-  if (support::has_ending(path, ".tex")) return fmt::format("% {}\n{}", caption, table.latex());
-  if (support::has_ending(path, ".md")) return fmt::format("{}\n{}\n", table.markdown(), markdown_text(caption));
+  for (const std::string format : kPlotFormats)
+    if (support::has_ending(path, '.' + format)) return plot_file(figure.plot(), format);
+  for (const std::string format : kTableFormats) {
+    if (!support::has_ending(path, '.' + format)) continue;
+    const Table table = figure.table(format == "csv");
+    return table_file(table, (options.title ? *options.title + ". " : "") + figure.note(), format);
+  }
   throw Error("{}: its name must end in .svg, .pdf, .png, .tex, .md or .csv", path);
 }
 

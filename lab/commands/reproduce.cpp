@@ -1,4 +1,5 @@
 #include "lab/commands/commands.h"
+#include "lab/evaluate/evaluation.h"
 #include "lab/sweep/artifact.h"
 #include "lab/sweep/experiment.h"
 
@@ -21,6 +22,7 @@ int run_and_print(const fs::path& folder, Plan plan, const ReproduceOptions& opt
   write_results(sweep, comparison);
   const std::string failures = failures_text(sweep, comparison);
   fmt::print("{}\n{}", tables(sweep, comparison), failures);
+  if (plan.method.is_evaluation()) publish_evaluation(sweep, comparison, {});
   return failures.empty() ? 0 : 1;
 }
 

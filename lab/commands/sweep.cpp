@@ -4,6 +4,8 @@
 
 #include "lab/commands/commands.h"
 #include "lab/common/table.h"
+#include "lab/evaluate/design.h"
+#include "lab/evaluate/evaluation.h"
 #include "lab/sweep/artifact.h"
 #include "lab/sweep/slurm.h"
 #include "lab/sweep/suite.h"
@@ -90,15 +92,10 @@ Plan plan_from(const SweepOptions& options) {
   const std::string vm = method.is_simulated ? "" : take_vm(method.common_arguments).value_or(default_vm());
   method.configurations = configurations_in(options, vm);
   set_measuring(options, method);
+  if (options.evaluates) set_purpose(method, options.is_quick ? Purpose::first_look : Purpose::evaluation);
   return {.method = std::move(method),
           .runs = options.runs > 0 ? options.runs : kDefaultRuns,
           .time_limit_s = options.time_limit_s.value_or(kDefaultTimeLimitSeconds)};
-}
-
-bool says_what_to_run(const SweepOptions& options) {
-  return !(options.arguments.empty() && options.variations.empty() && options.configurations.empty() &&
-           options.baselines.empty() && options.programs.empty() && options.suite.empty() &&
-           options.workloads.empty() && options.heap_multiples.empty());
 }
 
 void resume(const SweepOptions& options, Sweep& sweep) {
@@ -134,6 +131,13 @@ bool run_what_is_missing(const SweepOptions& options, Sweep& sweep) {
 
 }  // namespace
 
+bool says_what_to_run(const SweepOptions& options) {
+  return !(options.arguments.empty() && options.variations.empty() && options.configurations.empty() &&
+           options.baselines.empty() && options.programs.empty() && options.suite.empty() &&
+           options.chosen_programs.empty() && options.workloads.empty() && options.heap_multiples.empty() &&
+           !options.is_quick);
+}
+
 int sweep(const SweepOptions& options) {
   if (options.slurm_task >= 0) {
     run_slurm_task(options.folder, options.slurm_task);
@@ -146,8 +150,13 @@ int sweep(const SweepOptions& options) {
   const Comparison comparison(sweep);
   write_results(sweep, comparison);
   const std::string failures = failures_text(sweep, comparison);
-  fmt::print("{}\n{}The page is {}, beside the CSV files.\n", results_text(sweep, comparison), failures,
-             (sweep.folder() / "report.html").string());
+  if (sweep.plan().method.is_evaluation()) {
+    fmt::print("{}", failures);
+    publish_evaluation(sweep, comparison, options.formats);
+  } else {
+    fmt::print("{}\n{}The page is {}, beside the CSV files.\n", results_text(sweep, comparison), failures,
+               (sweep.folder() / "report.html").string());
+  }
   return failures.empty() ? 0 : 1;
 }
 

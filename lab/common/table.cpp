@@ -103,6 +103,12 @@ std::string Table::markdown() const {
   return text;
 }
 
+std::vector<std::vector<std::string>> Table::texts() const {
+  std::vector<std::vector<std::string>> texts;
+  for (const Row& row : rows_) std::ranges::transform(row, std::back_inserter(texts.emplace_back()), cell_text);
+  return texts;
+}
+
 std::string Table::csv() const {
   std::string text;
   for (const Row& row : rows_) {

@@ -27,6 +27,8 @@ public:
   std::string csv() const;
   /// A `tabular`, which needs no package.
   std::string latex() const;
+  /// The headings and the rows, as they are shown.
+  std::vector<std::vector<std::string>> texts() const;
 
 private:
   std::vector<Row> rows_;

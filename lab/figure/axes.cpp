@@ -12,6 +12,7 @@ namespace {
 constexpr std::pair<std::string_view, std::string_view> kMetricTitles[] = {
     {"wall_s", "Time, s"},
     {"peak_rss_mb", "Peak resident memory, MB"},
+    {"mean_rss_mb", "Mean resident memory, MB"},
     {"lbo_wall", "Time, as a multiple of its lower bound"},
     {"lbo_cpu", "CPU time, as a multiple of its lower bound"}};
 constexpr std::pair<std::string_view, std::string_view> kUnits[] = {

@@ -25,6 +25,10 @@ constexpr const char* kDashes[] = {"none", "7,3", "2,2", "9,3,2,3"};
 constexpr const char* kMarkers[] = {"m-3.5,0a3.5,3.5 0 1 0 7,0a3.5,3.5 0 1 0 -7,0", "m-3,-3h6v6h-6z", "m0,-4.5l4,7h-8z",
                                     "m0,-4.5l4.5,4.5l-4.5,4.5l-4.5,-4.5z"};
 
+constexpr std::string_view kCentred = R"(text-anchor="middle")";
+constexpr std::string_view kBand =
+    R"(fill="none" stroke="#888" opacity="0.35" stroke-width="14" stroke-linecap="round" stroke-linejoin="round")";
+
 std::string colour_of(std::size_t series) {
   if (series < std::size(kColours)) return kColours[series];
   // The golden angle never comes back to a hue.
@@ -42,21 +46,13 @@ std::string xml_text(const std::string& text) {
 
 double width_of(std::string_view text) { return kCharacterWidth * static_cast<double>(text.size()); }
 
-/// 1, 2 or 5 times a power of ten, so that about five steps cover `range`.
-double step_for(double range) {
-  const double power = std::pow(10, std::floor(std::log10(range / 5)));
-  for (const double factor : {1, 2, 5})
-    if (range / (factor * power) <= 6) return factor * power;
-  return 10 * power;
-}
-
 class Drawing {
 public:
   explicit Drawing(const Plot& plot)
       : plot_(plot), columns_(std::clamp<std::size_t>(plot.panels.size(), 1, plot.panels.size() > 4 ? 3 : 2)) {
     paragraph(plot.title, 1.35, R"(font-size="14" font-weight="bold")");
     legend();
-    const double row_height = kPanelHeight + (plot.ticks.empty() ? 40 : 70);
+    const double row_height = kPanelHeight + (plot.has_bars() ? 40 : 70);
     for (std::size_t i = 0; i < plot.panels.size(); ++i) {
       body_ += fmt::format("<g transform=\"translate({},{})\">\n",
                            kLeftMargin + static_cast<double>(i % columns_) * kColumnWidth, y_ + 26);
@@ -94,7 +90,7 @@ private:
     stroke(path, colour_of(series), 1.8, kDashes[series % std::size(kDashes)]);
   }
   void marker(double x, double y, std::size_t series) {
-    fill(fmt::format("M{:.1f},{:.1f}{}", x, y, kMarkers[series % std::size(kMarkers)]), series);
+    if (plot_.has_markers) fill(fmt::format("M{:.1f},{:.1f}{}", x, y, kMarkers[series % std::size(kMarkers)]), series);
   }
 
   /// `scale` is of its characters' width.
@@ -114,7 +110,7 @@ private:
       const std::string& name = plot_.series[series];
       if (name.empty()) continue;
       if (x + 32 + width_of(name) > width()) x = 6, y_ += kLineHeight + 2;
-      if (plot_.ticks.empty()) {
+      if (plot_.has_bars()) {
         fill(fmt::format("M{},{}h24v-10h-24z", x, y_ + 1), series);
       } else {
         line(fmt::format("M{},{}h26", x, y_ - 4), series);
@@ -125,40 +121,51 @@ private:
     }
   }
 
-  /// Returns the function from a value to its height. It always takes in 0.
+  /// Returns the function from a value to its height.
   auto value_axis(const Plot::Panel& panel) {
-    double least = 0;
-    double most = 0;
-    for (const Plot::Mark& mark : panel.marks) {
-      least = std::min(least, mark.low);
-      most = std::max(most, mark.high);
-    }
-    if (!std::isnormal(most - least)) least = 0, most = 1;
-    const double step = step_for(most - least);
-    const double first = std::floor(least / step);
-    const int steps = static_cast<int>(std::ceil(most / step) - first);
-    const auto y_of = [=](double value) { return kPanelHeight * (1 - (value / step - first) / steps); };
-    for (int i = 0; i <= steps; ++i) {
-      const double value = (first + i) * step;
+    std::vector<double> values;
+    for (const Plot::Mark& mark : panel.marks) values.insert(values.end(), {mark.low, mark.high});
+    const Ruler ruler(plot_.y_scale, std::move(values));
+    const auto y_of = [=](double value) { return kPanelHeight * (1 - ruler.place_of(value)); };
+    for (const double value : ruler.ticks()) {
       stroke(fmt::format("M0,{:.1f}h{}", y_of(value), kPanelWidth), value == 0 ? "#555" : "#ddd");
-      text(-6, y_of(value) + 4, fmt::format("{:.6g}", value), R"(text-anchor="end")");
+      text(-6, y_of(value) + 4, fmt::format("{:.7g}", value), R"(text-anchor="end")");
     }
     text(-kPanelHeight / 2, 16 - kLeftMargin, plot_.y_title, R"svg(text-anchor="middle" transform="rotate(-90)")svg");
     return y_of;
   }
 
-  void panel(const Plot::Panel& panel) {
-    constexpr std::string_view kCentred = R"(text-anchor="middle")";
-    const auto y_of = value_axis(panel);
-    const auto x_of = [](double place) { return std::isnan(place) ? 10 : 36 + place * (kPanelWidth - 72); };
-    text(kPanelWidth / 2, -8, panel.title, kCentred);
+  /// Returns the function from a mark's place to its distance from the left.
+  auto place_axis(const Plot::Panel& panel) {
+    std::vector<double> places(panel.marks.size());
+    std::ranges::transform(panel.marks, places.begin(), &Plot::Mark::place);
+    const auto ruler = plot_.x_scale ? std::optional(Ruler(*plot_.x_scale, std::move(places))) : std::nullopt;
+    const auto x_of = [=](double place) {
+      if (ruler) return 10 + ruler->place_of(place) * (kPanelWidth - 20);
+      return std::isnan(place) ? 10 : 36 + place * (kPanelWidth - 72);
+    };
     for (const auto& [place, label] : plot_.ticks) text(x_of(place), kPanelHeight + 16, label, kCentred);
-    if (!plot_.ticks.empty()) text(kPanelWidth / 2, kPanelHeight + 35, plot_.x_title, kCentred);
+    for (const double value : ruler ? ruler->ticks() : std::vector<double>{}) {
+      stroke(fmt::format("M{:.1f},0v{}", x_of(value), kPanelHeight), "#ddd");
+      text(x_of(value), kPanelHeight + 16, fmt::format("{:.7g}", value), kCentred);
+    }
+    if (!plot_.has_bars()) text(kPanelWidth / 2, kPanelHeight + 35, plot_.x_title, kCentred);
+    return x_of;
+  }
+
+  void panel(const Plot::Panel& panel) {
+    const auto y_of = value_axis(panel);
+    text(kPanelWidth / 2, -8, panel.title, kCentred);
+    const auto x_of = place_axis(panel);
+    std::string band;
+    for (const auto& [place, value] : panel.frontier)
+      band += fmt::format("{}{:.1f},{:.1f}", band.empty() ? 'M' : 'L', x_of(place), y_of(value));
+    if (!band.empty()) body_ += fmt::format("<path d=\"{}h0\" {}/>\n", band, kBand);
 
     const double slot = kPanelWidth / static_cast<double>(plot_.series.size());
     std::vector<std::string> lines(plot_.series.size());
     for (const auto& [series, place, median, low, high] : panel.marks) {
-      const bool is_bar = plot_.ticks.empty();
+      const bool is_bar = plot_.has_bars();
       const double x = is_bar ? slot * (static_cast<double>(series) + 0.5) : x_of(place);
       if (is_bar) {
         fill(fmt::format("M{:.1f},{:.1f}V{:.1f}h{:.1f}V{:.1f}z", x - 0.35 * slot, y_of(0), y_of(median), 0.7 * slot,

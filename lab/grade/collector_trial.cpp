@@ -61,7 +61,7 @@ Metrics CollectorTrials::run(const Trial& trial) {
   metrics["correct"] = 1;
   // Near the minimum there are many collections, and checking each would take too long. The program checks itself.
   if (std::ranges::count(trial.goals, "min_heap_mb", &Goal::metric) != 0)
-    metrics["min_heap_mb"] = static_cast<double>(minimum_heap_mb("it", [&](std::size_t mb) {
+    metrics["min_heap_mb"] = static_cast<double>(minimum_heap_mb("it", {}, [&](std::size_t mb, double /*limit_s*/) {
       return mb == 0 ? result : run_in(trial, exercise_.vm_arguments(trial, file, mb, false));
     }));
   return metrics;

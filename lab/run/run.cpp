@@ -49,7 +49,7 @@ void Delays::add(double end, double duration, std::string_view name) {
   if (!std::isfinite(end + duration)) return;
   is_known = true;
   if (!window.holds(end, duration)) return;
-  if (!window.is_whole()) in_window.push_back({end, duration, clipped(name)});
+  if (window.keeps_intervals) in_window.push_back({end, duration, clipped(name)});
   ++count;
   total += duration;
   longest = std::max(longest, duration);

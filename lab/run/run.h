@@ -81,7 +81,7 @@ struct Delays {
   double total = 0;
   double longest = 0;
   Thinned<Interval> details;
-  std::vector<Interval> in_window;  ///< all of them, unless the window is the whole run
+  std::vector<Interval> in_window;  ///< all of them, if the window says so
 };
 
 struct Run {

@@ -10,6 +10,7 @@ namespace lab {
 struct Window {
   double start = -std::numeric_limits<double>::infinity();
   double end = std::numeric_limits<double>::infinity();
+  bool keeps_intervals = false;  ///< every pause and delay in it, which takes memory without bound
 
   bool is_whole() const { return std::isinf(start); }
   /// An event belongs where its middle is, since a log's rounding may carry an end over the edge.

@@ -86,7 +86,8 @@ Plan plan_to_repeat(const Sweep& earlier, const fs::path& folder) {
   Plan plan{.method = old.method,
             .runs = old.runs,
             .time_limit_s = old.time_limit_s,
-            .minimum_heaps_mb = old.minimum_heaps_mb};
+            .minimum_heaps_mb = old.minimum_heaps_mb,
+            .uncollected_heaps_mb = old.uncollected_heaps_mb};
   for (Configuration& configuration : plan.method.configurations) configuration.vm = vm_here(old, configuration.vm);
   if (!old.inputs) {
     fmt::print(stderr, "minivm-lab: warning: {} has no copies of its inputs, so it takes this machine's\n",

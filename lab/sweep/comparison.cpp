@@ -25,11 +25,12 @@ Comparison::Comparison(const Sweep& sweep)
       entries_by_pair_(configurations_ * programs_) {
   for (std::size_t number = 0; number < sweep.plan().job_count(); ++number) {
     const Job job = sweep.plan().job(number);
+    if (sweep.plan().leaves_out(job)) continue;
+    entries_by_pair_[job.program * configurations_ + job.configuration].push_back(entries_.size());
     entries_.push_back({job, sweep.result(job).value_or(Result{.failure = "it has not finished"})});
-    entries_by_pair_[job.program * configurations_ + job.configuration].push_back(number);
   }
   for (const Configuration& configuration : sweep.plan().method.configurations) vms_.push_back(configuration.vm);
-  find_common_programs();
+  find_common_programs(sweep.plan().method);
   add_overhead("lbo_wall", "wall_s", "pause_total_ms", 1e-3);
   add_overhead("lbo_cpu", "cpu_s", "gc_cpu_s", 1);
   list_metrics();
@@ -42,15 +43,15 @@ Comparison::Comparison(const Sweep& sweep)
 void Comparison::add_overhead(const std::string& name, const std::string& total, const std::string& collectors,
                               double scale) {
   for (std::size_t program = 0; program < programs_; ++program) {
-    std::map<std::string, double> ideals;
+    std::map<std::string, std::vector<std::vector<SplitCost>>> costs_by_vm;
     for (std::size_t configuration = 0; configuration < configurations_; ++configuration) {
-      std::vector<double> distilled;
+      std::vector<SplitCost>& costs = costs_by_vm[vms_[configuration]].emplace_back();
       for (const std::size_t number : entries_of(configuration, program))
         if (const Metrics& metrics = entries_[number].result.metrics; metrics.contains(total))
-          distilled.push_back(metrics.at(total) - scale * value_in(metrics, collectors).value_or(0));
-      double& ideal = ideals.try_emplace(vms_[configuration], INFINITY).first->second;
-      ideal = std::fmin(ideal, estimate_median(std::move(distilled)).median);
+          costs.push_back({metrics.at(total), scale * value_in(metrics, collectors).value_or(0)});
     }
+    std::map<std::string, double> ideals;
+    for (const auto& [vm, costs] : costs_by_vm) ideals[vm] = distilled_cost(costs);
     for (std::size_t configuration = 0; configuration < configurations_; ++configuration)
       for (const std::size_t number : entries_of(configuration, program))
         if (Metrics& metrics = entries_[number].result.metrics;
@@ -59,10 +60,10 @@ void Comparison::add_overhead(const std::string& name, const std::string& total,
   }
 }
 
-void Comparison::find_common_programs() {
+void Comparison::find_common_programs(const Method& method) {
   std::set<std::size_t> working;
   for (const Entry& entry : entries_)
-    if (entry.result.failure.empty()) working.insert(entry.job.configuration);
+    if (entry.result.failure.empty() && !method.never_collects(entry.job)) working.insert(entry.job.configuration);
   if (!working.empty()) baseline_ = *working.begin();
   for (std::size_t program = 0; program < programs_; ++program)
     if (std::ranges::all_of(working, [&](std::size_t configuration) { return has_run(configuration, program); }))
@@ -79,15 +80,10 @@ void Comparison::list_metrics() {
 }
 
 void Comparison::find_frontier() {
-  std::vector<std::pair<double, double>> costs;
+  std::vector<CostPair> costs;
   for (std::size_t configuration = 0; configuration < configurations_; ++configuration)
     costs.emplace_back(geomean(configuration, memory_metric()), geomean(configuration, "cpu_s"));
-  for (const auto& own : costs) {
-    const auto beats = [&](const auto& other) {
-      return other.first <= own.first && other.second <= own.second && other != own;
-    };
-    is_on_frontier_.push_back(!std::isnan(own.first + own.second) && std::ranges::none_of(costs, beats));
-  }
+  for (const CostPair& own : costs) is_on_frontier_.push_back(is_unbeaten(own, costs));
 }
 
 std::string Comparison::memory_metric() const { return is_simulated_ ? "mean_committed_mb" : "peak_rss_mb"; }

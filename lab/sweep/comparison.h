@@ -17,6 +17,10 @@ public:
   explicit Comparison(const Sweep& sweep);
 
   const std::vector<Entry>& entries() const { return entries_; }
+  /// Their places among those, round by round.
+  const std::vector<std::size_t>& entries_of(std::size_t configuration, std::size_t program) const {
+    return entries_by_pair_[program * configurations_ + configuration];
+  }
   /// Those that any run has, the most general first.
   const std::vector<std::string>& metrics() const { return metrics_; }
   /// Resident memory, or in the simulator the committed heap.
@@ -37,14 +41,11 @@ public:
   bool is_on_frontier(std::size_t configuration) const { return is_on_frontier_[configuration]; }
 
 private:
-  const std::vector<std::size_t>& entries_of(std::size_t configuration, std::size_t program) const {
-    return entries_by_pair_[program * configurations_ + configuration];
-  }
   bool has_run(std::size_t configuration, std::size_t program) const {
     return failures(configuration, program) < entries_of(configuration, program).size();
   }
   void add_overhead(const std::string& name, const std::string& total, const std::string& collectors, double scale);
-  void find_common_programs();
+  void find_common_programs(const Method& method);
   void list_metrics();
   void find_frontier();
 

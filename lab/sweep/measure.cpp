@@ -8,6 +8,7 @@
 #include "lab/common/table.h"
 #include "lab/run/input.h"
 #include "lab/run/output.h"
+#include "lab/run/utilisation.h"
 #include "lab/sweep/latency.h"
 #include "lab/sweep/statistics.h"
 
@@ -110,12 +111,12 @@ Words recording_flags(const Plan& plan, const Job& job, const fs::path& folder) 
   const Method& method = plan.method;
   if (!method.is_simulated)
     flags.push_back(fmt::format("-Xlog:gc*:file=\"{}\":uptime,level,tags:filecount=0", (folder / "gc.log").string()));
-  const bool can_trace = method.is_simulated || method.configurations[job.configuration].vm.ends_with("minivm");
+  const bool can_trace = method.is_simulated || is_minivm(method.configurations[job.configuration].vm);
   // A log has the collector's CPU time and the longest delay only for the whole process.
-  const bool has_harness = std::ranges::count(plan.command(job, {}, 0), kHarness) != 0;
-  if ((method.keeps_traces || has_harness) && can_trace)
+  const bool is_close = method.is_evaluation() || std::ranges::count(plan.command(job, {}, 0), kHarness) != 0;
+  if ((method.keeps_traces || is_close) && can_trace)
     flags.push_back("-XX:GCTrace=" + (folder / "trace.jsonl").string());
-  if (has_harness) flags.push_back("-Dsuite.latencies=" + (folder / kLatencyFile).string());
+  if (is_close) flags.push_back("-Dsuite.latencies=" + (folder / kLatencyFile).string());
   return flags;
 }
 
@@ -144,8 +145,11 @@ void add_costs(Metrics& metrics, const Exit& exit, Window window) {
   const std::string prefix = window.is_whole() ? "" : "process.";
   metrics[prefix + "wall_s"] = exit.wall.count();
   metrics[prefix + "cpu_s"] = exit.cpu.count();
-  metrics[prefix + "peak_rss_mb"] = exit.peak_resident.in_mib();
-  if (window.is_whole()) return;
+  // A program that measures its own peak resets the process's.
+  if (window.is_whole()) {
+    metrics["peak_rss_mb"] = exit.peak_resident.in_mib();
+    return;
+  }
   metrics["wall_s"] = window.end - window.start;
   for (const auto& [name, value] : Metrics(metrics)) {
     if (!name.starts_with(kTimed)) continue;
@@ -163,8 +167,8 @@ std::string add_latencies(Metrics& metrics, const fs::path& path) try {
   return error.what();
 }
 
-/// The figures of the run's log, if that can be read, and for a window those of its trace, which are closer. Returns
-/// why the run must not count, if anything is missing.
+/// The figures of the run's log, if that can be read, and for a window or an evaluation those of its trace, which are
+/// closer. Returns why the run must not count, if anything is missing.
 std::string add_recorded(Result& result, const fs::path& folder, Window window) {
   if (window.end <= window.start) return "its timed.end_s is not after its timed.start_s";
   const bool has_log_off = std::ranges::count(result.command, "-Xlog:disable") != 0;
@@ -175,7 +179,8 @@ std::string add_recorded(Result& result, const fs::path& folder, Window window) 
     try {
       const Run run = std::move(read_runs(folder / name, window).front());
       is_whole &= !run.is_cut_short && (run.has_end || !is_log);
-      if (is_log || !window.is_whole()) add_summary(result.metrics, summary_json(run));
+      if (is_log || !window.is_whole() || window.keeps_intervals) add_summary(result.metrics, summary_json(run));
+      if (window.keeps_intervals) result.curves = utilisation_curves(run);
     } catch (const Error&) {
       // Another collector's run still has its time and memory.
     }
@@ -190,6 +195,8 @@ Json Result::to_json() const {
   Json json = kResultFormat.start();
   json.update({{"failure", failure}, {"host", host}, {"command", command}, {"metrics", metrics}});
   if (!outputs.empty()) json["outputs"] = outputs;
+  for (const auto& [kind, curve] : curves)
+    for (const double share : curve) json["curves"][kind].push_back(to_millionths(share));
   return json;
 }
 
@@ -198,6 +205,7 @@ Result Result::read(const fs::path& path) {
   kResultFormat.read(path, [&](const JsonPart& json) {
     result = {json["failure"].text(), json["host"].text(), json["command"].texts(), json["metrics"].as<Metrics>()};
     if (json.has("outputs")) result.outputs = json["outputs"].texts();
+    if (json.has("curves")) result.curves = json["curves"].as<decltype(result.curves)>();
   });
   return result;
 }
@@ -224,12 +232,19 @@ Result measure(const Plan& plan, const Job& job, const fs::path& folder, std::si
     result.metrics["wall_s"] = result.metrics["duration_s"];
   } else {
     result.metrics = std::move(output).metrics();
-    const Window window = window_in(result.metrics);
+    Window window = window_in(result.metrics);
+    window.keeps_intervals = plan.method.is_evaluation();
     result.failure = add_recorded(result, folder, window);
     add_costs(result.metrics, exit, window);
   }
   result.metrics.erase("duration_s");
-  if (!result.failure.empty()) result.metrics.clear();
+  if (!result.failure.empty()) {
+    result.metrics.clear();
+    result.curves.clear();
+  } else if (plan.method.is_evaluation() && !plan.method.keeps_traces) {
+    // Over thousands of runs they would come to gigabytes.
+    for (const char* name : {"trace.jsonl", kLatencyFile}) fs::remove(folder / name);
+  }
   return result;
 }
 

@@ -14,6 +14,7 @@ struct Result {
   Metrics metrics;           ///< none if it failed
   Words outputs;             ///< the files among its arguments that it wrote
   bool lacked_heap = false;  ///< it failed with an OutOfMemoryError or at its time limit. Not stored
+  std::map<std::string, std::vector<double>> curves;  ///< of utilisation, in an evaluation
 
   Json to_json() const;
   static Result read(const fs::path& path);

@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <numeric>
+#include <random>
+
 #include "lab/common/table.h"
 #include "lab/sweep/sources.h"
 #include "support/text.h"
@@ -16,6 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Method, configurations, programs, common_argu
 namespace {
 
 constexpr Format kPlanFormat{"minivm-sweep", 1};
+constexpr int kEvaluationVersion = 1;
 
 /// The launcher's options whose value is the next word.
 constexpr std::string_view kOptionsWithValue[] = {"-cp",
@@ -43,6 +47,15 @@ std::string flag_with_value(std::string_view flag, std::string_view value) {
     if (value == "false" || value == "-") return fmt::format("-XX:-{}", flag);
   }
   return fmt::format("-XX:{}={}", flag, value);
+}
+
+/// What a stored sweep's numbers mean depends on this, and std::shuffle differs between libraries.
+std::size_t shuffled(std::size_t place, std::size_t count, std::size_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  for (std::size_t i = 0; i <= place; ++i) std::swap(order[i], order[i + random() % (count - i)]);
+  return order[place];
 }
 
 /// HotSpot would not start with a flag that only minivm has.
@@ -89,8 +102,19 @@ Job Plan::job(std::size_t number) const {
   const std::size_t count = method.configurations.size();
   const std::size_t pairs = count * method.programs.size();
   const std::size_t round = number / pairs;
+  // A run may be affected by the one before it, and an interval can allow for that only if it is chance.
+  if (method.is_evaluation())
+    return {number, shuffled(number % count, count, number / count), number % pairs / count,
+            static_cast<int>(round) + 1};
   const std::size_t pair = (number + round) % pairs;
   return {number, pair % count, pair / count, static_cast<int>(round) + 1};
+}
+
+std::optional<std::size_t> Plan::uncollected_heap_mb(const Job& job) const {
+  const auto heaps = uncollected_heaps_mb.find(method.configurations[job.configuration].name);
+  if (heaps == uncollected_heaps_mb.end()) return std::nullopt;
+  const auto heap = heaps->second.find(method.programs[job.program].name);
+  return heap != heaps->second.end() ? std::optional(heap->second) : std::nullopt;
 }
 
 Words Plan::command(const Job& job, const Words& own_flags, std::size_t heap_mb) const {
@@ -108,6 +132,9 @@ Words Plan::command(const Job& job, const Words& own_flags, std::size_t heap_mb)
     if (start != part->end()) program.assign(start, part->end());
   }
   if (heap_mb > 0) words.push_back(fmt::format("-Xmx{}m", heap_mb));
+  // Otherwise every byte that it allocates would cost a page fault, and it would bound nothing.
+  if (heap_mb > 0 && uncollected_heap_mb(job))
+    words.insert(words.end(), {fmt::format("-Xms{}m", heap_mb), "-XX:+AlwaysPreTouch"});
   words.insert(words.end(), program.begin(), program.end());
   return words;
 }
@@ -121,6 +148,10 @@ Json Plan::to_json() const {
                {"minimum_heaps_mb", minimum_heaps_mb},
                {"record", record}});
   if (inputs) json.update({{"inputs", *inputs}, {"outputs", outputs}, {"users_files", users_files}});
+  if (method.is_evaluation())
+    json["evaluation"] = {{"version", kEvaluationVersion},
+                          {"is_quick", method.purpose == Purpose::first_look},
+                          {"uncollected_heaps_mb", uncollected_heaps_mb}};
   return json;
 }
 
@@ -137,6 +168,12 @@ Plan Plan::read(const fs::path& path) {
       plan.inputs = json["inputs"].as<Hashes>();
       plan.outputs = json["outputs"].as<std::set<std::string>>();
       if (json.has("users_files")) plan.users_files = json["users_files"].texts();
+    }
+    if (json.has("evaluation")) {
+      const JsonPart evaluation = json["evaluation"];
+      evaluation["version"].whole(1, kEvaluationVersion);
+      plan.method.purpose = evaluation["is_quick"].truth() ? Purpose::first_look : Purpose::evaluation;
+      plan.uncollected_heaps_mb = evaluation["uncollected_heaps_mb"].as<decltype(plan.uncollected_heaps_mb)>();
     }
     if (plan.job_count() == 0 || plan.job_count() > kMostJobs) throw Error("it must have 1 to {} runs", kMostJobs);
   });

@@ -32,6 +32,9 @@ struct Job {
   int run;  ///< from 1
 };
 
+/// An evaluation takes its runs in a random order, records more of each, and ends with a verdict.
+enum class Purpose { sweep, evaluation, first_look };
+
 /// What must stay the same for runs to be comparable, and so for a sweep to be resumed.
 struct Method {
   std::vector<Configuration> configurations;  ///< the first is the baseline
@@ -42,7 +45,13 @@ struct Method {
   std::vector<int> processors;
   std::map<std::string, std::string> patterns;  ///< by the metric's name
   std::string expected_output;
+  Purpose purpose = Purpose::sweep;
 
+  bool is_evaluation() const { return purpose != Purpose::sweep; }
+  /// Such runs serve only to tighten the lower bound.
+  bool never_collects(const Job& job) const {
+    return is_evaluation() && configurations[job.configuration].heap_multiple == 0;
+  }
   bool has_heap_multiples() const { return configurations.front().heap_multiple > 0; }
   /// Passes each part of an argument that may be a path through `change`.
   void change_paths(support::FunctionRef<std::string(const std::string&)> change);
@@ -51,6 +60,8 @@ struct Method {
 };
 
 inline constexpr const char* kPlanFile = "sweep.json";
+inline constexpr const char* kEvaluationPage = "evaluation.html";
+inline constexpr const char* kVerdictFile = "verdict.md";
 
 /// SHA-256 by path.
 using Hashes = std::map<std::string, std::string>;
@@ -69,9 +80,14 @@ struct Plan {
   std::set<std::string> outputs;                        ///< the files among the arguments that a run was seen to write
   Words users_files;                                    ///< the inputs that are not part of a VM
 
+  /// By configuration and program, for those that never collect. It is 0 where memory does not allow that.
+  std::map<std::string, std::map<std::string, std::size_t>> uncollected_heaps_mb;
+
+  std::optional<std::size_t> uncollected_heap_mb(const Job& job) const;
+  bool leaves_out(const Job& job) const { return uncollected_heap_mb(job) == std::size_t{0}; }
   std::size_t job_count() const { return method.configurations.size() * method.programs.size() * runs; }
   /// Every pair has its first run before any has its second, and each round starts one pair further on, so that
-  /// neither a noisy minute nor a place in the order favours one.
+  /// neither a noisy minute nor a place in the order favours one. An evaluation shuffles the configurations instead.
   Job job(std::size_t number) const;
   /// `own_flags` come before all of the user's, and `heap_mb`, unless 0, after them.
   Words command(const Job& job, const Words& own_flags, std::size_t heap_mb) const;
@@ -86,6 +102,7 @@ std::optional<std::string> take_vm(Words& arguments);
 Words::const_iterator program_in(const Words& arguments);
 /// The JDK whose library minivm boots.
 fs::path stock_jdk();
+inline bool is_minivm(const std::string& vm) { return vm.ends_with("minivm"); }
 /// The minivm beside this program.
 std::string default_vm();
 /// Each configuration with each value of `variation`, which is `FLAG=A,B`. One whose VM is a HotSpot that does not

@@ -47,4 +47,21 @@ double geometric_mean(std::span<const double> values) {
   return std::exp(sum / static_cast<double>(values.size()));
 }
 
+double distilled_cost(const std::vector<std::vector<SplitCost>>& by_configuration) {
+  double least = INFINITY;
+  for (const std::vector<SplitCost>& runs : by_configuration) {
+    std::vector<double> rests(runs.size());
+    std::ranges::transform(runs, rests.begin(), [](SplitCost cost) { return cost.total - cost.collector; });
+    least = std::fmin(least, estimate_median(std::move(rests)).median);
+  }
+  return least;
+}
+
+bool is_unbeaten(CostPair own, std::span<const CostPair> all) {
+  const auto beats = [&](CostPair other) {
+    return other.first <= own.first && other.second <= own.second && other != own;
+  };
+  return !std::isnan(own.first + own.second) && std::ranges::none_of(all, beats);
+}
+
 }  // namespace lab

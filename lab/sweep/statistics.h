@@ -24,4 +24,17 @@ double percentile(std::span<const double> sorted, double percent);
 /// NaN unless all are positive.
 double geometric_mean(std::span<const double> values);
 
+/// A run's cost, and the part of it that is plainly the collector's.
+struct SplitCost {
+  double total;
+  double collector;
+};
+/// What a program would cost at most with no collector: the least, over the configurations, of the median of their
+/// runs' other part. Infinite if there is no run.
+double distilled_cost(const std::vector<std::vector<SplitCost>>& by_configuration);
+
+using CostPair = std::pair<double, double>;
+/// No other has less of one cost without more of the other.
+bool is_unbeaten(CostPair own, std::span<const CostPair> all);
+
 }  // namespace lab

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "lab/common/table.h"
-#include "lab/sweep/minimum_heap.h"
 #include "support/os_cpu.h"
 
 namespace lab {
@@ -95,7 +94,7 @@ std::optional<Result> Sweep::result(const Job& job) const {
 std::vector<Job> Sweep::pending() const {
   std::vector<Job> jobs;
   for (std::size_t number = 0; number < plan_.job_count(); ++number)
-    if (const Job job = plan_.job(number); !has_result(job)) jobs.push_back(job);
+    if (const Job job = plan_.job(number); !has_result(job) && !plan_.leaves_out(job)) jobs.push_back(job);
   return jobs;
 }
 
@@ -110,27 +109,6 @@ void Sweep::forget_failures() const {
     const Job job = plan_.job(number);
     if (const auto ended = result(job); ended && !ended->failure.empty()) fs::remove(folder_of(job) / kResultFile);
   }
-}
-
-void Sweep::find_minimum_heaps() {
-  for (std::size_t program = 0; program < plan_.method.programs.size(); ++program) {
-    const std::string& name = plan_.method.programs[program].name;
-    if (plan_.minimum_heaps_mb.contains(name)) continue;
-    const std::size_t found = minimum_heap_mb(printable(name), [&](std::size_t mb) {
-      Result tried = measure_with_inputs({.program = program, .run = 1}, folder_ / "heap-search", mb);
-      if (mb > 0) fmt::print(stderr, "{} {} in {} MB\n", printable(name), tried.failure.empty() ? "runs" : "fails", mb);
-      return tried;
-    });
-    plan_.minimum_heaps_mb[name] = found;
-    save();
-  }
-}
-
-std::size_t Sweep::heap_mb(const Job& job) const {
-  const double multiple = plan_.method.configurations[job.configuration].heap_multiple;
-  if (multiple == 0) return 0;
-  const auto least = static_cast<double>(plan_.minimum_heaps_mb.at(plan_.method.programs[job.program].name));
-  return static_cast<std::size_t>(std::ceil(least * multiple / kHeapStepMb)) * kHeapStepMb;
 }
 
 void Sweep::run(const std::vector<Job>& jobs) {

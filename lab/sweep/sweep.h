@@ -35,7 +35,7 @@ public:
   /// otherwise this throws Error. `will_run` says that runs may follow, though none is pending yet.
   void check_inputs(bool may_forget, bool will_run = false);
   void forget_failures() const;
-  /// For each program that has none yet, under the first configuration.
+  /// For each program that has none yet, under the first configuration. Also sizes the heaps that are never collected.
   void find_minimum_heaps();
   /// One after the other, showing progress on standard error. Throws Error if an input changes meanwhile.
   void run(const std::vector<Job>& jobs);
@@ -54,6 +54,8 @@ private:
   bool has_result(const Job& job) const;
   Result measure_with_inputs(const Job& job, const fs::path& folder, std::size_t heap_mb);
   void compile_collector(const Job& job);
+  void find_minimum_heap(std::size_t program);
+  void find_uncollected_heap(const Job& job);
   void save() const;
   std::size_t heap_mb(const Job& job) const;
 

@@ -55,7 +55,9 @@ Sweep::Stale Sweep::find_stale(Hashes& now) {
       by_pair[{program, configuration}] = changes_for({0, configuration, program, 1}, now);
 
   Stale stale;
-  for (std::size_t program = 0; program < method.programs.size(); ++program) {
+  // A repetition starts with the earlier sweep's minimum heaps, and no inputs yet.
+  const bool is_new = plan_.inputs && plan_.inputs->empty();
+  for (std::size_t program = 0; program < method.programs.size() && !is_new; ++program) {
     const Changes& of_baseline = by_pair[{program, 0}];
     if (of_baseline.empty() || !plan_.minimum_heaps_mb.contains(method.programs[program].name)) continue;
     stale.minimum_heaps.insert(method.programs[program].name);
@@ -97,9 +99,12 @@ void Sweep::check_inputs(bool may_forget, bool will_run) {
   vms_of_other_version_.clear();
   // The results go first, so that an interruption leaves none under hashes that are not theirs.
   for (const Job& job : stale.jobs) fs::remove_all(folder_of(job));
-  for (const char* table : {"runs.csv", "medians.csv", "geomeans.csv", "report.html"})
+  for (const char* table : {"runs.csv", "medians.csv", "geomeans.csv", "report.html", kEvaluationPage, kVerdictFile})
     if (!stale.jobs.empty()) fs::remove(folder_ / table);
-  for (const std::string& program : stale.minimum_heaps) plan_.minimum_heaps_mb.erase(program);
+  for (const std::string& program : stale.minimum_heaps) {
+    plan_.minimum_heaps_mb.erase(program);
+    for (auto& [configuration, heaps] : plan_.uncollected_heaps_mb) heaps.erase(program);
+  }
   if (!stale.changes.empty())
     fmt::print(stderr, "{}. Redoing {} runs.\n", lab::describe(stale.changes), stale.jobs.size());
   plan_.inputs = std::move(now);

@@ -1,4 +1,4 @@
-// What the report and the sweep's page share. Users' text only ever goes in through .text().
+// What the pages share. Users' text only ever goes in through .text().
 'use strict';
 
 const data = JSON.parse(document.getElementById('data').textContent);
@@ -249,10 +249,44 @@ class Chart {
   }
 }
 
+/**
+ * A menu in the chart's header. Returns a function that gives the chosen index, which the menu alone holds.
+ * @type {(chart: Chart, label: string, choices: string[], first?: number) => () => number}
+ */
+function addMenu(chart, label, choices, first = 0) {
+  const menu = chart.section.select('header').insert('select', 'button').attr('aria-label', label);
+  choices.forEach((choice, i) => menu.append('option').attr('selected', i === first ? '' : null).text(choice));
+  menu.style('display', choices.length > 1 ? null : 'none').on('change', () => chart.redraw());
+  return () => menu.property('selectedIndex');
+}
+
+/** @param {string} text */
+function addFailures(text) {
+  if (text) addSection('Failed runs, which count in no figure').append('pre').attr('class', 'warning').text(text);
+}
+
+/** @param {object} plan A sweep's. */
+function addRecord({method, record, minimum_heaps_mb}) {
+  const {vms, commits = {}, roles, ...machine} = record;
+  addTable(addSection('What ran, and where'), [
+    ['', ''],
+    ...Object.entries(machine),
+    ...Object.entries(vms),
+    ...Object.entries(commits).map(([vm, commit]) => [`commit of ${vm}`, commit]),
+    ['pinned to', method.processors.join(', ') || 'any processor'],
+    ['common arguments', method.common_arguments.join(' ')],
+    ...method.configurations.map((one) => [one.name, [one.vm, ...one.arguments].join(' ')]),
+    ...method.programs.map((one) => [one.name, one.arguments.join(' ')]),
+    ...Object.entries(minimum_heaps_mb).map(([name, mb]) => [`minimum heap of ${name}`, `${mb} MB`]),
+  ]).attr('class', 'prose');
+}
+
 /** Draws the charts, and again whenever their width or colours must change. */
 function showCharts() {
   let width = innerWidth;
   addEventListener('resize', () => width !== innerWidth && (width = innerWidth, redrawAll()));
   darkMode.addEventListener('change', redrawAll);
+  // After Back, the browser puts the menus as they were, and need not say so.
+  addEventListener('pageshow', () => setTimeout(redrawAll));
   redrawAll();
 }

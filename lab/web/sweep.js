@@ -1,7 +1,7 @@
 // The page of a sweep. lab/sweep/results.cpp makes its data.
 'use strict';
 
-const {method, record} = data.plan;
+const {method} = data.plan;
 const configurations = method.configurations.map((configuration) => configuration.name);
 const programs = method.programs.map((program) => program.name);
 const mark = method.is_simulated ? ' (simulated)' : '';
@@ -30,17 +30,6 @@ const titleOf = (metric) => data.titles[data.metrics.indexOf(metric)] + mark;
 function intervalsNote(estimates) {
   const confidence = d3.min(estimates, (one) => one.confidence);
   return confidence > 0 ? `Medians, with confidence intervals of at least ${Math.floor(100 * confidence)}%.` : '';
-}
-
-/**
- * A menu in the chart's header. Returns a function that gives the chosen index, which the menu alone holds.
- * @type {(chart: Chart, label: string, choices: string[]) => () => number}
- */
-function addMenu(chart, label, choices) {
-  const menu = chart.section.select('header').insert('select', 'button').attr('aria-label', label);
-  for (const choice of choices) menu.append('option').text(choice);
-  menu.style('display', choices.length > 1 ? null : 'none').on('change', () => chart.redraw());
-  return () => menu.property('selectedIndex');
 }
 
 function addMedians() {
@@ -249,29 +238,13 @@ function addPercentiles(family, steps) {
   const chosen = addMenu(chart, 'Program', choices.map((program) => programs[program]));
 }
 
-function addRecord() {
-  const {vms, commits = {}, roles, ...machine} = record;
-  addTable(addSection('What ran, and where'), [
-    ['', ''],
-    ...Object.entries(machine),
-    ...Object.entries(vms),
-    ...Object.entries(commits).map(([vm, commit]) => [`commit of ${vm}`, commit]),
-    ['pinned to', method.processors.join(', ') || 'any processor'],
-    ['common arguments', method.common_arguments.join(' ')],
-    ...method.configurations.map((one) => [one.name, [one.vm, ...one.arguments].join(' ')]),
-    ...method.programs.map((one) => [one.name, one.arguments.join(' ')]),
-    ...Object.entries(data.plan.minimum_heaps_mb).map(([name, mb]) => [`minimum heap of ${name}`, `${mb} MB`]),
-  ]).attr('class', 'prose');
-}
-
 document.title = 'Sweep' + mark;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const shape = [
   counted(configurations.length, 'configuration'), counted(programs.length, 'program'), counted(data.plan.runs, 'run')
 ];
 main.append('h1').text(`Sweep${mark}: ${shape.join(' × ')}`);
-if (data.failures)
-  addSection('Failed runs, which count in no figure').append('pre').attr('class', 'warning').text(data.failures);
+addFailures(data.failures);
 if (data.metrics.length > 0) {
   addMedians();
   data.parameters.forEach(addCurves);
@@ -279,7 +252,5 @@ if (data.metrics.length > 0) {
   addFrontier();
   for (const [family, steps] of percentileFamilies()) addPercentiles(family, steps);
 }
-addRecord();
+addRecord(data.plan);
 showCharts();
-// After Back, the browser puts the menus as they were, and need not say so.
-addEventListener('pageshow', () => setTimeout(redrawAll));

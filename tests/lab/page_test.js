@@ -73,6 +73,13 @@
   seen.smallestText = Math.min(...levelTexts.filter((box) => box.width > 0).map((box) => box.height));
   seen.overflows = document.documentElement.scrollWidth > innerWidth;
 
+  if (first.querySelector('[aria-label=Heap]')) {
+    const last = sections().at(-1);
+    first.querySelector('[role=checkbox]').dispatchEvent(new KeyboardEvent('keydown', {key: ' '}));
+    last.querySelector('[aria-label=Heap]').selectedIndex = 1;
+    seen.withoutBaseline = saved(last, 'SVG') + saved(last, 'CSV');
+  }
+
   // As the browser does after Back.
   if (first.querySelector('select')) {
     first.querySelector('select').selectedIndex = 1;
