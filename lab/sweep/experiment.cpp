@@ -1,6 +1,7 @@
 #include "lab/sweep/experiment.h"
 
 #include "lab/common/table.h"
+#include "lab/sweep/suite.h"
 
 namespace lab {
 namespace {
@@ -33,7 +34,7 @@ Experiment::Experiment(const fs::path& path, const std::string& scale, const Wor
   plan_.method.common_arguments = {"-cp", data_path("benchmarks.jar")};
   plan_.time_limit_s = kExperimentTimeLimit;
   plan_.method.common_arguments.insert(plan_.method.common_arguments.end(), extra_flags.begin(), extra_flags.end());
-  kExperimentFormat.read(path, [&](const JsonPart& json) { read(json, scale); });
+  kExperimentFormat.read(path, [&](const JsonPart& json) { read(json, scale, path.parent_path()); });
   plan_.method.change_paths([&](const std::string& name) {
     std::error_code missing;
     const fs::path beside = fs::absolute(path).parent_path() / name;
@@ -43,8 +44,11 @@ Experiment::Experiment(const fs::path& path, const std::string& scale, const Wor
   });
 }
 
-void Experiment::read(const JsonPart& json, const std::string& scale) {
-  json.allow_only({"format", "version", "title", "published", "scales", "expect", "arguments", "columns", "tables"});
+void Experiment::read(const JsonPart& json, const std::string& scale, const fs::path& folder) {
+  json.allow_only(
+      {"format", "version", "title", "published", "scales", "suite", "expect", "arguments", "columns", "tables"});
+  std::string suite = json.text_or("suite", "");
+  if (!suite.empty() && suite != kShippedSuite && !fs::exists(suite)) suite = folder / suite;
   const JsonPart values = json["scales"][scale];
   title_ = json["title"].text();
   published_ = json.text_or("published", "");
@@ -52,26 +56,42 @@ void Experiment::read(const JsonPart& json, const std::string& scale) {
   plan_.method.expected_output = json.text_or("expect", "");
 
   for (const JsonPart& source : json["tables"].elements()) {
-    source.allow_only({"title", "program", "columns", "rows"});
+    source.allow_only({"title", suite.empty() ? "program" : "programs", "columns", "rows"});
     ResultTable& table = tables_.emplace_back(filled_in(source["title"].text(), values));
     for (const JsonPart& column : (source.has("columns") ? source : json)["columns"].elements()) {
       column.allow_only({"metric", "heading", "change"});
       table.columns.push_back({column["metric"].text(), column["heading"].text(), column.truth_or("change", false)});
     }
-    for (const JsonPart& row : source["rows"].elements()) {
-      row.allow_only({"label", "vm", "arguments", "baseline", "published"});
-      const std::string particular = filled_in(row.text_or("arguments", "") + ' ' + source["program"].text(), values);
-      const std::string vm = row.text_or("vm", "minivm");
-      const Words arguments =
-          split_words(fmt::format("{} {} {}", vm, filled_in(json.text_or("arguments", ""), values), particular));
-      table.rows.push_back({row["label"].text(), configuration_for(vm + ' ' + particular, arguments),
-                            row.truth_or("baseline", false) || table.rows.empty()});
-      if (row.has("published"))
-        for (const auto& [metric, figure] : row["published"].members())
-          table.rows.back().published[metric] = figure.text();
-    }
+    for (const Subject& subject : subjects_of(source, suite))
+      add_rows(source, values, json.text_or("arguments", ""), subject);
   }
   if (plan_.method.configurations.empty()) throw Error("it has nothing to run");
+}
+
+std::vector<Experiment::Subject> Experiment::subjects_of(const JsonPart& table, const std::string& suite) {
+  if (suite.empty()) return {{.arguments = table["program"].text()}};
+  std::vector<Subject> subjects;
+  for (const auto& [name, flags] : table["programs"].members())
+    subjects.push_back({name + ": ", flags.text(), read_suite(suite, {name}).front().arguments});
+  return subjects;
+}
+
+void Experiment::add_rows(const JsonPart& table, const JsonPart& values, const std::string& shared,
+                          const Subject& subject) {
+  std::vector<Row>& rows = tables_.back().rows;
+  const std::size_t first = rows.size();
+  for (const JsonPart& row : table["rows"].elements()) {
+    row.allow_only({"label", "vm", "arguments", "baseline", "published"});
+    const std::string particular = filled_in(row.text_or("arguments", "") + ' ' + subject.arguments, values);
+    const std::string vm = row.text_or("vm", "minivm");
+    Words arguments = split_words(fmt::format("{} {} {}", vm, filled_in(shared, values), particular));
+    arguments.insert(arguments.end(), subject.from_suite.begin(), subject.from_suite.end());
+    rows.push_back({subject.label + row["label"].text(),
+                    configuration_for(fmt::format("{}{} {}", subject.label, vm, particular), arguments),
+                    row.truth_or("baseline", false) || rows.size() == first});
+    if (row.has("published"))
+      for (const auto& [metric, figure] : row["published"].members()) rows.back().published[metric] = figure.text();
+  }
 }
 
 std::size_t Experiment::configuration_for(const std::string& name, Words arguments) {

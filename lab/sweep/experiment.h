@@ -34,7 +34,16 @@ private:
     std::vector<Row> rows;
   };
 
-  void read(const JsonPart& json, const std::string& scale);
+  /// What a table's rows run.
+  struct Subject {
+    std::string label;  ///< empty if the table has only one
+    std::string arguments;
+    Words from_suite;  ///< the arguments that follow those
+  };
+
+  static std::vector<Subject> subjects_of(const JsonPart& table, const std::string& suite);
+  void read(const JsonPart& json, const std::string& scale, const fs::path& folder);
+  void add_rows(const JsonPart& table, const JsonPart& values, const std::string& shared, const Subject& subject);
   std::size_t configuration_for(const std::string& name, Words arguments);
   static std::string markdown(const ResultTable& table, const Comparison& comparison);
 

@@ -3,24 +3,29 @@ package minivm.suite;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 
 /** Runs the iterations of one program, checks each, and prints the figures of the last. See docs/suite.md. */
 public final class Harness {
     private static final String USAGE = """
-        usage: minivm.suite.Harness PROGRAM | --main CLASS [ARGUMENT...]
-        with -Dsuite.size=small|default, -Dsuite.iterations=N, -Dsuite.threads=N and -Dsuite.latencies=FILE""";
+        usage: minivm.suite.Harness PROGRAM | --main CLASS [ARGUMENT...] | --dacapo BENCHMARK [OPTION...]
+        with -Dsuite.size=small|default, .iterations=N, .rounds=N, .idle=MILLISECONDS, .threads=N and .latencies=FILE""";
     private static final byte[] NO_MEMORY = "FAILED: OutOfMemoryError\n".getBytes(StandardCharsets.US_ASCII);
 
     private Harness() {}
 
     public static void main(String[] args) {
-        // Whichever thread dies, as of an OutOfMemoryError, the others would wait for it or hide it.
-        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> fail(failure));
+        // If any thread runs out of memory, the others would wait for it or hide it.
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            if (failure instanceof VirtualMachineError) fail(failure);
+            failure.printStackTrace();
+        });
         try {
             Settings settings = Settings.fromProperties();
             Meter meter = new Meter();
-            iterate(choose(args, settings), settings, meter);
+            if (args.length >= 2 && args[0].equals("--dacapo")) Dacapo.run(List.of(args).subList(1, args.length), settings, meter);
+            else iterate(choose(args, settings), settings, meter);
         } catch (Throwable failure) {
             fail(failure);
         }
@@ -45,20 +50,33 @@ public final class Harness {
 
     private static void iterate(Program program, Settings settings, Meter meter) throws Exception {
         Workers workers = new Workers(settings.threads());
+        Thread complaint = new Thread(() -> {
+            System.err.println("FAILED: the VM was told to exit before the last iteration had ended, as by System.exit");
+            Runtime.getRuntime().halt(1);
+        });
+        Runtime.getRuntime().addShutdownHook(complaint);
         for (int i = 0; i < settings.iterations(); i++) {
+            workers.forgetRequests();
             System.gc();
             meter.start();
-            program.run(workers);
+            for (int round = 0; round < settings.rounds(); round++) {
+                if (round > 0) program.check();
+                program.run(workers);
+                if (settings.idleMillis() > 0) Thread.sleep(settings.idleMillis());
+            }
             meter.stop();
             program.check();
         }
+        Runtime.getRuntime().removeShutdownHook(complaint);
         program.close();
         if (settings.latencies() != null && workers.requests() > 0) workers.writeLatencies(settings.latencies(), meter.clocks);
         meter.pass(workers.requests());
     }
 
     private static void fail(Throwable failure) {
-        while (failure instanceof InvocationTargetException || failure instanceof ExecutionException) failure = failure.getCause();
+        while ((failure instanceof InvocationTargetException || failure instanceof ExecutionException) && failure.getCause() != null) {
+            failure = failure.getCause();
+        }
         boolean isUsage = failure instanceof UsageError;
         try {
             // This needs no room on the heap, and tells a search for the minimum heap why the run failed.
@@ -66,7 +84,7 @@ public final class Harness {
             if (isUsage) System.err.println(failure.getMessage());
             else failure.printStackTrace();
             if (failure instanceof NoClassDefFoundError) {
-                System.err.println("A jar is missing. The suite's own come with: apt install --no-install-recommends "
+                System.err.println("If a jar of the suite is missing: apt install --no-install-recommends "
                         + Resources.read("packages.txt").strip().replace('\n', ' '));
             }
         } finally {

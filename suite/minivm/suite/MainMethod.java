@@ -37,6 +37,10 @@ final class MainMethod implements Program {
 
     @Override
     public void run(Workers workers) throws ReflectiveOperationException {
+        call();
+    }
+
+    void call() throws ReflectiveOperationException {
         Object receiver = null;
         if (!Modifier.isStatic(main.getModifiers())) {
             Constructor<?> constructor = type.getDeclaredConstructor();

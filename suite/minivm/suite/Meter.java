@@ -19,8 +19,10 @@ final class Meter {
     private int iteration;
     private ResidentMemory memory;
     private long allocatedBefore, cpuBefore, start;
+    private double processPeakMb;
 
-    void start() {
+    void start() throws IOException {
+        processPeakMb = Math.max(processPeakMb, ResidentMemory.highWaterMb());
         memory = new ResidentMemory();
         allocatedBefore = threads.getTotalThreadAllocatedBytes();
         cpuBefore = clocks.cpuNanos();
@@ -33,6 +35,7 @@ final class Meter {
         latest.clear();
         memory.peakMb().ifPresent(mb -> latest.put("peak_rss_mb", mb));
         memory.meanMb().ifPresent(mb -> latest.put("mean_rss_mb", mb));
+        memory.lastMb().ifPresent(mb -> latest.put("end_rss_mb", mb));
         latest.put("start_s", clocks.uptimeNanos(start) / 1e9);
         latest.put("end_s", clocks.uptimeNanos(end) / 1e9);
         latest.put("wall_s", (end - start) / 1e9);
@@ -42,7 +45,8 @@ final class Meter {
     }
 
     /** Prints the latest iteration as the timed one, and the verdict. */
-    void pass(int requests) {
+    void pass(int requests) throws IOException {
+        print("process.peak_rss_mb", Math.max(processPeakMb, ResidentMemory.highWaterMb()));
         latest.forEach((name, value) -> print("timed." + name, value));
         if (requests > 0) print("timed.requests", requests);
         out.println("PASSED");

@@ -2,13 +2,13 @@ package minivm.suite;
 
 /**
  * A program of a suite. Its public constructor takes the {@link Settings} and prepares the input, which is not timed.
- * Every iteration does the same work.
+ * Every round does the same work.
  */
 public interface Program {
-    /** One iteration. */
+    /** One round, which is one iteration unless {@code -Dsuite.rounds} says otherwise. */
     void run(Workers workers) throws Exception;
 
-    /** Throws if the iteration's result is wrong, and makes ready for the next. Not timed. */
+    /** Throws if the round's result is wrong, and makes ready for the next. Not timed after an iteration's last round. */
     void check() throws Exception;
 
     /** After the last iteration. */

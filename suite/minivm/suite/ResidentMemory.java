@@ -17,7 +17,7 @@ final class ResidentMemory {
     private final boolean isPeakReset = resetPeak();
     private volatile boolean isStopped;
     /** Written by the sampler as it ends. */
-    private OptionalDouble mean = OptionalDouble.empty();
+    private OptionalDouble mean = OptionalDouble.empty(), last = OptionalDouble.empty();
 
     ResidentMemory() {
         sampler.start();
@@ -33,12 +33,20 @@ final class ResidentMemory {
         return mean;
     }
 
+    OptionalDouble lastMb() {
+        return last;
+    }
+
     OptionalDouble peakMb() throws IOException {
-        if (!isPeakReset) return OptionalDouble.empty();
+        return isPeakReset ? OptionalDouble.of(highWaterMb()) : OptionalDouble.empty();
+    }
+
+    /** The peak since the latest construction, which the kernel also gives a parent as that of the whole process. */
+    static double highWaterMb() throws IOException {
         for (String entry : Files.readAllLines(Path.of("/proc/self/status"))) {
-            if (entry.startsWith("VmHWM:")) return OptionalDouble.of(Long.parseLong(entry.replaceAll("\\D", "")) / 1024.0);
+            if (entry.startsWith("VmHWM:")) return Long.parseLong(entry.replaceAll("\\D", "")) / 1024.0;
         }
-        return OptionalDouble.empty();
+        throw new IOException("/proc/self/status has no VmHWM");
     }
 
     private static boolean resetPeak() {
@@ -63,6 +71,7 @@ final class ResidentMemory {
                 pages = newPages;
             } while (!isStopped);
             mean = OptionalDouble.of(area / (time - start) / PAGES_IN_MB);
+            last = OptionalDouble.of(pages / PAGES_IN_MB);
         } catch (IOException e) {
             mean = OptionalDouble.empty();
         }

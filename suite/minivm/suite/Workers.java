@@ -5,6 +5,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -23,6 +24,7 @@ public final class Workers {
     private final ExecutorService pool;
     /** The start and the end of each request, by {@link System#nanoTime}. */
     private long[] times = {};
+    private int requests;
 
     Workers(int threads) {
         this.threads = threads;
@@ -47,24 +49,31 @@ public final class Workers {
         for (Future<Void> loop : pool.invokeAll(loops)) loop.get();
     }
 
-    /** Like {@link #share}, but each task is a request whose latency is recorded. Call it once in an iteration. */
+    /** Like {@link #share}, but each task is a request whose latency is recorded. */
     public void serve(int count, Task request) throws Exception {
-        if (times.length != 2 * count) times = new long[2 * count];
+        int first = requests;
+        requests += count;
+        if (times.length < 2 * requests) times = Arrays.copyOf(times, Math.max(2 * requests, 2 * times.length));
         long[] record = times;
         share(count, (worker, index) -> {
-            record[2 * index] = System.nanoTime();
+            record[2 * (first + index)] = System.nanoTime();
             request.run(worker, index);
-            record[2 * index + 1] = System.nanoTime();
+            record[2 * (first + index) + 1] = System.nanoTime();
         });
     }
 
     int requests() {
-        return times.length / 2;
+        return requests;
+    }
+
+    /** Keeps the array, so that later iterations allocate none. */
+    void forgetRequests() {
+        requests = 0;
     }
 
     void writeLatencies(Path file, Clocks clocks) throws IOException {
         try (Writer out = Files.newBufferedWriter(file)) {
-            for (int i = 0; i < times.length; i++) {
+            for (int i = 0; i < 2 * requests; i++) {
                 out.append(Long.toString(clocks.uptimeNanos(times[i]))).append(i % 2 == 0 ? ' ' : '\n');
             }
         }
