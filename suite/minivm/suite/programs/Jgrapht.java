@@ -39,7 +39,7 @@ public final class Jgrapht implements Program {
 
     public Jgrapht(Settings settings) {
         Random random = new Random(1);
-        int side = settings.sized(100, 520);
+        int side = settings.sized(100, 590);
         eastings = random.ints(side, 50, 150).toArray();
         northings = random.ints(side, 50, 150).toArray();
         Arrays.parallelPrefix(eastings, Integer::sum);
