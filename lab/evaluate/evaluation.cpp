@@ -48,6 +48,9 @@ Words cautions_for(const Grid& grid) {
   return cautions;
 }
 
+/// A page may hold a hundred thousand of these.
+double shortened(double value) { return std::strtod(fmt::format("{:.6g}", value).c_str(), nullptr); }
+
 Json plot_json(const Plot& plot) {
   Json json{{"title", plot.title},   {"x_title", plot.x_title}, {"y_title", plot.y_title},
             {"note", plot.note},     {"y_scale", plot.y_scale}, {"has_markers", plot.has_markers},
@@ -57,8 +60,8 @@ Json plot_json(const Plot& plot) {
   for (const Plot::Panel& panel : plot.panels) {
     Json marks = Json::array();
     for (const Plot::Mark& mark : panel.marks) {
-      Json& one = marks.emplace_back(Json{mark.series, to_millionths(mark.place), to_millionths(mark.median)});
-      if (mark.low < mark.high) one.insert(one.end(), {to_millionths(mark.low), to_millionths(mark.high)});
+      Json& one = marks.emplace_back(Json{mark.series, shortened(mark.place), shortened(mark.median)});
+      if (mark.low < mark.high) one.insert(one.end(), {shortened(mark.low), shortened(mark.high)});
     }
     json["panels"].push_back({{"title", panel.title}, {"marks", marks}, {"frontier", panel.frontier}});
   }

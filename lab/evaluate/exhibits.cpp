@@ -57,7 +57,7 @@ public:
   Plot latency(const char* kind, std::string_view title, std::string_view meaning, std::size_t heap) const {
     Plot plot{.title = std::string(title),
               .x_title = "Percentile",
-              .y_title = "Latency, µs",
+              .y_title = "Latency, ms",
               .note = fmt::format("{} {} {}", meaning, heap_note(heap), means_note()),
               .y_scale = Scale::logarithmic};
     for (const double percent : kLatencyPercents)
@@ -68,6 +68,9 @@ public:
         add_mark(marks, candidate, plot.ticks[i].place,
                  mean(candidate, programs, heap, latency_metric(kind, kLatencyPercents[i])));
     });
+    for (Plot::Panel& panel : plot.panels)
+      for (Plot::Mark& mark : panel.marks)
+        for (double* microseconds : {&mark.median, &mark.low, &mark.high}) *microseconds /= 1e3;
     return plot;
   }
 
