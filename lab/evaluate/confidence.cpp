@@ -36,13 +36,27 @@ double student_t(double confidence, std::size_t degrees_of_freedom) {
 }
 
 Mean geometric_interval(std::span<const double> samples, double confidence) {
-  const std::size_t count = samples.size();
-  const double mean = geometric_mean(samples);
+  return geometric_interval(std::vector<Stratum>{{1, {samples.begin(), samples.end()}}}, confidence);
+}
+
+Mean geometric_interval(std::span<const Stratum> strata, double confidence) {
+  const std::size_t count = strata.front().samples.size();
+  const auto size = static_cast<double>(count);
+  double mean = 1;
+  double variance = 0;
+  double squared_variances = 0;
+  for (const auto& [weight, samples] : strata) {
+    const double own = geometric_mean(samples);
+    double squares = 0;
+    for (const double sample : samples) squares += std::pow(weight * std::log(sample / own), 2);
+    mean *= std::pow(own, weight);
+    variance += squares;
+    squared_variances += squares * squares;
+  }
   if (count < 2) return {count, mean, NAN, NAN};
-  double squares = 0;
-  for (const double sample : samples) squares += std::pow(std::log(sample / mean), 2);
-  const double error = std::sqrt(squares / static_cast<double>(count * (count - 1)));
-  const double factor = std::exp(student_t(confidence, count - 1) * error);
+  const double like_strata = squared_variances > 0 ? variance * variance / squared_variances : 1;
+  const double t = student_t(confidence, static_cast<std::size_t>(like_strata * (size - 1) + 1e-9));
+  const double factor = std::exp(t * std::sqrt(variance / (size * (size - 1))));
   return {count, mean, mean / factor, mean * factor};
 }
 

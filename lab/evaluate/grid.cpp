@@ -2,6 +2,16 @@
 
 namespace lab {
 
+std::vector<double> weights_of(const Cases& cases) {
+  std::map<std::size_t, double> heaps_by_program;
+  for (const Case where : cases) ++heaps_by_program[where.program];
+  const auto programs = static_cast<double>(heaps_by_program.size());
+  std::vector<double> weights(cases.size());
+  std::ranges::transform(cases, weights.begin(),
+                         [&](Case where) { return 1 / (heaps_by_program[where.program] * programs); });
+  return weights;
+}
+
 Grid::Grid(const Sweep& sweep, const Comparison& comparison) : plan_(sweep.plan()), comparison_(comparison) {
   const std::vector<Job> pending = sweep.pending();
   rounds_ = pending.empty() ? plan_.runs : pending.front().run - 1;
@@ -45,17 +55,15 @@ double Grid::median(std::size_t candidate, Case where, const std::string& metric
 
 std::vector<double> Grid::by_round(std::size_t candidate, const Cases& cases, const std::string& metric) const {
   if (cases.empty()) return {};
-  std::map<std::size_t, double> heaps_by_program;
-  for (const Case where : cases) ++heaps_by_program[where.program];
+  const std::vector<double> weights = weights_of(cases);
   std::vector<double> means(rounds_, 1);
-  for (const Case where : cases) {
-    const double weight = 1 / (heaps_by_program[where.program] * static_cast<double>(heaps_by_program.size()));
-    const std::vector<const Result*> rounds = results(candidate, where);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const std::vector<const Result*> rounds = results(candidate, cases[i]);
     if (rounds.empty()) return {};
     for (std::size_t round = 0; round < rounds_; ++round) {
       const auto found = rounds[round]->metrics.find(metric);
       if (found == rounds[round]->metrics.end() || found->second <= 0) return {};
-      means[round] *= std::pow(found->second, weight);
+      means[round] *= std::pow(found->second, weights[i]);
     }
   }
   return means;

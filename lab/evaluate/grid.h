@@ -14,6 +14,8 @@ struct Case {
   std::size_t heap;
 };
 using Cases = std::vector<Case>;
+/// Each program counts alike in a mean, however many of its heaps ran.
+std::vector<double> weights_of(const Cases& cases);
 
 class Grid {
 public:
@@ -33,7 +35,7 @@ public:
   std::vector<const Result*> results(std::size_t candidate, Case where) const;
   /// NaN unless every round has the metric.
   double median(std::size_t candidate, Case where, const std::string& metric) const;
-  /// For each round, the geometric mean over the programs of that over their heaps. Empty unless all are positive.
+  /// For each round, the weighted geometric mean. Empty unless all are positive.
   std::vector<double> by_round(std::size_t candidate, const Cases& cases, const std::string& metric) const;
 
   /// Those that ran under every candidate that ran any, so that all means are of the same work.

@@ -52,19 +52,24 @@ Verdict::Verdict(const Grid& grid) : grid_(grid) {
   for (std::size_t candidate = 1; candidate < grid.candidates().size(); ++candidate)
     for (std::size_t cost = 0; cost < std::size(kJudgedCosts); ++cost) compare(candidate, cost, common);
   for (std::vector<Ratio>* table : {&overall_, &by_program_})
-    for (Ratio& ratio : *table) ratio.mean = geometric_interval(ratio.by_round, confidence_for(table->size()));
+    for (Ratio& ratio : *table) ratio.mean = geometric_interval(ratio.strata, confidence_for(table->size()));
 }
 
 void Verdict::compare(std::size_t candidate, std::size_t cost, Cases cases) {
-  const auto ratios_over = [&](const Cases& some) {
-    std::vector<double> ratios = grid_.by_round(candidate, some, kJudgedCosts[cost].metric);
-    const std::vector<double> baseline = grid_.by_round(0, some, kJudgedCosts[cost].metric);
+  const auto ratios_in = [&](Case where) {
+    std::vector<double> ratios = grid_.by_round(candidate, {where}, kJudgedCosts[cost].metric);
+    const std::vector<double> baseline = grid_.by_round(0, {where}, kJudgedCosts[cost].metric);
     ratios.resize(std::min(ratios.size(), baseline.size()));
     for (std::size_t round = 0; round < ratios.size(); ++round) ratios[round] /= baseline[round];
     return ratios;
   };
+  const auto ratios_over = [&](const Cases& some) {
+    std::vector<Stratum> strata;
+    for (const double weight : weights_of(some)) strata.push_back({weight, ratios_in(some[strata.size()])});
+    return strata;
+  };
   // Only some programs have a latency.
-  std::erase_if(cases, [&](Case where) { return ratios_over({where}).empty(); });
+  std::erase_if(cases, [&](Case where) { return ratios_in(where).empty(); });
   if (!cases.empty()) overall_.push_back({candidate, cost, std::nullopt, ratios_over(cases)});
   for (std::size_t program = 0; program < grid_.programs().size(); ++program) {
     Cases own = cases;

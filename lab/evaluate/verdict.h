@@ -29,7 +29,8 @@ private:
     std::size_t candidate;
     std::size_t cost;
     std::optional<std::size_t> program;  ///< or all of them
-    std::vector<double> by_round;
+    /// Each case's ratios, by round. The shuffled order makes one case's errors independent of another's.
+    std::vector<Stratum> strata;
     Mean mean{};
   };
 

@@ -26,19 +26,23 @@ std::vector<double> latencies_ms(double window_ms) {
 
 Interval between(double start, double end, const char* name = "") { return {end, end - start, name}; }
 
-/// Of 2,000 tables with five ratios each, the share in which any difference is claimed. Each round has a noise of 4%.
-double share_claimed(double true_ratio, std::size_t rounds) {
-  constexpr int kTables = 2000;
+/// Of 1,000 tables with five ratios each, the share in which any difference is claimed. The noise of a run's ratio is
+/// 5% in the first case, and 1% more in each of the others.
+double share_claimed(double true_ratio, std::size_t rounds, std::size_t cases) {
+  constexpr int kTables = 1000;
   constexpr std::size_t kRatios = 5;
   std::mt19937_64 random(rounds);
-  std::lognormal_distribution<double> noisy(std::log(true_ratio), 0.04);
-  std::vector<double> samples(rounds);
+  std::normal_distribution<double> noise;
+  std::vector<Stratum> strata(cases, {1 / static_cast<double>(cases), std::vector<double>(rounds)});
   double claimed = 0;
   for (int table = 0; table < kTables; ++table) {
     bool has_claim = false;
     for (std::size_t ratio = 0; ratio < kRatios; ++ratio) {
-      std::ranges::generate(samples, [&] { return noisy(random); });
-      has_claim |= finding_of(geometric_interval(samples, confidence_for(kRatios))) != Finding::none_shown;
+      for (double percent = 5; Stratum & stratum : strata) {
+        std::ranges::generate(stratum.samples, [&] { return true_ratio * std::exp(percent / 100 * noise(random)); });
+        ++percent;
+      }
+      has_claim |= finding_of(geometric_interval(strata, confidence_for(kRatios))) != Finding::none_shown;
     }
     claimed += has_claim;
   }
@@ -119,10 +123,18 @@ TEST_CASE("ratios are averaged by their logarithms") {
   CHECK(mean.low * mean.high == Approx(1));
 }
 
+TEST_CASE("like strata pool their degrees of freedom") {
+  const std::vector<Stratum> strata{{0.5, {0.5, 2}}, {0.5, {2, 8}}};
+  const Mean mean = geometric_interval(strata, 0.95);
+  CHECK(mean.value == Approx(2));
+  CHECK(std::log(mean.high / 2) == Approx(4.303 * std::log(2) / std::sqrt(2)).margin(0.001));
+}
+
 TEST_CASE("equal configurations are seldom called different, and unequal ones are") {
-  for (const std::size_t rounds : {3, 5, 10}) CHECK(share_claimed(1, rounds) <= 0.005);
-  CHECK(share_claimed(1.4, 5) > 0.99);
-  CHECK(share_claimed(1.4, 2) == 0);
+  for (const std::size_t rounds : {3, 5, 10})
+    for (const std::size_t cases : {1, 2, 12}) CHECK(share_claimed(1, rounds, cases) <= 0.01);
+  CHECK(share_claimed(1.1, 5, 12) > 0.99);
+  CHECK(share_claimed(1.4, 2, 12) == 0);
   CHECK(finding_of(geometric_interval(std::vector{1.01, 1.01, 1.01}, 0.99)) == Finding::none_shown);
   CHECK(finding_of(geometric_interval(std::vector{0.5, 0.5, 0.5}, 0.99)) == Finding::less);
 }
