@@ -3,13 +3,10 @@
 
 #include "gc/director/collector_flags.h"
 #include "gc/director/heap_flags.h"
-#include "gc/director/trace/writer.h"
 #include "lab/commands/commands.h"
 #include "lab/common/process.h"
-#include "lab/run/input.h"
 #include "lab/run/output.h"
-#include "lab/run/recorder.h"
-#include "lab/simulate/fit.h"
+#include "lab/simulate/calibration.h"
 #include "support/text.h"
 #include "support/vm_options.h"
 
@@ -44,13 +41,13 @@ void give_unless_set(const char* name, const std::string& value) {
 }
 
 /// The recorded run's flags fill in for the user's, in two groups: the heap's dimensions, and the policy's.
-void inherit_flags(trace::Header recorded, const Snapshot& last) {
+void inherit_flags(trace::Header recorded, Bytes soft_max_heap) {
   const auto is_set = [](const char* name) { return support::find_flag(name)->is_set(); };
   const bool has_own_size = is_set("MaxHeapSize") || is_set("ActiveProcessorCount");
   const bool has_own_policy = std::ranges::any_of(support::all_flags(), [](const support::FlagBase* flag) {
     return flag->is_set() && !is_dimension(flag->name());
   });
-  recorded.given["SoftMaxHeapSize"] = support::size_text(last.soft_max_heap);
+  recorded.given["SoftMaxHeapSize"] = support::size_text(soft_max_heap);
   std::erase_if(recorded.given, [&](const auto& given) {
     const support::FlagBase* flag = support::find_flag(given.first);
     return !flag || flag->is_set() || (is_dimension(given.first) ? has_own_size : has_own_policy);
@@ -59,23 +56,22 @@ void inherit_flags(trace::Header recorded, const Snapshot& last) {
   recorded.restore_flags();
 }
 
-Workload workload_for(const SimulateOptions& options) {
-  if (options.trace.empty()) {
-    if (options.workload.empty())
-      throw Error("give --trace FILE, or --workload NAME with one of: {}", shell_text(shipped_names("workloads")));
-    return read_workload(shipped_or_own("workloads", options.workload));
-  }
-  Workload workload;
-  with_trace(options.trace, [&](trace::Reader& reader) {
-    if (reader.header().collector != kDefaultCollector)
-      throw Error("it is of the collector {}, but the simulator models only {}", reader.header().collector,
-                  kDefaultCollector);
-    const History history(reader);
-    workload = fit_workload(history);
-    inherit_flags(reader.header(), history.last);
-  });
-  workload.name = "fitted to " + options.trace;
-  return workload;
+Workload named_workload(const std::string& name) {
+  if (name.empty())
+    throw Error("give --trace FILE, or --workload NAME with one of: {}", shell_text(shipped_names("workloads")));
+  return read_workload(shipped_or_own("workloads", name));
+}
+
+support::VmOptions give_flags(const SimulateOptions& options) {
+  support::FreshFlags::reset_all();
+  support::VmOptions flags;
+  for (const std::string& flag : options.flags)
+    if (!flags.consume(flag)) flags.reject_unknown(flag);
+  if (options.cores > 0) flags.consume(fmt::format("-XX:ActiveProcessorCount={}", options.cores));
+  if (collector_stops_the_world())
+    throw Error("the simulator models only the collector {}, and not {}. For real runs, use sweep --vary Collector=...",
+                kDefaultCollector, collector_name());
+  return flags;
 }
 
 /// Takes -XX:GCTrace over, since the simulator marks its trace as simulated.
@@ -90,18 +86,17 @@ std::string trace_path(const SimulateOptions& options) {
 }  // namespace
 
 int simulate(const SimulateOptions& options) {
-  support::VmOptions flags;
-  for (const std::string& flag : options.flags)
-    if (!flags.consume(flag)) flags.reject_unknown(flag);
-  if (options.cores > 0) flags.consume(fmt::format("-XX:ActiveProcessorCount={}", options.cores));
-  if (collector_stops_the_world())
-    throw Error("the simulator models only the collector {}, and not {}. For real runs, use sweep --vary Collector=...",
-                kDefaultCollector, collector_name());
-  const std::string path = trace_path(options);
   for (const std::string& input : {options.trace, options.workload}) require_other_file(options.page, input);
   require_other_file(options.saved_workload, options.trace);
+  Simulation simulation{.seed = options.seed, .keeps_details = !options.page.empty()};
+  // This needs the flags to itself, so it comes before the user's.
+  std::optional<Calibration> calibration;
+  if (!options.trace.empty()) calibration.emplace(options.trace, simulation);
 
-  Workload workload = workload_for(options);
+  support::VmOptions flags = give_flags(options);
+  const std::string path = trace_path(options);
+  if (calibration) inherit_flags(calibration->header, calibration->soft_max_heap);
+  Workload workload = calibration ? calibration->workload : named_workload(options.workload);
   if (!options.duration.empty()) workload.duration = duration_in(options.duration);
   for (Workload::Phase& phase : workload.phases)
     phase.load.allocation_per_second = phase.load.allocation_per_second.scaled(options.rate);
@@ -111,28 +106,16 @@ int simulate(const SimulateOptions& options) {
   give_unless_set("ActiveProcessorCount", std::to_string(workload.cores));
   if (const std::optional<int> status = flags.finish()) return *status == 0 ? 0 : kStatusOfErrors;
 
-  const Selection selection = Selection::from_flags();
-  const HeapConfig config = heap_config_from_flags();
-  Run run{.name = selection.names.at(Role::policy),
-          .simulated = workload.name,
-          .settings = fmt::format("{}, workload {}, seed {}, {} cores, -Xmx{}", describe(selection), workload.name,
-                                  options.seed, config.processors, support::size_text(config.max_heap))};
-  Recorder recorder(run, !options.page.empty());
-  std::optional<trace::Writer> writer;
-  model::HeapModel heap(config, soft_max_heap_from_flags(), selection.make());
-  heap.add_observer(recorder);
-  if (!path.empty()) heap.add_observer(writer.emplace(path, selection, workload.name));
-  support::modelled_time = &heap.state().now;
-  run_workload(workload, options.seed, heap);
-  support::modelled_time = nullptr;
-  recorder.finish();
-  if (writer) writer->finish(heap.state().now);
+  simulation.trace = path;
+  Run run = simulation.run(workload, Selection::from_flags(), heap_config_from_flags(), soft_max_heap_from_flags());
   if (const int error = support::lost_output_error)
     throw Error("the trace or a log is incomplete: {}", std::strerror(error));
 
-  const std::span runs(&run, 1);
+  Json summary = summary_json(run);
+  if (calibration) summary["calibration"] = calibration->json();
+  std::vector<Run> runs = calibration ? calibration->beside(std::move(run)) : std::vector{std::move(run)};
   if (!options.page.empty()) write_text(options.page, report_page(runs));
-  fmt::print("{}", options.json ? json_text(summary_json(run)) + '\n' : summary_text(runs));
+  fmt::print("{}", options.json ? json_text(summary) + '\n' : summary_text(runs));
   if (!options.json && !path.empty()) fmt::print("The trace is {}.\n", path);
   return 0;
 }

@@ -26,7 +26,9 @@ void with_lines(const fs::path& path, support::FunctionRef<void(trace::Lines&, b
   }
 }
 
-Run read_trace(trace::Reader reader, Window window) {
+}  // namespace
+
+Run read_trace(trace::Reader& reader, Window window, support::FunctionRef<void(const trace::Record&)> also) {
   const trace::Header& header = reader.header();
   Run run{.simulated = header.simulated,
           .settings = fmt::format("minivm {}, {}", header.vm_version, describe(header.selection))};
@@ -36,8 +38,7 @@ Run read_trace(trace::Reader reader, Window window) {
   run.confine_to(window);
   run.delays.is_known = header.has_end && header.simulated.empty();
   Recorder recorder(run, true);
-  while (reader.next(&recorder)) {
-  }
+  while (const trace::Record* record = reader.next(&recorder)) also(*record);
   recorder.finish();
   if (const std::optional<trace::End>& end = reader.end()) {
     run.has_end = true;
@@ -48,12 +49,12 @@ Run read_trace(trace::Reader reader, Window window) {
   return run;
 }
 
-}  // namespace
-
 std::vector<Run> read_runs(const fs::path& path, Window window) {
   std::vector<Run> runs;
   with_lines(path, [&](trace::Lines& lines, bool is_trace) {
-    runs = is_trace ? std::vector{read_trace(trace::Reader(std::move(lines)), window)} : read_log(lines, window);
+    if (!is_trace) return void(runs = read_log(lines, window));
+    trace::Reader reader(std::move(lines));
+    runs = {read_trace(reader, window, [](const trace::Record&) {})};
   });
   for (std::size_t i = 0; i < runs.size(); ++i) {
     runs[i].file = path;

@@ -3,18 +3,25 @@
 /// by.
 #pragma once
 
+#include "gc/director/model/machine_model.h"
 #include "gc/director/trace/reader.h"
 
 namespace lab {
 
 struct History {
-  /// A stretch of about 20 ms.
+  /// A stretch of about 20 ms, or the whole of a System.gc().
   struct Slice {
-    double duration;  ///< less any stall
-    double allocated;
-    double committed;  ///< newly
-    double program_cpu;
-    double neighbour_cpu;
+    double start = 0;
+    double duration = 0;  ///< less any stall
+    double allocated = 0;
+    double committed = 0;     ///< newly
+    double program_cpu = 0;   ///< with the compiler's
+    double compiler_cpu = 0;  ///< as reported, which is when a compilation ends
+    double gc_cpu = 0;
+    double neighbour_cpu = 0;
+    double queued = 0;  ///< the time that threads waited for a core, as reported, which is late
+    double native = 0;  ///< resident beside the heap
+    bool is_system_gc = false;
   };
 
   struct YoungCycle {
@@ -23,25 +30,47 @@ struct History {
     int tenuring_threshold;
     /// If it started an old marking that ended: what that found, before this cycle's promotion.
     std::optional<double> old_live;
+    double start;
   };
 
   struct CycleCost {
     bool is_young;
+    double start;
+    double end;
+    double position;
     double live;
     double used;
     double cpu;
+    double own_time;  ///< without the young cycles that interrupted it
+    double threads;   ///< on average over that
     double serial_share;
-    double waiting;
+    double marking_share;
     double pauses;
   };
 
-  /// Reads the rest of the trace.
-  explicit History(gc::director::trace::Reader& reader);
+  /// The index of the slice that holds this time, or else the nearest. There is at least one.
+  std::size_t slice_at(double time) const;
+  void add(const gc::director::trace::Record& record);
 
   gc::director::Snapshot last;
+  std::optional<gc::director::model::Machine> machine;
   std::vector<Slice> slices;
   std::vector<YoungCycle> young_cycles;
   std::vector<CycleCost> costs;
+
+private:
+  void add_to_slices(const gc::director::Snapshot& s);
+  void add_young_cycle(const gc::director::Snapshot& s);
+  double position_of(const gc::director::Cycle& cycle, const gc::director::Snapshot& at_its_end) const;
+  void isolate_system_gc(double start);
+
+  bool is_slice_open_ = false;
+  // Allocation is counted in pages, and each young cycle leaves one unfilled. That part is the policy's doing.
+  double unfilled_ = 0;
+  double unfilled_to_deduct_ = 0;  ///< from the next slices
+  int threshold_ = 0;
+  std::optional<std::size_t> start_of_major_;  ///< among the young cycles
+  std::optional<double> start_of_system_gc_;
 };
 
 }  // namespace lab

@@ -16,6 +16,8 @@ struct Workload {
   struct Phase {
     Seconds duration;  ///< if nothing holds the program up
     model::Load load;
+    double cost_factor = 1;     ///< of the CPU time of a cycle that starts in it
+    bool is_system_gc = false;  ///< so it lasts as long as that collection does
   };
 
   std::string name;
@@ -25,16 +27,14 @@ struct Workload {
   Seconds duration{};
   /// The allocation rate and a cycle's cost vary at random by up to this share.
   double noise = 0;
+  bool is_detailed = false;  ///< as HeapModel::add_detail has it
   model::Costs costs;
+  std::optional<model::Machine> machine;
   std::vector<Phase> phases;
 };
 
 /// Both throw Error.
 Workload read_workload(const std::filesystem::path& path);
 void write_workload(const std::filesystem::path& path, const Workload& workload);
-
-/// Runs the workload on the heap. The same seed gives the same run on every machine. Throws Error if the program runs
-/// out of memory, or nearly stops for want of it.
-void run_workload(const Workload& workload, std::uint64_t seed, model::HeapModel& heap);
 
 }  // namespace lab

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gc/director/director.h"
+#include "gc/director/model/machine_model.h"
 #include "gc/director/model/population.h"
 
 namespace gc::director::model {
@@ -20,12 +21,19 @@ struct Costs {
   Seconds young_per_used_mib{};
   Seconds old_per_live_mib = 1s / 1024.0;
   double serial_share = 0.1;
-  Seconds waiting{};       ///< in each cycle, for handshakes and for the scheduler
-  Seconds pauses = 100us;  ///< of a cycle; reported, but too short to hold the program up
+  double marking_share = 1;   ///< of a young cycle's time: how much has passed when it frees memory
+  double director_cores = 0;  ///< the collector's CPU time outside cycles
+  Seconds waiting{};          ///< in each cycle, for handshakes and for the scheduler
+  Seconds pauses = 100us;     ///< of a cycle; reported, but too short to hold the program up
 
   // What the page faults on newly committed memory cost the program.
   Seconds commit_cpu_per_mib{};
   Seconds commit_delay_per_mib{};  ///< less than that if the program has time to spare
+
+  Seconds of(bool is_young, double live_mib, double used_mib) const {
+    return is_young ? fixed + live_mib * young_per_live_mib + used_mib * young_per_used_mib
+                    : fixed + live_mib * old_per_live_mib;
+  }
 };
 
 struct FinishedCycle {
@@ -43,6 +51,7 @@ struct Outcome {
   Bytes mean_committed;
   Seconds gc_cpu{};
   Seconds stalled{};
+  Seconds in_system_gc{};
   bool is_out_of_memory = false;  ///< which ended the stretch early
 
   int count(Collection collection) const;
@@ -63,6 +72,13 @@ public:
   /// Carries on from where the last run ended. It takes longer than `duration` if the program is held up, and
   /// ends early once the stalls add up to more than `patience`.
   Outcome run(const Load& load, Seconds duration, Seconds patience = Seconds::max());
+  /// Calls System.gc(), and runs until that returns or `patience` has passed.
+  Outcome run_system_gc(const Load& load, Seconds patience = Seconds::max());
+  /// Adds what a real run shows and a sketch can do without: memory in whole pages, some committed ahead of use; turns
+  /// for an old cycle between minors; and waits for a core, in a cycle's work times and in the CPU source `process`.
+  void add_detail();
+  /// Without one, a snapshot has only the machine's CPU time.
+  void set_machine(const Machine& machine) { machine_.emplace(machine); }
   void set_costs(const Costs& costs) { costs_ = costs; }
   void add_observer(Observer& observer) { director_.add_observer(observer); }
   void hint_idle() { decide(Event::idle_hint); }
@@ -79,7 +95,12 @@ private:
     WorkTimes work;
     double cores;
     Seconds left;
-    std::optional<Decision> advice;  ///< once its marking has ended
+    Seconds elapsed{};
+    // Once its marking has ended.
+    std::optional<Decision> advice;
+    std::optional<CycleResult> result;
+
+    Seconds planned() const { return work.serial + work.in_tasks; }
   };
 
   std::optional<Running>& active_cycle() { return young_ ? young_ : old_; }
@@ -89,10 +110,13 @@ private:
   void end_step();
   void stall(Seconds duration);
   void decide(Event event) { carry_out(director_.decide(event, read())); }
+  /// What the collector starts of its own accord.
+  Decision forced(Collection collection, std::string_view why) const;
   void carry_out(const Decision& decision);
   void start_requested_collection();
   void start_cycle(Generation generation, const Decision& order);
   void end_marking(Running& cycle);
+  void sweep(Running& cycle);
   void end_cycle(std::optional<Running>& cycle);
   const Reading& read();
 
@@ -100,6 +124,10 @@ private:
   Costs costs_;
   Director director_;
   Population population_;
+  std::optional<MachineModel> machine_;
+  Bytes native_;
+  bool is_detailed_ = false;
+  RunQueue run_queue_;
   Reading reading_;
   bool sees_neighbours_ = reading_.machine.cpu_source != "process";
   Outcome outcome_;
@@ -117,6 +145,8 @@ private:
   std::optional<Running> young_;
   std::optional<Running> old_;
   MarkResult old_mark_;
+  Seconds old_turn_end_{};  ///< until which it need not yield to a minor
+  enum class SystemGc { none, requested, promoting, collecting } system_gc_ = SystemGc::none;
 };
 
 }  // namespace gc::director::model

@@ -17,7 +17,22 @@ double Population::Cohort::compact(double limit) {
 }
 
 Bytes Population::used(Generation generation) const {
-  return as_bytes(generation == Generation::old ? old_.used : eden_.used + survivors_used_);
+  return as_bytes(generation == Generation::old ? in_pages(old_.used) : in_pages(eden_.used) + survivors_used_);
+}
+
+Bytes Population::claim_for(Bytes bytes) const {
+  return counts_pages_ ? as_bytes(in_pages(eden_.used + bytes.as_double()) - in_pages(eden_.used)) : bytes;
+}
+
+double Population::in_pages(double bytes) const {
+  return counts_pages_ ? std::ceil(bytes / kPageSize.as_double()) * kPageSize.as_double() : bytes;
+}
+
+double Population::old_garbage_to_free(double relocation_limit) const {
+  if (!counts_pages_) return old_.is_worth_moving(relocation_limit) ? old_.garbage : 0;
+  // Garbage gathers in some pages. Each of the others keeps anything from none up to the limit.
+  const double gathered = old_.garbage - old_.marked * relocation_limit / 2;
+  return gathered >= kPageSize.as_double() ? gathered : 0;
 }
 
 void Population::allocate(Bytes bytes, const Load& load, Seconds duration) {
@@ -55,7 +70,7 @@ MarkResult Population::start_marking(Generation generation) {
     mark(old_);
   } else {
     young_[0] = std::exchange(eden_, {.first = eden_.last, .last = eden_.last});
-    survivors_used_ += young_[0].used;
+    survivors_used_ += young_[0].used = in_pages(young_[0].used);
     for (int age = 0; age < kAges; ++age) result.live_by_age[age] = mark(young_[age]);
   }
   return result;
@@ -79,7 +94,11 @@ PageCensus Population::census(Generation generation) const {
 }
 
 CycleResult Population::sweep(Generation generation, int tenuring_threshold, double relocation_limit) {
-  if (generation == Generation::old) return {.reclaimed = as_bytes(old_.compact(relocation_limit))};
+  if (generation == Generation::old) {
+    const double freed = old_garbage_to_free(relocation_limit);
+    old_.used -= freed;
+    return {.reclaimed = as_bytes(freed)};
+  }
 
   CycleResult result;
   survivors_used_ = 0;
@@ -87,6 +106,7 @@ CycleResult Population::sweep(Generation generation, int tenuring_threshold, dou
     Cohort cohort = std::exchange(young_[age], {});
     result.reclaimed += as_bytes(cohort.compact(relocation_limit));
     if (age < tenuring_threshold) {
+      cohort.used = in_pages(cohort.used);
       young_[age + 1] = cohort;
       survivors_used_ += cohort.used;
     } else {

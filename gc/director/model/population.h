@@ -16,11 +16,18 @@ struct Load {
   double busy_cores = 0.2;
   double neighbour_cores = 0;  ///< that other processes keep busy
   double growth_share = 0.5;
+  double waiting_threads = 0;  ///< that are ready to run, beyond those that keep the cores busy
+  double compiler_share = 0;   ///< of the busy cores
+  Bytes native;                ///< resident beside the heap
 };
 
 class Population {
 public:
+  /// From now on each age takes whole pages, and old garbage is moved out wherever it adds up to some.
+  void count_pages() { counts_pages_ = true; }
   Bytes used(Generation generation) const;
+  /// By how much allocating this would grow the heap.
+  Bytes claim_for(Bytes bytes) const;
 
   void allocate(Bytes bytes, const Load& load, Seconds duration);
   /// Notes what is live now; what is allocated later survives the cycle.
@@ -28,7 +35,7 @@ public:
   /// As the last marking found it. The pages of an age are all alike.
   PageCensus census(Generation generation) const;
   /// Whether the old generation's marking found more than this share of garbage.
-  bool is_old_worth_moving(double relocation_limit) const { return old_.is_worth_moving(relocation_limit); }
+  bool is_old_worth_moving(double relocation_limit) const { return old_garbage_to_free(relocation_limit) > 0; }
   /// Frees what the marking found dead, in each age where that is over `relocation_limit`. Young objects grow older,
   /// and from `tenuring_threshold` up they are promoted.
   CycleResult sweep(Generation generation, int tenuring_threshold, double relocation_limit);
@@ -50,7 +57,10 @@ private:
   };
 
   void apply_deaths();
+  double in_pages(double bytes) const;
+  double old_garbage_to_free(double relocation_limit) const;
 
+  bool counts_pages_ = false;
   Cohort eden_;
   std::array<Cohort, kAges> young_{};  ///< age 0 is the eden that a running cycle has taken over
   Cohort old_;
