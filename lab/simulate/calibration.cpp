@@ -66,7 +66,7 @@ std::string Calibration::verdict() const {
   for (const auto& [key, words] : kComparedFigures)
     if (shares.contains(key))
       parts.push_back(fmt::format("{:+}% in {}", std::lround(100 * shares.value(key, 0.0)), words));
-  return fmt::format("On the run that it was fitted to, the model is off by {}. Expect more on any other.",
+  return fmt::format("Under the recorded policy and heap, the model is off by {}. Expect more under any other.",
                      fmt::join(parts, ", "));
 }
 
