@@ -94,7 +94,10 @@ void Heap::tag_weak_slots(Mutator& mutator, Address object) {
 }
 
 void Heap::collect(Mutator& mutator) {
-  if (services_->settings.ignore_explicit_gc) return;
+  if (!services_->settings.ignore_explicit_gc) collect_for_tool(mutator);
+}
+
+void Heap::collect_for_tool(Mutator& mutator) {
   const auto ask_and_wait = [&] {
     services_->full_requests.ask(true);
     collector_->full_collection_requested();

@@ -57,9 +57,11 @@ public:
 
   /// System.gc(): returns once a whole cycle of both generations has cleared and published its references.
   void collect(Mutator& mutator);
+  /// The same for a diagnostic command, which -XX:+DisableExplicitGC does not stop.
+  void collect_for_tool(Mutator& mutator);
   /// Has such a cycle start soon, because classes have piled up. Does not wait.
   void collect_for_metadata();
-  /// Returns once the cycles that those two have asked for so far have ended.
+  /// Returns once the cycles that those have asked for so far have ended.
   void wait_for_full_collections(Mutator& mutator);
 
   /// Between these no object moves, even while the mutator is stopped. They nest. Entering is a safepoint.

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "runtime/attach/listener.h"
 #include "runtime/process.h"
 #include "runtime/settings.h"
 #include "runtime/signals.h"
@@ -166,6 +167,7 @@ void shut_down(Thread& thread, int status) {
 void halt(Thread& thread, int status) {
   const Stopped for_ever(thread);
   heap().prepare_for_exit();
+  remove_attach_socket();
   std::fflush(nullptr);
   exit_process(status);
 }

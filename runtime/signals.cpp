@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "runtime/attach/listener.h"
 #include "runtime/boot.h"
 #include "runtime/diagnostics/thread_dump.h"
 #include "runtime/natives/table.h"
@@ -133,9 +134,14 @@ void start_signal_dispatcher() {
   arrivals();
   if (!*reduces_signal_usage) install(SIGQUIT, note_signal);
   const bool started = spawn(0, [] {
+    prepare_for_attach(!*reduces_signal_usage);
     for (;;) {
       const int number = wait_for_signal();
-      number == SIGQUIT ? print_thread_dump() : dispatch_signal(number);
+      if (number != SIGQUIT) {
+        dispatch_signal(number);
+      } else if (!listen_if_asked()) {
+        print_thread_dump();
+      }
     }
   });
   if (!started)

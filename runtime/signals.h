@@ -1,4 +1,5 @@
-/// Signals that Java code handles, such as the three that run the shutdown hooks; and SIGQUIT, for a thread dump.
+/// Signals that Java code handles, such as the three that run the shutdown hooks; and SIGQUIT, for a thread dump or
+/// a tool that attaches.
 #pragma once
 
 namespace runtime {

@@ -18,11 +18,11 @@ constexpr HotSpotGroup kGroups[] = {
      "UseCountedLoopSafepoints=true UseGCOverheadLimit=false ZGenerational=true ZStatisticsInterval=10"},
     // Matters only to tools that attach, to other systems, or beside a flag that is refused.
     {Treatment::accepted, kUnderAnyCollector, "",
-     "AllowRedefinitionToAddDeleteMethods=false AsyncLogBufferSize=2097152 DisableAttachMechanism=true "
+     "AllowRedefinitionToAddDeleteMethods=false AsyncLogBufferSize=2097152 "
      "DoJVMTIVirtualThreadTransitions=true DumpReplayDataOnError=true EagerXrunInit=false "
      "EnableDynamicAgentLoading=false ErrorFileToStderr=true ErrorLogPrintCodeLimit=3 "
      "ErrorLogSecondaryErrorDetails=false ErrorLogTimeout=120 ExecutingUnitTests=false ExtensiveErrorReports=false "
-     "ForceTimeHighResolution=false FullGCHeapDumpLimit=0 HeapDumpGzipLevel=0 HeapDumpPath= InlineDataFile= "
+     "ForceTimeHighResolution=false FullGCHeapDumpLimit=0 InlineDataFile= "
      "LargePageHeapSizeThreshold=134217728 LargePageSizeInBytes=0 LogFile= MaxJNILocalCapacity=65536 "
      "PerfAllowAtExitRegistration=false PerfBypassFileSystemCheck=false PerfDataMemorySize=32768 PerfDataSaveFile= "
      "PerfDisableSharedMem=false PerfMaxStringConstLength=1024 PreTouchParallelChunkSize=4194304 "
@@ -128,6 +128,7 @@ constexpr HotSpotGroup kGroups[] = {
     {Treatment::warned, kUnderAnyCollector, "a crash prints its report to standard error, and aborts",
      "CreateCoredumpOnCrash=true ErrorFile= ErrorFileToStdout=false OnError= ShowMessageBoxOnError=false "
      "SuppressFatalErrorMessage=false"},
+    {Treatment::warned, kUnderAnyCollector, "minivm does not compress heap dumps", "HeapDumpGzipLevel=0"},
     {Treatment::warned, kUnderAnyCollector, "minivm does not track native memory",
      "NativeMemoryTracking=off PrintNMTStatistics=false"},
     {Treatment::refused, kUnderAnyCollector, "class-data archives are not supported",
@@ -137,8 +138,8 @@ constexpr HotSpotGroup kGroups[] = {
      "AOTVerifyTrainingData=false AllowArchivingWithJavaAgent=false ArchiveClassesAtExit= ArchiveRelocationMode=1 "
      "DumpLoadedClassList= ExtraSharedClassListFile= PrintSharedArchiveAndExit=false RecordDynamicDumpInfo=false "
      "SharedArchiveConfigFile= SharedClassListFile= SharedSymbolTableBucketSize=4"},
-    {Treatment::refused, kUnderAnyCollector, "heap dumps are not supported",
-     "HeapDumpAfterFullGC=false HeapDumpBeforeFullGC=false HeapDumpOnOutOfMemoryError=false"},
+    {Treatment::refused, kUnderAnyCollector, "minivm dumps the heap when memory runs out, or when jcmd or a bean asks",
+     "HeapDumpAfterFullGC=false HeapDumpBeforeFullGC=false"},
     {Treatment::refused, kUnderAnyCollector, "Flight Recorder is not supported. Use -Xlog",
      "FlightRecorder=false FlightRecorderOptions= StartFlightRecording="},
     {Treatment::refused, kUnderAnyCollector, "JVMCI and Graal are not supported",
@@ -179,7 +180,7 @@ constexpr HotSpotGroup kGroups[] = {
      "LoadExecStackDllInVMThread=true LockingMode=2 RelaxAccessControlCheck=false RestoreMXCSROnJNICalls=false "
      "RestrictReservedStack=true SelfDestructTimer=0.0 ShowCodeDetailsInExceptionMessages=true StackRedPages=1 "
      "StackReservedPages=1 StackShadowPages=20 StackTraceInThrowable=true StackYellowPages=2 "
-     "StartAttachListener=false UseFastJNIAccessors=true UseSignalChaining=true UseSystemMemoryBarrier=false "
+     "UseFastJNIAccessors=true UseSignalChaining=true UseSystemMemoryBarrier=false "
      "UserThreadWaitAttemptsAtExit=30 VMContinuations=true VMThreadPriority=-1 WhiteBoxAPI=false"},
     {Treatment::refused, kUnderAnyCollector,
      "it tunes HotSpot's compilers. minivm's take -Xint, -Xcomp, -XX:TieredStopAtLevel, -XX:CompileThreshold and "

@@ -70,4 +70,16 @@ std::vector<RootTable::Block*> RootTable::blocks_in_use() {
   return blocks;
 }
 
+std::vector<std::pair<const RootTable::Set*, Slot*>> RootTable::strong_slots() {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::pair<const Set*, Slot*>> slots;
+  for (const Set& set : sets_) {
+    if (set.is_weak || set.is_abandoned) continue;
+    for (const auto& block : set.blocks)
+      for (Slot& slot : block->slots)
+        if (!is_null(slot)) slots.emplace_back(&set, &slot);
+  }
+  return slots;
+}
+
 }  // namespace gc

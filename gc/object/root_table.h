@@ -54,6 +54,8 @@ public:
   /// Does that first. Once for each marking from the roots.
   std::vector<Block*> blocks_to_mark();
   std::vector<Block*> blocks_in_use();
+  /// The strong slots that hold something. For any thread that has paused the mutators, who alone remove those.
+  std::vector<std::pair<const Set*, Slot*>> strong_slots();
 
   /// Keeps threads that are not mutators from removing slots, for a collector that rewrites them with plain stores.
   [[nodiscard]] std::unique_lock<std::mutex> freeze() { return std::unique_lock(mutex_); }

@@ -1,6 +1,7 @@
 #include "runtime/diagnostics/thread_dump.h"
 
 #include "runtime/diagnostics/deadlocks.h"
+#include "runtime/management/synchronizers.h"
 #include "support/os_cpu.h"
 #include "support/version.h"
 #include "vm/objects/library.h"
@@ -72,15 +73,26 @@ std::string describe_sample(Thread& thread, const ThreadSample& sample) {
   return text;
 }
 
+std::string describe_synchronizers(const std::vector<Handle>& held) {
+  std::string text = "   Locked ownable synchronizers:\n";
+  for (const Handle lock : held) text += fmt::format("\t- {}\n", describe_lock(lock));
+  return text + (held.empty() ? "\t- None\n\n" : "\n");
+}
+
 }  // namespace
 
-std::string thread_dump(Thread& thread) {
+std::string thread_dump(Thread& thread, bool with_synchronizers) {
   const HandleScope scope(thread);
   const std::vector<Deadlock> deadlocks = find_deadlocks(thread, false);
   std::string text =
       fmt::format("Full thread dump minivm ({}, after {:.3f}s):\n\n", support::vm_version(), support::uptime().count());
-  for (const ThreadSample& sample : sample_threads(thread, {.with_stacks = true, .with_monitors = true}))
+  const std::vector<ThreadSample> samples =
+      sample_threads(thread, {.with_stacks = true, .with_monitors = true, .with_references = with_synchronizers});
+  SynchronizersByOwner synchronizers = with_synchronizers ? find_owned_synchronizers(thread) : SynchronizersByOwner();
+  for (const ThreadSample& sample : samples) {
     text += describe_sample(thread, sample) + "\n";
+    if (with_synchronizers) text += describe_synchronizers(synchronizers[sample.id]);
+  }
 
   for (const Deadlock& deadlock : deadlocks) {
     text += "Found one Java-level deadlock:\n";
@@ -88,9 +100,12 @@ std::string thread_dump(Thread& thread) {
       text += fmt::format("  {} is {}\n", describe_thread(thread, member.thread), describe_wait(thread, member));
     text += "\n";
   }
-  const gc::HeapUsage usage = heap().usage();
-  return text + fmt::format("Heap: used {}M, capacity {}M, max capacity {}M\n\n", usage.used >> 20,
-                            usage.committed >> 20, usage.max >> 20);
+  return text + describe_heap_usage(heap().usage()) + "\n";
+}
+
+std::string describe_heap_usage(const gc::HeapUsage& usage) {
+  return fmt::format("Heap: used {}M, capacity {}M, max capacity {}M\n", usage.used >> 20, usage.committed >> 20,
+                     usage.max >> 20);
 }
 
 }  // namespace runtime

@@ -1,30 +1,11 @@
 #include "runtime/management/synchronizers.h"
 
-#include <bitset>
-
 #include "gc/object/slots.h"
 #include "runtime/diagnostics/thread_samples.h"
+#include "runtime/heap_dump/object_set.h"
 #include "vm/objects/mirrors.h"
 
 namespace runtime {
-namespace {
-
-/// A bit for each object, in blocks that are made as they are needed.
-class ObjectSet {
-public:
-  bool insert(const vm::Object* object) {
-    const std::size_t index = vm::to_word(object) / gc::kObjectAlignment;
-    auto bit = blocks_[index / kBlockSize][index % kBlockSize];
-    if (bit) return false;
-    return bit = true;
-  }
-
-private:
-  static constexpr std::size_t kBlockSize = 1 << 15;
-  std::unordered_map<std::size_t, std::bitset<kBlockSize>> blocks_;
-};
-
-}  // namespace
 
 SynchronizersByOwner find_owned_synchronizers(vm::Thread& thread) {
   ObjectSet seen;

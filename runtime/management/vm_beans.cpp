@@ -22,9 +22,10 @@ Handle interface_version(Thread& thread) { return new_string(thread, "4.0"); }
 
 void declare_optional_features(Thread& thread) {
   const Handle statics = mirror_handle(thread, LibraryClass(kManagement).loaded(thread));
-  for (const char* feature : {"compTimeMonitoringSupport", "threadContentionMonitoringSupport",
-                              "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "objectMonitorUsageSupport",
-                              "synchronizerUsageSupport", "threadAllocatedMemorySupport", "gcNotificationSupport"})
+  for (const char* feature :
+       {"compTimeMonitoringSupport", "threadContentionMonitoringSupport", "currentThreadCpuTimeSupport",
+        "otherThreadCpuTimeSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport",
+        "threadAllocatedMemorySupport", "gcNotificationSupport", "remoteDiagnosticCommandsSupport"})
     LibraryField<bool>(kManagement, feature).set(statics, true);
 }
 

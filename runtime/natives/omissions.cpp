@@ -24,14 +24,11 @@ void refuse(Thread& thread) {
   throw_formatted(thread, "java/lang/UnsupportedOperationException", "{} are not supported by minivm", kWhat);
 }
 
-constexpr std::string_view kHeapDumps = "heap dumps";
 constexpr std::string_view kSharedCounters = "HotSpot's shared performance counters";
 constexpr std::string_view kRawReferences = "references outside the heap";
 constexpr std::string_view kNestedWalks = "stack walks across nested continuations";
 constexpr std::string_view kArchives = "class-data archives";
 
-const NativeTable no_heap_dumps{"com/sun/management/internal/HotSpotDiagnostic",
-                                {{"dumpHeap0", native_entry<refuse<kHeapDumps>>}}};
 const NativeTable no_shared_counters{"jdk/internal/perf/Perf",
                                      {{"attach0", native_entry<refuse<kSharedCounters>>}, {"detach", does_nothing}}};
 const NativeTable no_raw_references{"jdk/internal/misc/Unsafe",

@@ -95,7 +95,7 @@ TEST_CASE("a bad argument is quoted, with the way to mend it") {
       {"-XX:+UseG1GC", "G1 is not modelled"},
       {"-XX:G1HeapRegionSize=4m", "G1 is not modelled"},
       {"-Xmn64m", "generations of fixed size"},
-      {"-XX:+HeapDumpOnOutOfMemoryError", "heap dumps are not supported"},
+      {"-XX:+HeapDumpBeforeFullGC", "when memory runs out"},
       {"-XX:+UseStringDeduplication", "never deduplicated"},
       {"-XX:MaxInlineLevel=3", "HotSpot's compilers"},
       {"-XX:StartFlightRecording:filename=x", "Flight Recorder"},

@@ -21,12 +21,6 @@ support::ListFlag commands_on_error{"OnOutOfMemoryError",
 
 constexpr int kOutOfMemoryStatus = 3;
 
-/// HotSpot says these things on standard output, in these words.
-void announce(const std::string& line) {
-  std::puts(line.c_str());
-  std::fflush(stdout);
-}
-
 void run_command(std::string command) {
   for (std::size_t at; (at = command.find("%p")) != command.npos;) command.replace(at, 2, std::to_string(getpid()));
   announce(fmt::format("#   Executing /bin/sh -c \"{}\"...", command));
@@ -35,12 +29,18 @@ void run_command(std::string command) {
 
 }  // namespace
 
+void announce(const std::string& line) {
+  std::puts(line.c_str());
+  std::fflush(stdout);
+}
+
 void report_out_of_memory(Thread& thread, std::string_view message) {
   static std::atomic<bool> has_reported = false;
-  if (!*exit_on_error && !*crash_on_error && !commands_on_error.is_set()) return;
+  if (!*exit_on_error && !*crash_on_error && !commands_on_error.is_set() && !before_out_of_memory) return;
   // The VM's own threads do without, and the program never hears of it.
   if (!thread.java_thread || has_reported.exchange(true)) return;
 
+  if (before_out_of_memory) before_out_of_memory(thread, message);
   const Stopped stopped(thread);
   if (commands_on_error.is_set()) announce(fmt::format("#\n# java.lang.OutOfMemoryError: {}", message));
   for (const std::string& command : *commands_on_error) run_command(command);
