@@ -42,6 +42,7 @@ public:
       return fmt::format("minivm-lab: {} (see --help)\n", error.what());
     });
     add_report();
+    add_heap();
     add_replay();
     add_simulate();
     add_sweep();
@@ -66,7 +67,8 @@ public:
 private:
   /// The VM's syntax is not the lab's: its flags start with -X, or follow `--`.
   void set_aside_vm_arguments(Words& words) {
-    if (words.empty() || words[0] == "report" || words[0] == "grade" || words[0] == "figure") return;
+    if (words.empty() || words[0] == "report" || words[0] == "heap" || words[0] == "grade" || words[0] == "figure")
+      return;
     const auto dashes = std::find(words.begin(), words.end(), "--");
     const Words after(dashes + (dashes != words.end()), words.end());
     words.erase(dashes, words.end());
@@ -90,6 +92,16 @@ private:
     add_repeated(command, "--label", report_.labels, "TEXT", "What to call each file in turn, in tables and figures");
     command.add_option("--perfetto", report_.perfetto, "Write Chrome trace JSON")->type_name("OUT.json");
     command.add_flag("--json", report_.json, "Print the summary as JSON");
+  }
+
+  void add_heap() {
+    CLI::App& command = add_command("heap", "Say what fills a heap dump, and what holds it",
+                                    [this] { return lab::analyse_heap(heap_); });
+    command.add_option("dumps", heap_.dumps, "HPROF of minivm or HotSpot; with a later one, what grew")
+        ->required()
+        ->expected(1, 2);
+    command.add_option("-o,--output", heap_.page, "Write one HTML page")->type_name("OUT.html");
+    command.add_flag("--json", heap_.json, "Print it all as JSON");
   }
 
   void add_replay() {
@@ -242,6 +254,7 @@ private:
   CLI::App app_{"Experiments on garbage collection.", "minivm-lab"};
   Words vm_arguments_;
   lab::ReportOptions report_;
+  lab::HeapOptions heap_;
   lab::ReplayOptions replay_;
   lab::SimulateOptions simulate_;
   lab::SweepOptions sweep_;

@@ -22,6 +22,13 @@ struct ReportOptions {
 };
 int report(const ReportOptions& options);
 
+struct HeapOptions {
+  Words dumps;
+  std::string page;
+  bool json = false;
+};
+int analyse_heap(const HeapOptions& options);
+
 struct ReplayOptions {
   std::string trace;
   Words flags;
