@@ -57,6 +57,9 @@ struct Decision {
   /// Committed but unused memory to give back now.
   std::optional<Bytes> uncommit;
 
+  /// The bytes a second that the program may allocate, until the next decision. Empty if it may go at any speed.
+  std::optional<Bytes> pace;
+
   /// At the end of young marking: ages from this one up are promoted.
   std::optional<int> tenuring_threshold;
   /// At the end of marking: the share of garbage, 0 to 1, to pass to pages_worth_moving.

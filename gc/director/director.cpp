@@ -37,6 +37,7 @@ void log_decision(const Decision& decision) {
     }
   }
   if (decision.tenuring_threshold) director_log.debug("Tenuring threshold {}", *decision.tenuring_threshold);
+  if (decision.pace) director_log.debug("Pace {:.0f}M/s", decision.pace->in_mib());
   if (decision.uncommit > 0_B) director_log.debug("Uncommit {:.0f}M", decision.uncommit->in_mib());
 }
 

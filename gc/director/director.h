@@ -7,10 +7,10 @@
 ///   a thread stalls                        decide(Event::stall, reading), after requesting its own collection
 ///   each cycle of either generation        cycle_started, mark_ended, cycle_ended
 ///
-/// Carrying out means: request the collection in `collect`, if any, so that the very next Reading shows it busy; and
-/// give back `uncommit` bytes. Stalls, System.gc() and OutOfMemoryError are the collector's own business, but their
-/// cycles are reported like any other. An old cycle lasts until its pages have moved, and the young cycle that moves
-/// them is reported as part of the major.
+/// Carrying out means: request the collection in `collect`, if any, so that the very next Reading shows it busy;
+/// give back `uncommit` bytes; and keep allocation to `pace`. Stalls, System.gc() and OutOfMemoryError are the
+/// collector's own business, but their cycles are reported like any other. An old cycle lasts until its pages have
+/// moved, and the young cycle that moves them is reported as part of the major.
 ///
 /// The director logs its reasons under `gc+director`. Whatever makes a policy or a decision may throw PolicyError.
 /// Threads: it reads no clock and takes no lock. Make all calls, and take their Readings, under one lock.

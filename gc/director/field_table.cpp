@@ -66,7 +66,8 @@ private:
     add("minors_since_major", s.minors_since_major, "Since the last major began");
     add("threads_stalled", s.threads_stalled, "Threads that wait for memory");
     add("stalled_for_old", s.stalled_for_old, "One of them has seen a minor fail, and waits for a major");
-    add("stall_time", s.stall_time, "So far, with at least one thread stalled");
+    add("stall_time", s.stall_time, "So far, with at least one thread waiting for memory");
+    add("paced_time", s.paced_time, "So far, with at least one thread held back by a decision's pace");
     add("pause_time", s.pause_time, "So far, with all threads stopped");
   }
 
@@ -156,7 +157,7 @@ private:
     add("references_cleared", cycle.result.references_cleared, "Of those");
     add("gc_cpu", cycle.gc_cpu, "The collector's CPU time; an old cycle's leaves out the minors during it");
     add("pause_time", cycle.pause_time, "With all threads stopped");
-    add("stall_time", cycle.stall_time, "With at least one thread stalled");
+    add("stall_time", cycle.stall_time, "With at least one thread stalled or paced");
     within("work.", cycle.result.work);
     within("references.", cycle.result.references);
   }

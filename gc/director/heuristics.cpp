@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gc/director/collector_flags.h"
 #include "gc/director/fields.h"
 #include "gc/director/zgc/tenuring.h"
 #include "gc/director/zgc/workers.h"
@@ -11,6 +12,9 @@ namespace gc::director {
 namespace {
 
 const support::Log heuristics_log{"gc", "director"};
+
+/// So that a paced program still gets somewhere, and nothing is divided by zero.
+constexpr Bytes kSlowestPace = 1_MiB;
 
 bool can_start(Collection collection, const Snapshot& s) {
   return collection == Collection::major ? s.can_start_major() : s.can_start_minor();
@@ -29,6 +33,7 @@ void merge(Decision& decision, const Decision& later, const Snapshot& s) {
   }
   if (later.upgrade) decision.upgrade = later.upgrade;
   if (later.uncommit) decision.uncommit = later.uncommit;
+  if (later.pace) decision.pace = later.pace;
   if (later.tenuring_threshold) decision.tenuring_threshold = later.tenuring_threshold;
   if (later.relocation_limit) decision.relocation_limit = later.relocation_limit;
   decision.add_explanations(later);
@@ -39,6 +44,7 @@ void keep_within_limits(Decision& decision, const Snapshot& s) {
   if (auto& workers = decision.workers)
     workers = {std::clamp(workers->young, 1, s.config.young_workers),
                std::clamp(workers->old, 1, s.config.old_workers)};
+  if (auto& pace = decision.pace) pace = std::max(*pace, kSlowestPace);
   if (auto& threshold = decision.tenuring_threshold) threshold = std::clamp(*threshold, 0, kAges - 1);
   if (auto& limit = decision.relocation_limit) limit = std::clamp(*limit, 0.0, 1.0);
   decision.uncommit =
@@ -50,7 +56,8 @@ void keep_within_limits(Decision& decision, const Snapshot& s) {
 Heuristics::Heuristics(Policies policies)
     : policies_(std::move(policies)),
       zgc_options_(zgc::Options::from_flags()),
-      uncommitter_(zgc_options_.uncommit_delay) {}
+      uncommitter_(zgc_options_.uncommit_delay),
+      stops_the_world_(collector_stops_the_world()) {}
 
 Decision Heuristics::decide(Snapshot& s) {
   s.has_sizing = policies_.sizing != nullptr;
@@ -65,6 +72,8 @@ Decision Heuristics::decide(Snapshot& s) {
   if (decision.collect == Collection::minor && decision.upgrade == true && s.can_start_major())
     decision.start(Collection::major, cause::kAllocationRate);
   decision.upgrade.reset();
+  if (decision.pace && stops_the_world_)
+    throw PolicyError("'pace' is for the concurrent collector: one that stops the world cannot be outrun");
   if (s.target != target_before) decision.target = s.target;
   fill_in_as_zgc(decision, s);
   keep_within_limits(decision, s);

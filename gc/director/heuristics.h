@@ -29,6 +29,7 @@ private:
   Policies policies_;
   zgc::Options zgc_options_;
   zgc::Uncommitter uncommitter_;
+  bool stops_the_world_;
   std::optional<Bytes> wanted_target_;
 };
 

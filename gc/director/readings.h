@@ -57,11 +57,13 @@ struct Reading {
   Seconds gc_cpu{};      ///< the collector's share of that
   Seconds jit_cpu{};     ///< the compiler's
   Seconds pause_time{};  ///< with all threads stopped
-  Seconds stall_time{};  ///< with at least one thread stalled
+  Seconds stall_time{};  ///< with at least one thread waiting for memory
+  Seconds paced_time{};  ///< with at least one thread held back by Decision::pace
 
   support::MachineState machine;
 
   Bytes used() const { return young_used + old_used; }
+  Seconds held_time() const { return stall_time + paced_time; }
 };
 
 struct CycleStart {

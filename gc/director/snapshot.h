@@ -32,7 +32,7 @@ struct Cycle {
   // An old cycle's leave out the young cycles that ran during it.
   Seconds gc_cpu{};
   Seconds pause_time{};
-  Seconds stall_time{};
+  Seconds stall_time{};  ///< stalled or paced
   CycleResult result;
 
   Seconds duration() const { return end - start; }
@@ -98,6 +98,7 @@ struct Snapshot {
   Seconds jit_cpu{};
   Seconds pause_time{};
   Seconds stall_time{};
+  Seconds paced_time{};
   double idle_cores = 0;  ///< over the last ZOpportunisticDelta
   support::MachineState machine;
 

@@ -18,7 +18,8 @@ Statistics::Statistics(const HeapConfig& config, Bytes soft_max_heap, Seconds id
 bool Statistics::allocated(Seconds now, Bytes bytes) {
   snapshot_.allocated += bytes;
   snapshot_.eden += bytes;
-  return allocation_rate_.add(now, bytes, snapshot_.target);
+  // Or pacing would lower the measured rate, which would start cycles later and call for more pacing.
+  return allocation_rate_.add(now - snapshot_.paced_time, bytes, snapshot_.target);
 }
 
 void Statistics::cycle_started(const CycleStart& start, const Reading& reading) {
@@ -31,7 +32,7 @@ void Statistics::cycle_started(const CycleStart& start, const Reading& reading) 
                                      .allocated = snapshot_.allocated,
                                      .gc_cpu = reading.gc_cpu,
                                      .pause_time = reading.pause_time,
-                                     .stall_time = reading.stall_time};
+                                     .stall_time = reading.held_time()};
   if (start.generation == Generation::young || stops_the_world_) snapshot_.eden = {};
   if (start.collection == Collection::minor) {
     ++snapshot_.minors_since_major;
@@ -57,7 +58,7 @@ void Statistics::cycle_ended(Generation generation, const CycleResult& result, c
   cycle.allocated = snapshot_.allocated - cycle.allocated;
   cycle.gc_cpu = reading.gc_cpu - cycle.gc_cpu;
   cycle.pause_time = reading.pause_time - cycle.pause_time;
-  cycle.stall_time = reading.stall_time - cycle.stall_time;
+  cycle.stall_time = reading.held_time() - cycle.stall_time;
   cycle.result = result;
   if (generation == Generation::young && snapshot_.old.running) {
     Cycle& interrupted = running_cycle(Generation::old);
@@ -113,6 +114,7 @@ Snapshot& Statistics::snapshot(Event event, const Reading& reading) {
   s.jit_cpu = reading.jit_cpu;
   s.pause_time = reading.pause_time;
   s.stall_time = reading.stall_time;
+  s.paced_time = reading.paced_time;
   s.machine = reading.machine;
   // The machine is not read afresh for a cycle's reports, where its processors would look idler than they are.
   if (event < Event::mark_end)

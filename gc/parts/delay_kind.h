@@ -11,6 +11,7 @@ enum class DelayKind : std::uint8_t {
   handshake,         ///< it did, or waited for, work that another thread wanted from it
   allocation_stall,  ///< the heap was full
   relocation_stall,  ///< it needed an object that only a worker had room to move
+  pacing_stall,      ///< it allocated faster than the policy allows
   critical,          ///< it waited to enter a JNI critical section
   metadata,          ///< it waited for classes to be unloaded before it defined more
 };

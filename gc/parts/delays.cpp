@@ -8,14 +8,25 @@ namespace {
 
 const support::Log stall_log{"gc"};
 
-constexpr std::array<std::string_view, 7> kDelayNames{
-    "pause", "stack", "handshake", "allocation_stall", "relocation_stall", "critical", "metadata"};
+constexpr std::array<std::string_view, 8> kDelayNames{
+    "pause", "stack", "handshake", "allocation_stall", "relocation_stall", "pacing_stall", "critical", "metadata"};
+
+/// Empty if the delay is not a stall.
+std::string_view stall_title(DelayKind kind) {
+  switch (kind) {
+    case DelayKind::allocation_stall: return "Allocation";
+    case DelayKind::relocation_stall: return "Relocation";
+    case DelayKind::pacing_stall: return "Pacing";
+    default: return "";
+  }
+}
 
 }  // namespace
 
 void Delays::record(const Mutator& mutator, DelayKind kind, support::Seconds start) {
   const support::Seconds end = support::uptime();
-  const bool is_stall = kind == DelayKind::allocation_stall || kind == DelayKind::relocation_stall;
+  const std::string_view title = stall_title(kind);
+  const bool is_stall = !title.empty();
   {
     const std::lock_guard lock(mutex_);
     totals_.longest = std::max(totals_.longest, end - start);
@@ -25,8 +36,7 @@ void Delays::record(const Mutator& mutator, DelayKind kind, support::Seconds sta
   if (director_.is_observed())
     director_.observe(director::Delay{kDelayNames[std::size_t(kind)], binding_.name_of(mutator), end, end - start});
   if (is_stall && stall_log.enabled(support::Level::info))
-    stall_log.info("{} Stall ({}) {:.3f}ms", kind == DelayKind::allocation_stall ? "Allocation" : "Relocation",
-                   binding_.name_of(mutator), support::in_milliseconds(end - start));
+    stall_log.info("{} Stall ({}) {:.3f}ms", title, binding_.name_of(mutator), support::in_milliseconds(end - start));
 }
 
 void Delays::block(Mutator& mutator, DelayKind kind, support::FunctionRef<void()> wait) {

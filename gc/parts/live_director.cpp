@@ -178,6 +178,7 @@ void LiveDirector::cycle_ended(director::Generation generation, const director::
 director::Decision LiveDirector::consult(support::FunctionRef<director::Decision(director::Reading)> ask) try {
   director::Decision decision = ask(read());
   if (decision.collect != director::Collection::none) client_->start_collection(decision);
+  client_->set_pace(decision.pace);
   const std::lock_guard lock(inbox_mutex_);
   uncommit_due_ = std::max(uncommit_due_, *decision.uncommit);
   target_ = director_.target();

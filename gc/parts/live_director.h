@@ -26,6 +26,8 @@ public:
     virtual void describe(director::Reading& reading) = 0;
     /// Requests the collection in `decision.collect`, so that the next reading shows it busy.
     virtual void start_collection(const director::Decision& decision) = 0;
+    /// After every decision.
+    virtual void set_pace(std::optional<support::Bytes> /*per_second*/) {}
     /// Returns up to that much unused memory to the system, and says how much it was.
     virtual support::Bytes uncommit(support::Bytes surplus) = 0;
 

@@ -12,9 +12,8 @@ namespace {
 
 constexpr double kMostWeight = 1e6;
 constexpr std::string_view kSimulatedMetrics[] = {
-    "peak_used_mb", "mean_used_mb", "peak_committed_mb", "mean_committed_mb", "minor_cycles",
-    "major_cycles", "stalls",       "stall_total_ms",    "gc_cpu_s",          "cpu_s",
-    "duration_s"};
+    "peak_used_mb", "mean_used_mb",   "peak_committed_mb", "mean_committed_mb", "minor_cycles", "major_cycles",
+    "stalls",       "stall_total_ms", "paced_ms",          "gc_cpu_s",          "cpu_s",        "duration_s"};
 /// None of them is a time.
 constexpr std::string_view kCollectorMetrics[] = {"correct",      "copied_mb",    "scanned_objects", "min_heap_mb",
                                                   "minor_cycles", "major_cycles", "peak_used_mb"};

@@ -11,8 +11,8 @@ constexpr std::pair<std::string_view, Collector> kBanners[] = {{"Using The Z Gar
                                                                {"Using Parallel", Collector::pausing},
                                                                {"Using Serial", Collector::pausing}};
 constexpr std::string_view kOpenings[] = {
-    "GC(",       "Allocation Stall (", "Relocation Stall (", "Rule ",        "Start M",
-    "Summary: ", "Safepoint \"",       "Uncommitted: ",      "Uncommitter ("};
+    "GC(",     "Allocation Stall (", "Relocation Stall (", "Pacing Stall (", "Rule ",
+    "Start M", "Summary: ",          "Safepoint \"",       "Uncommitted: ",  "Uncommitter ("};
 /// HotSpot lists these as it exits.
 constexpr std::string_view kSpaces[] = {
     " ZHeap ",   " garbage-first heap ", " PSYoungGen ",        " ParOldGen ", " DefNew ",
@@ -113,6 +113,7 @@ void LoggedRun::read_general(Scanner message) {
   if (starts_with_any(message.rest, kSpaces)) return read_space_at_exit(message.rest);
   if (message.take("Allocation Stall (")) return read_stall(message, "allocation");
   if (message.take("Relocation Stall (")) return read_stall(message, "relocation");
+  if (message.take("Pacing Stall (")) return read_stall(message, "pacing");
   if (message.take("Rule ")) return rules_.read_rule(message.rest);
   if (message.take("Start ")) return rules_.read_order(message.rest);
   if (message.take("Safepoint \"")) return read_safepoint(message.rest);
@@ -124,7 +125,9 @@ void LoggedRun::read_stall(Scanner message, std::string_view kind) {
   const std::optional<double> ms = message.number_at_end("ms");
   if (!ms || !message.rest.ends_with(')') || starts_with_any(message.rest, kCollectorThreads)) return;
   message.rest.remove_suffix(1);
-  history_.run.stalls.add(now(), *ms / 1e3, fmt::format("{} ({})", message.rest, kind));
+  const std::string name = fmt::format("{} ({})", message.rest, kind);
+  history_.run.stalls.add(now(), *ms / 1e3, name);
+  if (kind == "pacing") history_.run.paced.add(now(), *ms / 1e3, name);
 }
 
 void LoggedRun::read_safepoint(std::string_view message) {
@@ -190,6 +193,7 @@ Run LoggedRun::finish(bool is_unterminated) {
   // The banner shows that -Xlog:gc was on, so a log with nothing more is of a run that had no collection.
   run.pauses.is_known |= banner_ && !first_collection_;
   run.stalls.is_known |= zgc_.has_collections() || (banner_ && banner_ != Collector::pausing);
+  run.paced.is_known |= banner_ == Collector::minivm;
   note_what_is_missing(is_unterminated);
   return std::move(run);
 }

@@ -31,8 +31,10 @@ void Recorder::decided(const Snapshot& s, const Decision& decision) {
   run_.used.add(now, s.used.in_mib());
   run_.committed.add(now, s.committed.in_mib());
   stalled_ += s.stall_time.count() - latest_.stall_time;
-  advance_to(
-      {now, s.allocated.in_mib(), s.gc_cpu.count(), s.process_cpu.count(), s.stall_time.count(), s.pause_time.count()});
+  if (const double paced = s.paced_time.count() - latest_.paced_time; paced > 0 && !run_.delays.is_known)
+    for (Delays* kind : {&run_.stalls, &run_.paced}) kind->add(now, paced, "any thread (pacing)");
+  advance_to({now, s.allocated.in_mib(), s.gc_cpu.count(), s.process_cpu.count(), s.stall_time.count(),
+              s.paced_time.count(), s.pause_time.count()});
   if (s.threads_stalled == 0) end_stall();
   if (s.event == Event::cycle_end) add_cycle(s);
   for (const Generation generation : {Generation::young, Generation::old}) {
@@ -115,6 +117,7 @@ void Recorder::delayed(const gc::director::Delay& delay) {
   const std::string name = fmt::format("{} ({})", delay.thread, delay.kind);
   run_.delays.add(delay.end.count(), delay.duration.count(), name);
   if (delay.kind.ends_with("_stall")) run_.stalls.add(delay.end.count(), delay.duration.count(), name);
+  if (delay.kind == "pacing_stall") run_.paced.add(delay.end.count(), delay.duration.count(), name);
 }
 
 void Recorder::end_stall() {
@@ -143,7 +146,7 @@ void Recorder::finish() {
   if (!run_.used.last()) return;
   add_unfinished_cycles();
   run_.end_at(latest_.time);
-  run_.pauses.is_known = run_.stalls.is_known = true;
+  run_.pauses.is_known = run_.stalls.is_known = run_.paced.is_known = true;
   if (run_.delays.is_known) run_.totals["delay_max_ms"] = 1e3 * run_.delays.longest;
   run_.totals["allocated_mb"] = latest_.allocated - outside_window_.allocated;
   run_.totals["gc_cpu_s"] = latest_.gc_cpu - outside_window_.gc_cpu;

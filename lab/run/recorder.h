@@ -26,6 +26,7 @@ private:
     double gc_cpu = 0;
     double process_cpu = 0;
     double stall_time = 0;
+    double paced_time = 0;
     double pause_time = 0;
   };
 

@@ -63,7 +63,7 @@ std::string Run::title() const {
 
 void Run::confine_to(Window part) {
   window = used.window = committed.window = part;
-  for (Delays* kind : {&pauses, &stops, &stalls, &delays}) kind->window = part;
+  for (Delays* kind : {&pauses, &stops, &stalls, &paced, &delays}) kind->window = part;
 }
 
 void Run::count_collection(bool is_major, std::string_view cause, double time, double duration) {

@@ -111,6 +111,7 @@ struct Run {
   Delays pauses;
   Delays stops;  ///< the pauses with the time taken to stop the threads
   Delays stalls;
+  Delays paced;   ///< those of the stalls that a policy asked for
   Delays delays;  ///< of every kind
   Thinned<CycleRecord> cycles;
 

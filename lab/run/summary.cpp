@@ -21,6 +21,7 @@ constexpr std::pair<const char*, const char*> kSummaryRows[] = {
     {"stopped_ms", "Pauses with stopping, ms"},
     {"stalls", "Stalls"},
     {"stall_total_ms", "Stalled, ms"},
+    {"paced_ms", "Of that paced, ms"},
     {"delay_max_ms", "Longest delay, ms"},
 };
 
@@ -44,6 +45,7 @@ Json summary_json(const Run& run) {
   add_delays(run.pauses, "pauses", "pause_total_ms");
   add_delays(run.stops, "stops", "stopped_ms");
   add_delays(run.stalls, "stalls", "stall_total_ms");
+  if (run.paced.is_known) figures["paced_ms"] = 1e3 * run.paced.total;
   if (run.pauses.is_known) figures["pause_max_ms"] = 1e3 * run.pauses.longest;
   if (run.has_times) figures["duration_s"] = run.end - run.start;
   if (run.start > 0) figures["start_s"] = run.start;

@@ -24,7 +24,7 @@ History::Slice between(const Snapshot& before, const Snapshot& after) {
                                                           : 0;
   const bool sees_neighbours = after.machine.cpu_source != "process";
   return {.start = before.now.count(),
-          .duration = growth(&Snapshot::now) - growth(&Snapshot::stall_time),
+          .duration = growth(&Snapshot::now) - growth(&Snapshot::stall_time) - growth(&Snapshot::paced_time),
           .allocated = (after.allocated - before.allocated).in_mib(),
           .committed = (after.committed - std::max(before.committed, after.config.initial_heap)).in_mib(),
           .program_cpu = growth(&Snapshot::process_cpu) - growth(&Snapshot::gc_cpu),

@@ -56,7 +56,7 @@ void run_workload(const Workload& workload, std::uint64_t seed, model::HeapModel
       const Seconds slice = std::min(left, period);
       done += slice;
       const gc::director::Reading& state = heap.state();
-      const Seconds patience = kWorstSlowdown * done + kLongestHoldUp - state.stall_time;
+      const Seconds patience = kWorstSlowdown * done + kLongestHoldUp - state.held_time();
       const model::Outcome outcome =
           phase.is_system_gc ? heap.run_system_gc(load, patience) : heap.run(load, slice, patience);
       if (outcome.is_out_of_memory)
@@ -65,8 +65,9 @@ void run_workload(const Workload& workload, std::uint64_t seed, model::HeapModel
       if (outcome.in_system_gc > patience)
         throw Error("a simulated System.gc() had not returned after {:.0f} s", outcome.in_system_gc.count());
       if (outcome.stalled > patience)
-        throw Error("the simulated program did {:.1f} s of work in {:.0f} s: its heap is too tight", done.count(),
-                    state.now.count());
+        throw Error(
+            "the simulated program did {:.1f} s of work in {:.0f} s: its heap is too tight, or its pace too slow",
+            done.count(), state.now.count());
     }
   }
 }

@@ -397,6 +397,7 @@ function addSummary() {
     pause_max_ms: 'Longest, ms',
     stopped_ms: 'With stopping, ms',
     stall_total_ms: 'Stalled, ms',
+    paced_ms: 'Of that paced, ms',
     delay_max_ms: 'Longest delay, ms',
   };
   document.title = runs.map((run) => run.name).join(', ');

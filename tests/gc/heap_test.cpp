@@ -310,6 +310,32 @@ TEST_CASE("a stall counts as a delay") {
   CHECK(vm.heap().statistics().stall_time > support::Seconds{});
 }
 
+TEST_CASE("a pace holds back a thread in proportion to what it takes") {
+  MockVm vm;
+  Thread thread(vm);
+  // Not the heap's own, which every tick of the director would reset.
+  Delays delays(vm, PartsForTests(vm.heap()).director);
+  Pacer pacer(delays);
+  const auto waits_after = [&](int count, std::size_t size) {
+    const std::uint64_t before = delays.totals().stalls;
+    for (int i = 0; i < count; ++i) pacer.charge(thread, size);
+    return delays.totals().stalls - before;
+  };
+  CHECK(waits_after(100, kMiB) == 0);
+
+  pacer.set_pace(support::Bytes{kMiB});
+  CHECK(waits_after(31, 2048) == 0);
+  CHECK(waits_after(3, 64 << 10) == 3);
+  CHECK(pacer.time() > support::Seconds{});
+  CHECK(delays.totals().longest >= pacer.time() / 3);
+
+  vm.heap().enter_critical(thread);
+  CHECK(waits_after(3, kMiB) == 0);
+  vm.heap().leave_critical(thread);
+  pacer.set_pace({});
+  CHECK(waits_after(3, kMiB) == 0);
+}
+
 TEST_CASE("blocks of roots that have all been removed are given back") {
   MockVm vm;
   Thread thread(vm);

@@ -37,7 +37,7 @@ public:
   Address take_pending_references(Mutator& mutator) override { return pending_.take(mutator); }
 
   HeapUsage usage() const override;
-  support::Seconds stall_time() const override { return stalls_.status().time; }
+  support::Seconds stall_time() const override { return stalls_.status().time + pacer_.time(); }
 
 private:
   /// The tests force races through the parts.
@@ -55,6 +55,7 @@ private:
   PageTable pages_;
   PageAllocator allocator_;
   StallQueue stalls_;
+  Pacer pacer_;
   ObjectAllocator objects_;
 
   Marks marks_{pages_};

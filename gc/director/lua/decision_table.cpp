@@ -11,9 +11,11 @@ namespace gc::director::lua {
 namespace {
 
 constexpr std::string_view kKeys[] = {
-    "collect",     "cause",  "promote_all", "clear_soft_references", "upgrade",         "young_workers",
-    "old_workers", "target", "uncommit",    "tenuring_threshold",    "relocation_limit"};
+    "collect",     "cause",  "promote_all", "clear_soft_references", "upgrade",          "young_workers",
+    "old_workers", "target", "uncommit",    "tenuring_threshold",    "relocation_limit", "pace"};
 constexpr std::size_t kLongestCause = 80;
+/// No machine allocates this fast.
+constexpr Bytes kFastestPace = 1_GiB * 1024;
 
 /// The table on top of the stack. Each getter is empty if the key is absent.
 class Table {
@@ -46,7 +48,7 @@ public:
     raise(state_, "'{}' must be from {} to {}, not {}", key, least, most, value);
   }
 
-  /// More than the heap can have means all that it can have.
+  /// More than `most` means `most`.
   std::optional<Bytes> size(const char* key, Bytes most) const {
     const auto bytes = number(key, 0, INFINITY);
     return bytes ? std::optional((1_B).scaled(std::min(*bytes, most.as_double()))) : std::nullopt;
@@ -113,6 +115,7 @@ void push_decision(lua_State* state, const Decision& decision) {
   }
   if (decision.target) set_whole("target", decision.target->count());
   if (decision.uncommit) set_whole("uncommit", decision.uncommit->count());
+  if (decision.pace) set_whole("pace", decision.pace->count());
   if (decision.tenuring_threshold) set_whole("tenuring_threshold", *decision.tenuring_threshold);
   if (decision.relocation_limit) {
     lua_pushnumber(state, *decision.relocation_limit);
@@ -142,6 +145,7 @@ void read_decision(lua_State* state, const HeapConfig& config, Decision& decisio
   if (young || old) decision.workers = {young.value_or(config.young_workers), old.value_or(config.old_workers)};
   decision.target = table.size("target", config.max_heap);
   decision.uncommit = table.size("uncommit", config.max_heap);
+  decision.pace = table.size("pace", kFastestPace);
   if (const auto age = table.number("tenuring_threshold", 0, kAges - 1))
     decision.tenuring_threshold = static_cast<int>(*age);
   decision.relocation_limit = table.number("relocation_limit", 0, 1);

@@ -89,12 +89,14 @@ Seconds HeapModel::advance(const Load& load, Seconds wanted) {
   const double speed =
       load.waiting_threads > 0 ? std::min(1.0, (config_.processors - gc_cores * gc_speed) / others) : gc_speed;
 
-  const bool is_faulting = fault_delay_ > kNegligible;
-  Seconds span = std::min(step_left_, is_faulting ? fault_delay_ : wanted / speed);
+  const bool is_paced = pace_delay_ > kNegligible;
+  Seconds& delay = is_paced ? pace_delay_ : fault_delay_;
+  const bool is_delayed = delay > kNegligible;
+  Seconds span = std::min(step_left_, is_delayed ? delay : wanted / speed);
   const Bytes bytes = load.allocation_per_second.scaled(speed * span.count());
-  const bool is_stalled = !is_faulting && read().used() + population_.claim_for(bytes) > config_.max_heap;
+  const bool is_stalled = !is_delayed && read().used() + population_.claim_for(bytes) > config_.max_heap;
   if (is_stalled) span = step_left_;
-  const Seconds done = is_faulting || is_stalled ? 0s : speed * span;
+  const Seconds done = is_delayed || is_stalled ? 0s : speed * span;
 
   step_left_ -= span;
   reading_.now = (steps_ + 1) * kStep - step_left_;
@@ -113,11 +115,16 @@ Seconds HeapModel::advance(const Load& load, Seconds wanted) {
   if (machine_) machine_->run(span, threads, config_.processors);
   neighbour_cpu_ += load.neighbour_cores * speed * span;
 
-  if (is_faulting) {
-    fault_delay_ -= span;
+  if (is_delayed) {
+    delay -= span;
+    if (is_paced) {
+      reading_.paced_time += span;
+      outcome_.stalled += span;
+    }
   } else if (is_stalled) {
     stall(span);
   } else {
+    if (pace_) pace_delay_ = Seconds(bytes / *pace_) - span;
     allocate(bytes, load, done);
   }
   return done;
@@ -183,6 +190,8 @@ Decision HeapModel::forced(Collection collection, std::string_view why) const {
 
 void HeapModel::carry_out(const Decision& decision) {
   reading_.committed -= decision.uncommit.value_or(0_B);
+  pace_ = decision.pace;
+  if (!pace_) pace_delay_ = {};
   if (decision.collect != Collection::none) (decision.collect == Collection::major ? major_ : minor_) = decision;
 }
 

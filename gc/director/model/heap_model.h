@@ -50,7 +50,7 @@ struct Outcome {
   Bytes peak_used;
   Bytes mean_committed;
   Seconds gc_cpu{};
-  Seconds stalled{};
+  Seconds stalled{};  ///< or paced
   Seconds in_system_gc{};
   bool is_out_of_memory = false;  ///< which ended the stretch early
 
@@ -133,7 +133,9 @@ private:
   Outcome outcome_;
   long steps_ = 0;
   Seconds step_left_ = kStep;
-  Seconds fault_delay_{};     ///< that the program has yet to sit out
+  Seconds fault_delay_{};  ///< that the program has yet to sit out
+  Seconds pace_delay_{};   ///< likewise
+  std::optional<Bytes> pace_;
   Bytes committed_in_steps_;  ///< summed over the stretch
   Seconds neighbour_cpu_{};
   Bytes allocated_;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <utility>
 
+#include "gc/director/pacing.h"
 #include "gc/director/policy.h"
 #include "gc/director/zgc/rules.h"
 #include "gc/director/zgc/tenuring.h"
@@ -32,6 +33,9 @@ constexpr Seconds kQuietPeriod = 2s;
 constexpr double kQuietRestPerCost = 10;
 constexpr Seconds kUncommitDelay = 3s;
 constexpr Seconds kRestAfterStall = 5s;
+
+/// A burst may be this many times as fast as the average.
+constexpr double kPaceMargin = 4;
 
 /// An age of which more than this share lived through a cycle is taken to be long-lived.
 constexpr double kLongLivedSurvival = 0.5;
@@ -124,6 +128,8 @@ public:
     if (decision.collect == Collection::none && !stock_.timers_only && s.used > s.config.min_heap)
       collect_early(s, decision);
 
+    if (s.young.running) decision.pace = pace(s);
+
     if (s.event == Event::mark_end && s.event_generation == Generation::young)
       decision.tenuring_threshold = tenuring_threshold(s);
     const Bytes recent_peak = recent_use_.update(s.now, s.used);
@@ -137,7 +143,10 @@ private:
 
   void observe(const Snapshot& s) {
     clock_.update(s);
-    if (s.young.running && !young_was_running_) young_start_ = clock_.time();
+    if (s.young.running && !young_was_running_) {
+      young_start_ = clock_.time();
+      running_since_ = s.now;
+    }
     young_was_running_ = s.young.running;
 
     if (s.ended(Generation::old)) {
@@ -185,6 +194,13 @@ private:
              {"weight", weight}}};
   }
 
+  /// Many short waits hurt less than the one long stall of a full heap. Empty while the program is far below the pace.
+  std::optional<Bytes> pace(const Snapshot& s) const {
+    const Seconds expected{s.young.serial_time.mean + s.young.parallel_time.mean / s.young.active_workers};
+    const Bytes pace = pace_to_finish(s.free_below(s.config.max_heap), expected, s.now - running_since_);
+    return pace.as_double() < kPaceMargin * s.allocation_rate.average ? std::optional(pace) : std::nullopt;
+  }
+
   /// Frequent cycles would copy long-lived objects many times over, so promote the first age that mostly survives.
   int tenuring_threshold(const Snapshot& s) {
     const auto& live = s.young.last_mark.live_by_age;
@@ -207,6 +223,7 @@ private:
   Seconds young_start_{};  ///< by that clock, as is the next
   Seconds old_end_{};
   bool young_was_running_ = false;
+  Seconds running_since_{};
   Bytes allocated_at_old_end_;
 
   QuietDetector quiet_;

@@ -47,6 +47,7 @@ Decision decision_in(const FlatObject& line) {
       .clear_soft_references = line.get<bool>("decision.clear_soft_references") == true,
       .target = size("decision.target"),
       .uncommit = size("decision.uncommit").value_or(0_B),
+      .pace = size("decision.pace"),
       .tenuring_threshold = whole("decision.tenuring_threshold"),
       .relocation_limit = line.get<double>("decision.relocation_limit")};
   if (const auto young = whole("decision.young_workers"))

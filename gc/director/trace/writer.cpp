@@ -111,6 +111,7 @@ void write_outputs(std::string& out, const Decision& decision) {
   }
   if (decision.target) outputs.number("target", decision.target->as_double());
   if (decision.uncommit > 0_B) outputs.number("uncommit", decision.uncommit->as_double());
+  if (decision.pace) outputs.number("pace", decision.pace->as_double());
   if (decision.tenuring_threshold) outputs.number("tenuring_threshold", *decision.tenuring_threshold);
   if (decision.relocation_limit) outputs.number("relocation_limit", *decision.relocation_limit);
 }

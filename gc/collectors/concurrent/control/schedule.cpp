@@ -128,6 +128,7 @@ void Schedule::describe(director::Reading& reading) {
   reading.stalled_for_old = stalled.awaiting_old > 0;
   reading.young_work = young_work_;
   reading.stall_time = stalled.time;
+  reading.paced_time = pacer_.time();
 }
 
 /// A running cycle keeps the workers that it started with.

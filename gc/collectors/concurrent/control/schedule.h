@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 
+#include "gc/collectors/concurrent/memory/pacer.h"
 #include "gc/collectors/concurrent/memory/stall_queue.h"
 #include "gc/parts/full_requests.h"
 #include "gc/parts/live_director.h"
@@ -32,12 +33,13 @@ struct Order {
 
 class Schedule final : public LiveDirector::Client {
 public:
-  Schedule(const Settings& settings, PageTable& pages, PageAllocator& allocator, StallQueue& stalls,
+  Schedule(const Settings& settings, PageTable& pages, PageAllocator& allocator, StallQueue& stalls, Pacer& pacer,
            FullRequests& full_requests, LiveDirector& director)
       : settings_(settings),
         pages_(pages),
         allocator_(allocator),
         stalls_(stalls),
+        pacer_(pacer),
         full_requests_(full_requests),
         director_(director) {}
 
@@ -62,6 +64,7 @@ public:
 
   void describe(director::Reading& reading) override;
   void start_collection(const director::Decision& decision) override;
+  void set_pace(std::optional<support::Bytes> per_second) override { pacer_.set_pace(per_second); }
   support::Bytes uncommit(support::Bytes surplus) override;
 
 private:
@@ -75,6 +78,7 @@ private:
   PageTable& pages_;
   PageAllocator& allocator_;
   StallQueue& stalls_;
+  Pacer& pacer_;
   FullRequests& full_requests_;
   LiveDirector& director_;
 

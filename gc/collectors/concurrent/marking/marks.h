@@ -8,6 +8,7 @@
 
 #include "gc/barriers/mutator.h"
 #include "gc/collectors/concurrent/marking/mark_queue.h"
+#include "gc/collectors/concurrent/memory/pacer.h"
 #include "gc/collectors/concurrent/memory/page_table.h"
 #include "gc/object/shape.h"
 #include "gc/parts/side_bitmap.h"
@@ -15,7 +16,7 @@
 namespace gc::concurrent {
 
 /// A mutator's state under this collector.
-struct MarkingState : MutatorState {
+struct MarkingState : PacedState {
   /// What its barriers have marked, and no worker has heard of yet.
   PerGeneration<MarkStack> marked;
 };

@@ -21,6 +21,7 @@ Address ObjectAllocator::allocate(Mutator& mutator, std::size_t size) {
 }
 
 Address ObjectAllocator::allocate_large(Mutator& mutator, std::size_t size) {
+  pacer_.charge(mutator, size);
   Page* page = stalls_.is_blocking() && may_stall(mutator) ? nullptr : allocator_.claim_large(size);
   if (!page && may_stall(mutator)) page = stalls_.wait_for_large_page(mutator, size);
   if (!page) return Address::null;
@@ -33,6 +34,7 @@ Address ObjectAllocator::allocate_large(Mutator& mutator, std::size_t size) {
 }
 
 Span ObjectAllocator::take_zeroed(Mutator& mutator, std::size_t least, std::size_t most) {
+  pacer_.charge(mutator, most);
   do {
     if (const Span run = try_to_take(least, most)) {
       std::memset(reinterpret_cast<void*>(run.start), 0, run.size());

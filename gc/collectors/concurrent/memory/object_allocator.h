@@ -6,6 +6,7 @@
 
 #include <functional>
 
+#include "gc/collectors/concurrent/memory/pacer.h"
 #include "gc/collectors/concurrent/memory/shared_page.h"
 #include "gc/collectors/concurrent/memory/stall_queue.h"
 
@@ -14,9 +15,14 @@ namespace gc::concurrent {
 class ObjectAllocator {
 public:
   /// `on_page` hears of each page that mutators take.
-  ObjectAllocator(Binding& binding, PageTable& pages, PageAllocator& allocator, StallQueue& stalls,
+  ObjectAllocator(Binding& binding, PageTable& pages, PageAllocator& allocator, StallQueue& stalls, Pacer& pacer,
                   std::function<void(const Page&)> on_page)
-      : binding_(binding), pages_(pages), allocator_(allocator), stalls_(stalls), on_page_(std::move(on_page)) {}
+      : binding_(binding),
+        pages_(pages),
+        allocator_(allocator),
+        stalls_(stalls),
+        pacer_(pacer),
+        on_page_(std::move(on_page)) {}
 
   /// As Heap::allocate, when the buffer is too small.
   Address allocate(Mutator& mutator, std::size_t size);
@@ -33,6 +39,7 @@ private:
   PageTable& pages_;
   PageAllocator& allocator_;
   StallQueue& stalls_;
+  Pacer& pacer_;
   std::function<void(const Page&)> on_page_;
 
   SharedPage eden_;
