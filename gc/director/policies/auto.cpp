@@ -34,6 +34,8 @@ constexpr double kQuietRestPerCost = 10;
 constexpr Seconds kUncommitDelay = 3s;
 constexpr Seconds kRestAfterStall = 5s;
 
+/// A stall in a shorter cycle is about as long as one paced wait, and is rarer.
+constexpr Seconds kShortestPacedCycle = 20ms;
 /// A burst may be this many times as fast as the average.
 constexpr double kPaceMargin = 4;
 
@@ -197,7 +199,9 @@ private:
   /// Many short waits hurt less than the one long stall of a full heap. Empty while the program is far below the pace.
   std::optional<Bytes> pace(const Snapshot& s) const {
     const Seconds expected{s.young.serial_time.mean + s.young.parallel_time.mean / s.young.active_workers};
-    const Bytes pace = pace_to_finish(s.free_below(s.config.max_heap), expected, s.now - running_since_);
+    const Seconds elapsed = s.now - running_since_;
+    if (std::max(expected, elapsed) < kShortestPacedCycle) return std::nullopt;
+    const Bytes pace = pace_to_finish(s.free_below(s.config.max_heap), expected, elapsed);
     return pace.as_double() < kPaceMargin * s.allocation_rate.average ? std::optional(pace) : std::nullopt;
   }
 
