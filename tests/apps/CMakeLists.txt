@@ -17,6 +17,10 @@ set_tests_properties(apps/compile PROPERTIES FIXTURES_SETUP apps)
 
 foreach(driver IN LISTS drivers)
   cmake_path(GET driver STEM name)
+  # The others are for scripts/benchmark, and the suite tests their programs.
+  if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${name}.expected")
+    continue()
+  endif()
   minivm_add_java_test("apps/${name}/stock" "${driver}" "${classes}:${jar_path}" "${MINIVM_JDK}/bin/java")
   minivm_add_java_test("apps/${name}" "${driver}" "${classes}:${jar_path}" $<TARGET_FILE:minivm>)
   set_tests_properties("apps/${name}/stock" "apps/${name}" PROPERTIES FIXTURES_REQUIRED apps)

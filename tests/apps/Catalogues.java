@@ -10,7 +10,7 @@ import javax.xml.transform.stream.StreamSource;
 
 /**
  * Turns XML catalogues into HTML with Xalan on two threads: medium-lived documents and much short-lived garbage.
- * Usage: Catalogues [scale]. Transformations grow in proportion to the scale; Catalogues.expected is for scale 1.
+ * Usage: Catalogues [scale]. Transformations grow in proportion to the scale.
  */
 public class Catalogues {
     static final int THREADS = 2;

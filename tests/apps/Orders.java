@@ -7,7 +7,7 @@ import java.util.concurrent.*;
 
 /**
  * Order processing on an in-memory H2 database: a long-lived heap that is updated all the time.
- * Usage: Orders [scale]. Rows and transactions grow in proportion to the scale; Orders.expected is for scale 1.
+ * Usage: Orders [scale]. Rows and transactions grow in proportion to the scale.
  */
 public class Orders {
     static final String URL = "jdbc:h2:mem:shop;LOCK_TIMEOUT=600000";

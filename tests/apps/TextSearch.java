@@ -12,7 +12,7 @@ import org.apache.lucene.store.FSDirectory;
 
 /**
  * Builds a Lucene index on disk and searches it from two threads: a small live heap and a high allocation rate.
- * Usage: TextSearch [scale]. Queries grow in proportion to the scale; TextSearch.expected is for scale 1.
+ * Usage: TextSearch [scale]. Queries grow in proportion to the scale.
  */
 public class TextSearch {
     static final String[] SYLLABLES = "ka to mi ren sa lo vu ne gar bi do fen pu shi wa zor".split(" ");
