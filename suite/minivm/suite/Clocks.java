@@ -19,7 +19,7 @@ final class Clocks {
 
     @SuppressWarnings("restricted")
     Clocks() {
-        // A reading is rounded down, and may be interrupted: both make the boot seem later, so the earliest is the best.
+        // Rounding down and interruptions both make the boot seem later, so the earliest reading is the best.
         RuntimeMXBean vm = ManagementFactory.getRuntimeMXBean();
         long earliest = Long.MAX_VALUE;
         for (long first = vm.getUptime(), uptime = first; uptime < first + 3; ) {

@@ -22,7 +22,8 @@ final class Dacapo extends OutputStream {
     }
 
     static void run(List<String> arguments, Settings settings, Meter meter) throws ReflectiveOperationException {
-        List<String> all = new ArrayList<>(List.of("-n", Integer.toString(settings.iterations()), "-s", settings.isSmall() ? "small" : "default"));
+        List<String> all = new ArrayList<>(List.of("-n", Integer.toString(settings.iterations()), "-s",
+                settings.isSmall() ? "small" : "default"));
         all.addAll(arguments);
         MainMethod harness = new MainMethod("Harness", all.toArray(String[]::new));
         System.setErr(new PrintStream(new Dacapo(meter), true));

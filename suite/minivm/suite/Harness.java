@@ -10,7 +10,8 @@ import java.util.concurrent.ExecutionException;
 public final class Harness {
     private static final String USAGE = """
         usage: minivm.suite.Harness PROGRAM | --main CLASS [ARGUMENT...] | --dacapo BENCHMARK [OPTION...]
-        with -Dsuite.size=small|default, .iterations=N, .rounds=N, .idle=MILLISECONDS, .threads=N and .latencies=FILE""";
+        with -Dsuite.size=small|default, .iterations=N, .rounds=N, .idle=MILLISECONDS,
+        .threads=N and .latencies=FILE""";
     private static final byte[] NO_MEMORY = "FAILED: OutOfMemoryError\n".getBytes(StandardCharsets.US_ASCII);
 
     private Harness() {}
@@ -24,8 +25,11 @@ public final class Harness {
         try {
             Settings settings = Settings.fromProperties();
             Meter meter = new Meter();
-            if (args.length >= 2 && args[0].equals("--dacapo")) Dacapo.run(List.of(args).subList(1, args.length), settings, meter);
-            else iterate(choose(args, settings), settings, meter);
+            if (args.length >= 2 && args[0].equals("--dacapo")) {
+                Dacapo.run(List.of(args).subList(1, args.length), settings, meter);
+            } else {
+                iterate(choose(args, settings), settings, meter);
+            }
         } catch (Throwable failure) {
             fail(failure);
         }
@@ -33,25 +37,29 @@ public final class Harness {
     }
 
     private static Program choose(String[] args, Settings settings) throws ReflectiveOperationException {
-        if (args.length >= 2 && args[0].equals("--main")) return new MainMethod(args[1], Arrays.copyOfRange(args, 2, args.length));
+        if (args.length >= 2 && args[0].equals("--main")) {
+            return new MainMethod(args[1], Arrays.copyOfRange(args, 2, args.length));
+        }
         if (args.length != 1 || args[0].isEmpty() || args[0].startsWith("-")) throw new UsageError(USAGE);
         String name = args[0];
         String own = "minivm.suite.programs." + Character.toUpperCase(name.charAt(0)) + name.substring(1);
         for (String candidate : new String[] {own, name}) {
             try {
                 Class<?> type = Class.forName(candidate);
-                if (Program.class.isAssignableFrom(type)) return (Program) type.getConstructor(Settings.class).newInstance(settings);
+                if (Program.class.isAssignableFrom(type)) {
+                    return (Program) type.getConstructor(Settings.class).newInstance(settings);
+                }
             } catch (ClassNotFoundException e) {
                 // It may be the user's class.
             }
         }
-        throw new UsageError(name + " is neither a program of real.txt nor a class that implements minivm.suite.Program");
+        throw new UsageError(name + " is neither a program of real.txt nor a minivm.suite.Program on the class path");
     }
 
     private static void iterate(Program program, Settings settings, Meter meter) throws Exception {
         Workers workers = new Workers(settings.threads());
         Thread complaint = new Thread(() -> {
-            System.err.println("FAILED: the VM was told to exit before the last iteration had ended, as by System.exit");
+            System.err.println("FAILED: the iterations were cut short, as by System.exit");
             Runtime.getRuntime().halt(1);
         });
         Runtime.getRuntime().addShutdownHook(complaint);
@@ -69,12 +77,15 @@ public final class Harness {
         }
         Runtime.getRuntime().removeShutdownHook(complaint);
         program.close();
-        if (settings.latencies() != null && workers.requests() > 0) workers.writeLatencies(settings.latencies(), meter.clocks);
+        if (settings.latencies() != null && workers.requests() > 0) {
+            workers.writeLatencies(settings.latencies(), meter.clocks);
+        }
         meter.pass(workers.requests());
     }
 
     private static void fail(Throwable failure) {
-        while ((failure instanceof InvocationTargetException || failure instanceof ExecutionException) && failure.getCause() != null) {
+        while ((failure instanceof InvocationTargetException || failure instanceof ExecutionException)
+                && failure.getCause() != null) {
             failure = failure.getCause();
         }
         boolean isUsage = failure instanceof UsageError;

@@ -53,6 +53,7 @@ final class Meter {
     }
 
     private void print(String name, double value) {
-        out.println(name + "=" + BigDecimal.valueOf(value).setScale(6, RoundingMode.HALF_EVEN).stripTrailingZeros().toPlainString());
+        out.println(name + "="
+                + BigDecimal.valueOf(value).setScale(6, RoundingMode.HALF_EVEN).stripTrailingZeros().toPlainString());
     }
 }

@@ -8,7 +8,9 @@ public interface Program {
     /** One round, which is one iteration unless {@code -Dsuite.rounds} says otherwise. */
     void run(Workers workers) throws Exception;
 
-    /** Throws if the round's result is wrong, and makes ready for the next. Not timed after an iteration's last round. */
+    /**
+     * Throws if the round's result is wrong, and makes ready for the next. Not timed after an iteration's last round.
+     */
     void check() throws Exception;
 
     /** After the last iteration. */
@@ -19,6 +21,8 @@ public interface Program {
     }
 
     static void expectEqual(String what, Object expected, Object found) {
-        if (!expected.equals(found)) throw new AssertionError("wrong result: " + what + " is " + found + ", not " + expected);
+        if (!expected.equals(found)) {
+            throw new AssertionError("wrong result: " + what + " is " + found + ", not " + expected);
+        }
     }
 }

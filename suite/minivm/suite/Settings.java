@@ -11,7 +11,8 @@ public record Settings(boolean isSmall, int iterations, int rounds, int idleMill
         }
         String latencies = System.getProperty("suite.latencies");
         return new Settings(size.equals("small"), count("iterations", 3, 1, 1_000_000), count("rounds", 1, 1, 10_000),
-                count("idle", 0, 0, 86_400_000), count("threads", 2, 1, 256), latencies == null ? null : Path.of(latencies));
+                count("idle", 0, 0, 86_400_000), count("threads", 2, 1, 256),
+                latencies == null ? null : Path.of(latencies));
     }
 
     /** The amount for the chosen size. */
@@ -22,7 +23,8 @@ public record Settings(boolean isSmall, int iterations, int rounds, int idleMill
     private static int count(String name, int usual, int least, int most) {
         String text = System.getProperty("suite." + name, Integer.toString(usual));
         if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) < least || Integer.parseInt(text) > most) {
-            throw new UsageError("-Dsuite." + name + " must be a number from " + least + " to " + most + ", not '" + text + "'");
+            throw new UsageError("-Dsuite." + name + " must be a number from " + least + " to " + most + ", not '"
+                    + text + "'");
         }
         return Integer.parseInt(text);
     }

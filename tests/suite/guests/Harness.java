@@ -1,4 +1,4 @@
-/** A stand-in for the main class of DaCapo's jar, with its lines around each iteration. Its arguments start -n N -s SIZE NAME. */
+/** A stand-in for DaCapo's main class, with its lines around each iteration. Usage: -n N -s SIZE NAME */
 public class Harness {
     public static void main(String[] args) {
         int iterations = Integer.parseInt(args[1]);

@@ -12,7 +12,9 @@ import org.apache.batik.transcoder.TranscoderInput;
 import org.apache.batik.transcoder.TranscoderOutput;
 import org.apache.batik.transcoder.image.ImageTranscoder;
 
-/** Batik parses, styles and paints an SVG mosaic of curved tiles, on one thread. It has no text, so it needs no font. */
+/**
+ * Batik parses, styles and paints an SVG mosaic of curved tiles, on one thread. It has no text, so it needs no font.
+ */
 public final class Batik implements Program {
     private final Mosaic mosaic;
     private final String svg;
@@ -23,13 +25,17 @@ public final class Batik implements Program {
         mosaic = new Mosaic(settings.sized(24, 64), 1);
         Random random = new Random(2);
         int pixels = mosaic.side * Mosaic.TILE;
-        StringBuilder text = new StringBuilder("<svg xmlns='http://www.w3.org/2000/svg' width='" + pixels + "' height='" + pixels + "'>"
-                + "<style>.grout { fill: #eee } g > path { stroke: black; stroke-width: 0.7; stroke-linejoin: round }</style>");
+        StringBuilder text = new StringBuilder("""
+            <svg xmlns='http://www.w3.org/2000/svg' width='%1$s' height='%1$s'><style>
+            .grout { fill: #eee } g > path { stroke: black; stroke-width: 0.7; stroke-linejoin: round }
+            </style>""".formatted(pixels));
         for (int row = 0; row < mosaic.side; row++) {
             for (int column = 0; column < mosaic.side; column++) {
-                text.append("<g transform='translate(" + (column * Mosaic.TILE + 8) + " " + (row * Mosaic.TILE + 8) + ")'>")
+                int x = column * Mosaic.TILE + 8, y = row * Mosaic.TILE + 8;
+                text.append("<g transform='translate(" + x + " " + y + ")'>")
                         .append("<rect class='grout' x='-8' y='-8' width='16' height='16' rx='2'/>")
-                        .append("<path transform='rotate(" + random.nextInt(90) + ")' d='M-6 0Q-6-6 0-6T6 0 0 6-6 0z' style='fill: #")
+                        .append("<path transform='rotate(" + random.nextInt(90) + ")'")
+                        .append(" d='M-6 0Q-6-6 0-6T6 0 0 6-6 0z' style='fill: #")
                         .append(HexFormat.of().toHexDigits(mosaic.colour(column, row), 6) + "'/></g>");
             }
         }

@@ -43,7 +43,8 @@ public final class Biojava implements Program {
         alignmentScores = new int[settings.sized(100, 700)];
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < alignmentScores.length; i++) {
-            int start = FLANK + random.nextInt(bases.length() - READ - 2 * FLANK), mutation = WORD + random.nextInt(READ / 2);
+            int start = FLANK + random.nextInt(bases.length() - READ - 2 * FLANK);
+            int mutation = WORD + random.nextInt(READ / 2);
             StringBuilder read = new StringBuilder(bases.substring(start, start + READ));
             read.setCharAt(mutation, complement(read.charAt(mutation)));
             if (random.nextBoolean()) {
@@ -62,14 +63,17 @@ public final class Biojava implements Program {
     @Override
     public void run(Workers workers) throws BioException {
         // The aligner takes costs.
-        SmithWaterman aligner = new SmithWaterman((short) -MATCH, (short) -MISMATCH, GAP, GAP, (short) (GAP / 2), scores);
-        RichSequenceIterator reads = RichSequence.IOTools.readFastaDNA(new BufferedReader(new StringReader(fasta)), null);
+        SmithWaterman aligner =
+                new SmithWaterman((short) -MATCH, (short) -MISMATCH, GAP, GAP, (short) (GAP / 2), scores);
+        RichSequenceIterator reads =
+                RichSequence.IOTools.readFastaDNA(new BufferedReader(new StringReader(fasta)), null);
         for (int i = 0; reads.hasNext(); i++) {
             RichSequence read = reads.nextRichSequence();
             int start = Integer.parseInt(read.getName());
             SymbolList forward = startsWithKnownWord(read) ? read : DNATools.reverseComplement(read);
             alignmentScores[i] = aligner.pairwiseAlignment(DNATools.createDNASequence(forward.seqString(), "read"),
-                    DNATools.createDNASequence(genome.subStr(start + 1 - FLANK, start + READ + FLANK), "genome")).getScore();
+                    DNATools.createDNASequence(genome.subStr(start + 1 - FLANK, start + READ + FLANK), "genome"))
+                    .getScore();
         }
     }
 
@@ -85,7 +89,9 @@ public final class Biojava implements Program {
 
     @Override
     public void check() {
-        for (int score : alignmentScores) Program.expectEqual("an alignment's score", (READ - 1) * MATCH + MISMATCH, score);
+        for (int score : alignmentScores) {
+            Program.expectEqual("an alignment's score", (READ - 1) * MATCH + MISMATCH, score);
+        }
         Arrays.fill(alignmentScores, 0);
     }
 }

@@ -31,7 +31,8 @@ final class Corpus {
                 .setMergeScheduler(new SerialMergeScheduler());
         try (IndexWriter writer = new IndexWriter(directory, config)) {
             for (int id = 0; id < documents.length; id++) {
-                writer.addDocument(List.of(new StoredField("id", id), new TextField("body", Words.spell(documents[id]), Field.Store.YES)));
+                writer.addDocument(List.of(new StoredField("id", id),
+                        new TextField("body", Words.spell(documents[id]), Field.Store.YES)));
             }
             writer.forceMerge(1);
         }

@@ -59,7 +59,9 @@ public final class Ecj implements Program {
 
     private void keep(CompilationResult result) {
         if (result.hasErrors()) throw new AssertionError("wrong result: " + result);
-        for (ClassFile file : result.getClassFiles()) classes.put(CharOperation.toString(file.getCompoundName()), file.getBytes());
+        for (ClassFile file : result.getClassFiles()) {
+            classes.put(CharOperation.toString(file.getCompoundName()), file.getBytes());
+        }
     }
 
     @Override
@@ -74,7 +76,8 @@ public final class Ecj implements Program {
         };
         for (int i = 0; i < sources.length; i += SAMPLE_EVERY) {
             IntUnaryOperator stage = (IntUnaryOperator) loader.loadClass("Stage" + i).getConstructor().newInstance();
-            Program.expectEqual("a compiled class's answer", factors[i] * PROBE * (PROBE - 1) / 2, stage.applyAsInt(PROBE));
+            Program.expectEqual("a compiled class's answer", factors[i] * PROBE * (PROBE - 1) / 2,
+                    stage.applyAsInt(PROBE));
         }
         classes.clear();
     }
@@ -85,7 +88,8 @@ public final class Ecj implements Program {
         public NameEnvironmentAnswer findType(char[][] name) {
             String file = new String(CharOperation.concatWith(name, '/')) + ".class";
             try (InputStream in = Object.class.getModule().getResourceAsStream(file)) {
-                return in == null ? null : new NameEnvironmentAnswer(new ClassFileReader(in.readAllBytes(), file.toCharArray()), null);
+                if (in == null) return null;
+                return new NameEnvironmentAnswer(new ClassFileReader(in.readAllBytes(), file.toCharArray()), null);
             } catch (IOException | ClassFormatException e) {
                 throw new IllegalStateException(file, e);
             }
@@ -98,7 +102,8 @@ public final class Ecj implements Program {
 
         @Override
         public boolean isPackage(char[][] parent, char[] name) {
-            String whole = CharOperation.toString(parent == null ? new char[][] {name} : CharOperation.arrayConcat(parent, name));
+            char[][] parts = parent == null ? new char[][] {name} : CharOperation.arrayConcat(parent, name);
+            String whole = CharOperation.toString(parts);
             return whole.equals("java") || Object.class.getModule().getPackages().contains(whole);
         }
 

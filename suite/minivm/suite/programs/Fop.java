@@ -19,13 +19,15 @@ import minivm.suite.Settings;
 import minivm.suite.Workers;
 import org.apache.fop.apps.FopFactory;
 import org.xml.sax.InputSource;
+import org.xml.sax.helpers.DefaultHandler;
 
 /**
  * FOP lays out a book of paragraphs and tables as a PDF, on one thread. The pages must show the book's letters, in
  * order. It uses a standard font, whose metrics are in FOP's jar.
  */
 public final class Fop implements Program {
-    private static final Pattern PAGE_CONTENT = Pattern.compile("<<\\s*/Length \\d+ 0 R\\s*/Filter /FlateDecode\\s*>>\\s*stream\\s+");
+    private static final Pattern PAGE_CONTENT =
+            Pattern.compile("<<\\s*/Length \\d+ 0 R\\s*/Filter /FlateDecode\\s*>>\\s*stream\\s+");
     private static final Pattern SHOWN_TEXT = Pattern.compile("\\(([a-z ]+)\\)");
     private static final int SECTIONS = 6, ROWS = 4, COLUMNS = 3;
 
@@ -40,7 +42,8 @@ public final class Fop implements Program {
         factory = FopFactory.newInstance(URI.create("file:/"));
         StringBuilder fo = new StringBuilder("""
             <root xmlns="http://www.w3.org/1999/XSL/Format" font-family="Helvetica"><layout-master-set>
-            <simple-page-master master-name="a4" page-width="210mm" page-height="297mm" margin="20mm"><region-body/></simple-page-master>
+            <simple-page-master master-name="a4" page-width="210mm" page-height="297mm" margin="20mm">
+            <region-body/></simple-page-master>
             </layout-master-set>""");
         for (int chapter = settings.sized(4, 28); chapter > 0; chapter--) {
             fo.append("<page-sequence master-reference='a4'><flow flow-name='xsl-region-body'>");
@@ -53,10 +56,11 @@ public final class Fop implements Program {
     private void appendSection(StringBuilder fo) {
         fo.append("<block font-size='16pt' font-weight='bold' keep-with-next='always'>" + words(3) + "</block>");
         for (int paragraph = 0; paragraph < 3; paragraph++) {
-            fo.append("<block text-align='justify' space-after='6pt'>" + words(40) + " <inline font-style='italic'>" + words(5)
-                    + "</inline> " + words(40) + "</block>");
+            fo.append("<block text-align='justify' space-after='6pt'>" + words(40) + " <inline font-style='italic'>"
+                    + words(5) + "</inline> " + words(40) + "</block>");
         }
-        fo.append("<table table-layout='fixed' width='100%'>" + "<table-column column-width='50mm'/>".repeat(COLUMNS) + "<table-body>");
+        fo.append("<table table-layout='fixed' width='100%'>" + "<table-column column-width='50mm'/>".repeat(COLUMNS)
+                + "<table-body>");
         for (int row = 0; row < ROWS; row++) {
             fo.append("<table-row>");
             for (int column = 0; column < COLUMNS; column++) {
@@ -76,8 +80,8 @@ public final class Fop implements Program {
     @Override
     public void run(Workers workers) throws Exception {
         pdf = new ByteArrayOutputStream();
-        SAXParserFactory.newDefaultNSInstance().newSAXParser()
-                .parse(new InputSource(new StringReader(book)), factory.newFop("application/pdf", pdf).getDefaultHandler());
+        DefaultHandler layout = factory.newFop("application/pdf", pdf).getDefaultHandler();
+        SAXParserFactory.newDefaultNSInstance().newSAXParser().parse(new InputSource(new StringReader(book)), layout);
     }
 
     @Override
@@ -85,7 +89,8 @@ public final class Fop implements Program {
         StringBuilder shown = new StringBuilder();
         byte[] bytes = pdf.toByteArray();
         for (Matcher page = PAGE_CONTENT.matcher(pdf.toString(StandardCharsets.ISO_8859_1)); page.find(); ) {
-            try (InputStream content = new InflaterInputStream(new ByteArrayInputStream(bytes, page.end(), bytes.length))) {
+            try (InputStream content =
+                    new InflaterInputStream(new ByteArrayInputStream(bytes, page.end(), bytes.length))) {
                 SHOWN_TEXT.matcher(new String(content.readAllBytes(), StandardCharsets.ISO_8859_1)).results()
                         .forEach(text -> shown.append(text.group(1).replace(" ", "")));
             }

@@ -13,8 +13,8 @@ import minivm.suite.Settings;
 import minivm.suite.Workers;
 
 /**
- * H2 takes orders against a stock that it keeps in memory, in the manner of TPC-C. Each order is a transaction, and some
- * are rolled back. The tables' totals must be those that we add up ourselves.
+ * H2 takes orders against a stock that it keeps in memory, in the manner of TPC-C. Each order is a transaction, and
+ * some are rolled back. The tables' totals must be those that we add up ourselves.
  */
 public final class H2 implements Program {
     private static final String URL = "jdbc:h2:mem:shop;LOCK_TIMEOUT=600000";
@@ -40,7 +40,8 @@ public final class H2 implements Program {
         Random random = new Random(2);
         orders = new Order[settings.sized(1500, 7000)];
         for (int i = 0; i < orders.length; i++) {
-            Order order = new Order(random.ints(1 + random.nextInt(6), 0, items).sorted().toArray(), 1 + random.nextInt(5), i % 20 == 0);
+            Order order = new Order(random.ints(1 + random.nextInt(6), 0, items).sorted().toArray(),
+                    1 + random.nextInt(5), i % 20 == 0);
             orders[i] = order;
             if (order.isCancelled) continue;
             for (int item : order.items) {
@@ -56,14 +57,18 @@ public final class H2 implements Program {
 
     private static void load(Connection db, int items) throws SQLException {
         StringBuilder notes = new StringBuilder();
-        for (int district = 0; district < DISTRICTS; district++) notes.append(", note").append(district).append(" VARCHAR");
+        for (int district = 0; district < DISTRICTS; district++) {
+            notes.append(", note").append(district).append(" VARCHAR");
+        }
         try (Statement statement = db.createStatement()) {
             statement.execute("CREATE TABLE stock(item INT PRIMARY KEY, price DECIMAL(8, 2), sold INT" + notes + ")");
-            statement.execute("CREATE TABLE sale(id INT, line INT, item INT, amount DECIMAL(10, 2), note VARCHAR, PRIMARY KEY(id, line))");
+            statement.execute("CREATE TABLE sale(id INT, line INT, item INT, amount DECIMAL(10, 2), note VARCHAR,"
+                    + " PRIMARY KEY(id, line))");
         }
         Random random = new Random(1);
         String text = Words.sentence(random, 100_000);
-        try (PreparedStatement insert = db.prepareStatement("INSERT INTO stock VALUES(?, ?, 0" + ", ?".repeat(DISTRICTS) + ")")) {
+        try (PreparedStatement insert =
+                db.prepareStatement("INSERT INTO stock VALUES(?, ?, 0" + ", ?".repeat(DISTRICTS) + ")")) {
             for (int item = 0; item < items; item++) {
                 for (int district = 0; district < DISTRICTS; district++) {
                     int start = random.nextInt(text.length() - 40);
@@ -107,7 +112,8 @@ public final class H2 implements Program {
     @Override
     public void check() throws SQLException {
         try (Statement statement = connections[0].createStatement();
-                ResultSet totals = statement.executeQuery("SELECT (SELECT SUM(sold) FROM stock), (SELECT SUM(amount) * 100 FROM sale)")) {
+                ResultSet totals = statement.executeQuery(
+                        "SELECT (SELECT SUM(sold) FROM stock), (SELECT SUM(amount) * 100 FROM sale)")) {
             totals.next();
             Program.expectEqual("the number of units sold", ++iterations * expectedUnits, totals.getLong(1));
             Program.expectEqual("the revenue in cents", expectedCents, totals.getLong(2));

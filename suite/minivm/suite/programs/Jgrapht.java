@@ -66,17 +66,21 @@ public final class Jgrapht implements Program {
     }
 
     private double distance(Crossing from, Crossing to) {
-        return Math.abs(eastings[from.column] - eastings[to.column]) + Math.abs(northings[from.row] - northings[to.row]);
+        return Math.abs(eastings[from.column] - eastings[to.column])
+                + Math.abs(northings[from.row] - northings[to.row]);
     }
 
     @Override
     public void run(Workers workers) throws Exception {
-        workers.serve(trips.length, (worker, i) -> lengths[i] = DijkstraShortestPath.findPathBetween(city, trips[i].from, trips[i].to).getWeight());
+        workers.serve(trips.length, (worker, i) ->
+                lengths[i] = DijkstraShortestPath.findPathBetween(city, trips[i].from, trips[i].to).getWeight());
     }
 
     @Override
     public void check() {
-        for (int i = 0; i < trips.length; i++) Program.expectEqual("a route's length", distance(trips[i].from, trips[i].to), lengths[i]);
+        for (int i = 0; i < trips.length; i++) {
+            Program.expectEqual("a route's length", distance(trips[i].from, trips[i].to), lengths[i]);
+        }
         Arrays.fill(lengths, -1);
     }
 }

@@ -10,7 +10,9 @@ import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.util.BytesRef;
 
-/** Lucene indexes documents and merges the segments, on one thread. Every word must have the frequency that we count. */
+/**
+ * Lucene indexes documents and merges the segments, on one thread. Every word must have the frequency that we count.
+ */
 public final class Luindex implements Program {
     private final Corpus corpus;
     private final int[] frequencies = new int[Words.VOCABULARY];

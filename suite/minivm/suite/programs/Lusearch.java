@@ -79,7 +79,9 @@ public final class Lusearch implements Program {
     public void check() {
         for (int i = 0; i < queries.length; i++) {
             Query query = queries[i];
-            for (int id : hits[i]) Program.expect(query.matches.test(corpus.documents[id]), "every hit to match its query");
+            for (int id : hits[i]) {
+                Program.expect(query.matches.test(corpus.documents[id]), "every hit to match its query");
+            }
             if (i % SAMPLE_EVERY != 0) continue;
             long matching = Arrays.stream(corpus.documents).filter(query.matches).limit(TOP).count();
             Program.expectEqual("the number of hits for " + query.text, (int) matching, hits[i].length);

@@ -33,7 +33,9 @@ public final class Pdfbox implements Program {
             }
             try (PDDocument document = PDDocument.load(file.toByteArray())) {
                 PDFRenderer renderer = new PDFRenderer(document);
-                for (int page = 0; page < PAGES; page++) new Mosaic(SIDE, number * PAGES + page).check(renderer.renderImage(page));
+                for (int page = 0; page < PAGES; page++) {
+                    new Mosaic(SIDE, number * PAGES + page).check(renderer.renderImage(page));
+                }
             }
         });
     }

@@ -13,8 +13,8 @@ import org.sunflow.math.Vector3;
 import org.sunflow.system.UI;
 
 /**
- * Sunflow traces rays, with bounced light, through a grid of balls before a grey wall. Each ball reflects only red, green
- * or blue, so the pixel where we project its centre must have that colour and no other.
+ * Sunflow traces rays, with bounced light, through a grid of balls before a grey wall. Each ball reflects only red,
+ * green or blue, so the pixel where we project its centre must have that colour and no other.
  */
 public final class Sunflow implements Program {
     private static final int SIDE = 8;
@@ -72,7 +72,8 @@ public final class Sunflow implements Program {
         }
         scene.geometry("ball", "sphere");
         for (int i = 0; i < channels.length; i++) {
-            scene.parameter("transform", Matrix4.translation(position(i % SIDE), position(i / SIDE), 0).multiply(Matrix4.scale(0.4f)));
+            scene.parameter("transform",
+                    Matrix4.translation(position(i % SIDE), position(i / SIDE), 0).multiply(Matrix4.scale(0.4f)));
             scene.parameter("shaders", "paint" + channels[i]);
             scene.instance("ball" + i, "ball");
         }
@@ -88,7 +89,8 @@ public final class Sunflow implements Program {
     @Override
     public void check() {
         for (int i = 0; i < channels.length; i++) {
-            int x = (int) ((1 + position(i % SIDE) / DISTANCE) * pixels / 2), y = (int) ((1 - position(i / SIDE) / DISTANCE) * pixels / 2);
+            int x = (int) ((1 + position(i % SIDE) / DISTANCE) * pixels / 2);
+            int y = (int) ((1 - position(i / SIDE) / DISTANCE) * pixels / 2);
             float[] colour = picture[y * pixels + x].getRGB();
             for (int channel = 0; channel < 3; channel++) {
                 Program.expectEqual("whether a ball shows a colour", channel == channels[i], colour[channel] > 0);
@@ -101,7 +103,9 @@ public final class Sunflow implements Program {
     private final class Film implements Display {
         @Override
         public void imageUpdate(int x, int y, int width, int height, Color[] bucket, float[] alpha) {
-            for (int row = 0; row < height; row++) System.arraycopy(bucket, row * width, picture, (y + row) * pixels + x, width);
+            for (int row = 0; row < height; row++) {
+                System.arraycopy(bucket, row * width, picture, (y + row) * pixels + x, width);
+            }
         }
 
         @Override

@@ -25,14 +25,13 @@ import org.apache.catalina.LifecycleException;
 import org.apache.catalina.startup.ExpandWar;
 
 /**
- * Tomcat serves a shop on the loopback address, to clients in the same VM. A visitor puts an item into a session's basket
- * with each request, and each page must list the basket so far. Sessions live for a few hundred requests.
+ * Tomcat serves a shop on the loopback address, to clients in the same VM. A visitor puts an item into a session's
+ * basket with each request, and each page must list the basket so far. Sessions live for a few hundred requests.
  */
 public final class Tomcat implements Program {
     private static final int VISITORS = 64, BASKET = 8;
 
     private final org.apache.catalina.startup.Tomcat server = new org.apache.catalina.startup.Tomcat();
-    private final Path folder = Files.createTempDirectory("minivm-suite");
     private final int requests;
     /** Each worker has its own. */
     private final Visitor[][] visitors;
@@ -41,12 +40,14 @@ public final class Tomcat implements Program {
     public Tomcat(Settings settings) throws IOException, LifecycleException {
         Logger.getLogger("").setLevel(Level.SEVERE);
         System.setProperty("http.maxConnections", Integer.toString(settings.threads()));
+        Path folder = Files.createTempDirectory("minivm-suite");
         server.setBaseDir(folder.toString());
         server.setPort(0);
         server.getConnector().setProperty("address", "127.0.0.1");
-        server.addContext("", folder.toString());
+        server.addContext("", null);
         server.addServlet("", "shop", new Shop()).addMapping("/basket");
         server.start();
+        ExpandWar.delete(folder.toFile()); // It stays empty, and a run that fails would leave it behind.
         shop = "http://127.0.0.1:" + server.getConnector().getLocalPort() + "/basket?item=";
 
         requests = settings.sized(1000, 5000);
@@ -81,12 +82,14 @@ public final class Tomcat implements Program {
         private String cookie;
 
         void buy(String item) throws IOException {
-            HttpURLConnection http = (HttpURLConnection) URI.create(shop + item.replace(' ', '+')).toURL().openConnection(Proxy.NO_PROXY);
+            HttpURLConnection http = (HttpURLConnection) URI.create(shop + item.replace(' ', '+')).toURL()
+                    .openConnection(Proxy.NO_PROXY);
             if (!basket.isEmpty()) http.setRequestProperty("Cookie", cookie);
             try (InputStream body = http.getInputStream()) {
                 if (basket.isEmpty()) cookie = http.getHeaderField("Set-Cookie").split(";")[0];
                 basket.add(item);
-                Program.expectEqual("a basket's page", page(basket), new String(body.readAllBytes(), StandardCharsets.UTF_8));
+                Program.expectEqual("a basket's page", page(basket),
+                        new String(body.readAllBytes(), StandardCharsets.UTF_8));
             }
             if (basket.size() == BASKET) basket.clear();
         }
@@ -104,6 +107,5 @@ public final class Tomcat implements Program {
     @Override
     public void close() throws LifecycleException {
         server.stop();
-        ExpandWar.delete(folder.toFile());
     }
 }

@@ -29,12 +29,14 @@ public final class Xalan implements Program {
     private final int[] hashes;
 
     public Xalan(Settings settings) throws TransformerException {
-        stylesheet = new TransformerFactoryImpl().newTemplates(new StreamSource(new StringReader(Resources.read("inputs/catalogue.xsl"))));
+        stylesheet = new TransformerFactoryImpl()
+                .newTemplates(new StreamSource(new StringReader(Resources.read("inputs/catalogue.xsl"))));
         Random random = new Random(1);
         for (int i = 0; i < CATALOGUES; i++) {
             List<Book> books = new ArrayList<>();
             for (int id = 0; id < BOOKS; id++) {
-                books.add(new Book(id, random.nextInt(SHELVES), Words.sentence(random, 2 + random.nextInt(6)), random.nextInt(100)));
+                books.add(new Book(id, random.nextInt(SHELVES), Words.sentence(random, 2 + random.nextInt(6)),
+                        random.nextInt(100)));
             }
             catalogues[i] = xml(books);
             expectedHashes[i] = page(books).hashCode();
@@ -45,8 +47,8 @@ public final class Xalan implements Program {
     private static String xml(List<Book> books) {
         StringBuilder xml = new StringBuilder("<catalogue>");
         for (Book book : books) {
-            xml.append("<book id='" + book.id + "' shelf='" + book.shelf + "'><title>" + book.title + "</title><price>" + book.price
-                    + "</price></book>");
+            xml.append("<book id='" + book.id + "' shelf='" + book.shelf + "'><title>" + book.title + "</title><price>"
+                    + book.price + "</price></book>");
         }
         return xml.append("</catalogue>").toString();
     }
@@ -55,7 +57,8 @@ public final class Xalan implements Program {
         StringBuilder page = new StringBuilder("<body>");
         for (int i = 0; i < SHELVES; i++) {
             int number = i;
-            List<Book> shelf = books.stream().filter(book -> book.shelf == number).sorted(Comparator.comparing(book -> -book.price)).toList();
+            List<Book> shelf = books.stream().filter(book -> book.shelf == number)
+                    .sorted(Comparator.comparing(book -> -book.price)).toList();
             page.append("<h2>" + number + ": " + shelf.stream().mapToInt(Book::price).sum() + "</h2>");
             for (Book book : shelf) {
                 page.append("<p id=\"b" + book.id + "\">");
@@ -71,14 +74,17 @@ public final class Xalan implements Program {
     public void run(Workers workers) throws Exception {
         workers.share(hashes.length, (worker, i) -> {
             StringWriter page = new StringWriter();
-            stylesheet.newTransformer().transform(new StreamSource(new StringReader(catalogues[i % CATALOGUES])), new StreamResult(page));
+            stylesheet.newTransformer()
+                    .transform(new StreamSource(new StringReader(catalogues[i % CATALOGUES])), new StreamResult(page));
             hashes[i] = page.toString().hashCode();
         });
     }
 
     @Override
     public void check() {
-        for (int i = 0; i < hashes.length; i++) Program.expectEqual("a page's hash", expectedHashes[i % CATALOGUES], hashes[i]);
+        for (int i = 0; i < hashes.length; i++) {
+            Program.expectEqual("a page's hash", expectedHashes[i % CATALOGUES], hashes[i]);
+        }
         Arrays.fill(hashes, 0);
     }
 }

@@ -36,8 +36,10 @@ public final class Zxing implements Program {
 
     @Override
     public void run(Workers workers) throws Exception {
-        workers.share(messages.length, (worker, i) ->
-                scanned[i] = new MultiFormatReader().decode(print(messages[i], FORMATS.get(i % FORMATS.size())), HINTS).getText());
+        workers.share(messages.length, (worker, i) -> {
+            BinaryBitmap picture = print(messages[i], FORMATS.get(i % FORMATS.size()));
+            scanned[i] = new MultiFormatReader().decode(picture, HINTS).getText();
+        });
     }
 
     private static BinaryBitmap print(String message, BarcodeFormat format) throws WriterException {
@@ -50,7 +52,8 @@ public final class Zxing implements Program {
                 if (code.get(x / SCALE, y / SCALE)) paper[(y + MARGIN) * width + x + MARGIN] = 0;
             }
         }
-        return new BinaryBitmap(new HybridBinarizer(new PlanarYUVLuminanceSource(paper, width, height, 0, 0, width, height, false)));
+        return new BinaryBitmap(
+                new HybridBinarizer(new PlanarYUVLuminanceSource(paper, width, height, 0, 0, width, height, false)));
     }
 
     @Override
