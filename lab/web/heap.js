@@ -37,7 +37,8 @@ function addBars(title, axis, bars) {
 function addSuspects() {
   const section = addBars(
       'Suspects', compares ? 'MB more' : 'MB held',
-      data.suspects.map((one) => [one.field ?? one.steps[0], inMb(one.growth_bytes ?? one.retained_bytes)]));
+      data.suspects.map(
+          (one) => [one.field ?? one.sentence.split(' holds ')[0], inMb(one.growth_bytes ?? one.retained_bytes)]));
   if (data.suspects.length === 0) section.append('p').text('Nothing holds more than it did.');
   data.suspects.forEach((suspect, rank) => {
     const details = section.append('details').property('open', rank === 0);

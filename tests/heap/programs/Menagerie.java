@@ -70,8 +70,8 @@ public class Menagerie {
         sink = null;
         Thread.ofPlatform().daemon().name("deep </script><img src=x> \uD83E\uDD93")
                 .start(() -> waitWith(new OnDeepStack(new byte[1 << 20]), 400));
-        Thread.startVirtualThread(() -> waitWith(new OnUnmountedStack(new byte[1 << 19]), 5));
-        while (READY.getCount() > 1) Thread.sleep(1);
+        Thread unmounted = Thread.startVirtualThread(() -> waitWith(new OnUnmountedStack(new byte[1 << 19]), 5));
+        while (READY.getCount() > 1 || unmounted.getState() != Thread.State.WAITING) Thread.sleep(1);
         Thread.ofVirtual().name("mounted").start(() -> churn(new OnMountedStack(new byte[3 << 18])));
         READY.await();
     }
