@@ -91,7 +91,7 @@ public:
         exhibits_(exhibits_of(grid_)) {
     const Verdict verdict(grid_);
     paragraphs_ = verdict.paragraphs();
-    if (grid_.candidates().size() > 1 && !grid_.common_cases().empty()) {
+    if (verdict.has_ratios()) {
       tables_.push_back({"ratios", "Ratios", verdict.method(), verdict.overall_table()});
       tables_.push_back({"ratios-by-program", "Ratios by program", verdict.method(), verdict.programs_table()});
     }

@@ -19,6 +19,7 @@ public:
 
   /// One for each candidate but the baseline, and one for whatever failed.
   Words paragraphs() const;
+  bool has_ratios() const { return !overall_.empty(); }
   Table overall_table() const;
   Table programs_table() const;
   /// The caption of both.
