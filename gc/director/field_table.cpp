@@ -157,7 +157,7 @@ private:
     add("references_cleared", cycle.result.references_cleared, "Of those");
     add("gc_cpu", cycle.gc_cpu, "The collector's CPU time; an old cycle's leaves out the minors during it");
     add("pause_time", cycle.pause_time, "With all threads stopped");
-    add("stall_time", cycle.stall_time, "With at least one thread stalled or paced");
+    add("stall_time", cycle.stall_time, "With at least one thread stalled, plus that with one paced");
     within("work.", cycle.result.work);
     within("references.", cycle.result.references);
   }

@@ -13,8 +13,8 @@ namespace {
 
 const support::Log heuristics_log{"gc", "director"};
 
-/// So that a paced program still gets somewhere, and nothing is divided by zero.
-constexpr Bytes kSlowestPace = 1_MiB;
+/// The longest wait for each allocation buffer could not hold a thread to much less.
+constexpr Bytes kSlowestPace = 8_MiB;
 
 bool can_start(Collection collection, const Snapshot& s) {
   return collection == Collection::major ? s.can_start_major() : s.can_start_minor();

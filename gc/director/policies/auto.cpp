@@ -156,7 +156,8 @@ private:
       allocated_at_old_end_ = s.allocated;
       if (s.old.last_cycle.cause == kQuiet && !stock_.uncommit_delay_is_given) recent_use_.forget();
     }
-    if (s.threads_stalled > 0) resting_until_ = s.now + kRestAfterStall;
+    const bool was_paced = s.paced_time > std::exchange(paced_time_, s.paced_time);
+    if (s.threads_stalled > 0 || was_paced) resting_until_ = s.now + kRestAfterStall;
     quiet_.update(s);
   }
 
@@ -231,6 +232,7 @@ private:
   Bytes allocated_at_old_end_;
 
   QuietDetector quiet_;
+  Seconds paced_time_{};
   Seconds resting_until_{};
   RecentPeak recent_use_{stock_.uncommit_delay_is_given ? stock_.uncommit_delay : kUncommitDelay};
   std::array<Bytes, kAges> live_by_age_{};  ///< at the last young marking
