@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "runtime/attach/listener.h"
+#include "runtime/heap_dump/heap_dump.h"
 #include "runtime/process.h"
 #include "runtime/settings.h"
 #include "runtime/signals.h"
@@ -166,6 +167,7 @@ void shut_down(Thread& thread, int status) {
 
 void halt(Thread& thread, int status) {
   const Stopped for_ever(thread);
+  wait_for_heap_dumps();
   heap().prepare_for_exit();
   remove_attach_socket();
   std::fflush(nullptr);

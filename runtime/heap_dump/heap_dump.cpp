@@ -1,6 +1,8 @@
 #include "runtime/heap_dump/heap_dump.h"
 
 #include <filesystem>
+#include <mutex>
+#include <shared_mutex>
 #include <system_error>
 
 #include "runtime/heap_dump/hprof_writer.h"
@@ -16,6 +18,9 @@ namespace {
 support::Flag<bool> dumps_on_error{"HeapDumpOnOutOfMemoryError", false, "Write a heap dump when memory first runs out"};
 support::Flag<std::string> dump_path{
     "HeapDumpPath", "", "The file or folder for that dump, instead of java_pid%p.hprof; %p is the process id"};
+
+/// Shared by the dumps that are being written.
+std::shared_mutex dumping;
 
 void dump_for_lack_of_memory(vm::Thread& thread, std::string_view message) {
   std::filesystem::path path = with_process_id(*dump_path);
@@ -36,11 +41,14 @@ const support::FlagCheck enables_dump{[](support::Problems& /*problems*/) {
 
 std::string dump_heap(vm::Thread& thread, const std::string& path, Collect collect) {
   const support::Seconds start = support::uptime();
+  const std::shared_lock lock(dumping);
   HprofFile file(path);
   if (collect == Collect::first) vm::heap().collect_for_tool(thread);
   HeapSnapshot::take(thread, [&](const HeapSnapshot& snapshot) { write_hprof(snapshot, file); });
   const std::uint64_t size = file.close();
   return fmt::format("Heap dump file created [{} bytes in {:.3f} secs]", size, (support::uptime() - start).count());
 }
+
+void wait_for_heap_dumps() { const std::lock_guard lock(dumping); }
 
 }  // namespace runtime
