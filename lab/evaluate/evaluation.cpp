@@ -42,8 +42,9 @@ Words cautions_for(const Grid& grid) {
     for (const auto& [program, mb] : heaps)
       if (mb == 0) left_out.push_back(program);
     if (!left_out.empty())
-      cautions.push_back(fmt::format("The bound is looser where {} did not run in half of the memory: {}.",
-                                     configuration, fmt::join(left_out, ", ")));
+      cautions.push_back(
+          fmt::format("The bound is looser where {} failed, in half of the memory or for another cause: {}.",
+                      configuration, fmt::join(left_out, ", ")));
   }
   return cautions;
 }

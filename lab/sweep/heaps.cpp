@@ -59,7 +59,9 @@ void Sweep::find_minimum_heap(std::size_t program) {
 void Sweep::find_uncollected_heap(const Job& job) {
   const std::size_t most_mb = whole_pages_mb(support::physical_memory().in_mib() / 2);
   Result tried = measure_with_inputs(job, folder_ / kSearchFolder, most_mb);
-  const double needed_mb = std::max(tried.metrics["peak_rss_mb"], tried.metrics["peak_used_mb"]);
+  // A failed run has no figures, and so gets no heap.
+  const double needed_mb =
+      std::max({tried.metrics["peak_rss_mb"], tried.metrics["peak_used_mb"], tried.metrics["process.peak_rss_mb"]});
   const std::size_t mb = std::min(most_mb, whole_pages_mb(kUncollectedSlack * needed_mb));
   const std::string& program = plan_.method.programs[job.program].name;
   const std::string& configuration = plan_.method.configurations[job.configuration].name;

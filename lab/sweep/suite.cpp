@@ -10,7 +10,8 @@ fs::path suite_file(const std::string& name) {
   if (name != kShippedSuite || fs::is_regular_file(name)) return name;
   const fs::path folder = data_path("") / "suites";
   if (!fs::exists(folder / "minivm-suite.jar"))
-    throw Error("the suite '{}' is not installed in {}. Run scripts/install-suite", name, folder.string());
+    throw Error("the suite '{}' is not installed in {}. Run scripts/install-suite in a checkout of minivm", name,
+                folder.string());
   return folder / (name + ".txt");
 }
 
