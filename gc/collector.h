@@ -19,6 +19,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "gc/barriers/mutator.h"
@@ -65,6 +66,9 @@ public:
 
   /// For any thread, at any time.
   virtual HeapUsage usage() const = 0;
+  /// Whether only a major collection judges the object, for allocation profiles. Empty if it does not say, and then for
+  /// every object. Mutators call it, many at once.
+  virtual std::optional<bool> is_old(Address /*object*/) const { return std::nullopt; }
   /// How long at least one thread has been stalled for memory.
   virtual support::Seconds stall_time() const { return {}; }
 };

@@ -85,12 +85,13 @@ private:
   }
 
   void add_report() {
-    CLI::App& command =
-        add_command("report", "Summarise or chart traces and GC logs", [this] { return lab::report(report_); });
+    CLI::App& command = add_command("report", "Summarise or chart traces, GC logs and allocation profiles",
+                                    [this] { return lab::report(report_); });
     command.add_option("files", report_.files, "Traces, or logs of minivm or HotSpot; several overlay")->required();
     command.add_option("-o,--output", report_.page, "Write one HTML page")->type_name("OUT.html");
     add_repeated(command, "--label", report_.labels, "TEXT", "What to call each file in turn, in tables and figures");
     command.add_option("--perfetto", report_.perfetto, "Write Chrome trace JSON")->type_name("OUT.json");
+    command.add_option("--folded", report_.folded, "Write an allocation profile's stacks")->type_name("OUT.txt");
     command.add_flag("--json", report_.json, "Print the summary as JSON");
   }
 

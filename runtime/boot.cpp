@@ -8,6 +8,7 @@
 #include "runtime/attach/listener.h"
 #include "runtime/heap_dump/heap_dump.h"
 #include "runtime/process.h"
+#include "runtime/profile/allocation_profile.h"
 #include "runtime/settings.h"
 #include "runtime/signals.h"
 #include "support/os_memory.h"
@@ -121,6 +122,7 @@ void boot(Thread& thread) {
     // Packages need a location, which the library reads as that of one jar or folder.
     Loader::boot().unnamed_module().location = support::split(settings.boot_class_path, ':').front();
     call(thread, set_up_class_loaders);
+    start_allocation_profile(thread);
     start_signal_dispatcher();
     if (*management_server) start_management_agent(thread);
   } catch (const Thrown&) {
@@ -166,6 +168,7 @@ void shut_down(Thread& thread, int status) {
 }
 
 void halt(Thread& thread, int status) {
+  write_allocation_profile(thread);
   const Stopped for_ever(thread);
   wait_for_heap_dumps();
   heap().prepare_for_exit();

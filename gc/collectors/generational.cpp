@@ -49,6 +49,7 @@ private:
 
   std::size_t used() const override { return eden_.used() + from_.used() + old_.used(); }
   std::optional<std::size_t> used_by_old() const override { return old_.used(); }
+  std::optional<bool> is_old(Address object) const override { return old_.contains(object); }
 
   void collect(Collection& c) override {
     c.is_whole() ? collect_all(c) : collect_young(c);

@@ -18,6 +18,7 @@ struct ReportOptions {
   Words labels;
   std::string page;
   std::string perfetto;
+  std::string folded;
   bool json = false;
 };
 int report(const ReportOptions& options);

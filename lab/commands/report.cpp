@@ -1,6 +1,7 @@
 #include <set>
 
 #include "lab/commands/commands.h"
+#include "lab/profile/profile_report.h"
 #include "lab/run/input.h"
 #include "lab/run/output.h"
 
@@ -24,6 +25,8 @@ Words short_names(const std::vector<Run>& runs) {
 }  // namespace
 
 int report(const ReportOptions& options) {
+  if (std::ranges::any_of(options.files, is_allocation_profile)) return report_profile(options);
+  if (!options.folded.empty()) throw Error("--folded needs the file of -XX:AllocationProfile");
   std::vector<Run> runs;
   if (!options.labels.empty() && options.labels.size() != options.files.size())
     throw Error("give one --label for each of the {} files", options.files.size());

@@ -8,6 +8,7 @@
 #include "vm/execution/out_of_memory.h"
 #include "vm/objects/array_copy.h"
 #include "vm/objects/library.h"
+#include "vm/objects/sampling.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -23,7 +24,8 @@ void check_length(Thread& thread, std::int32_t length) {
 }  // namespace
 
 Object* allocate(Thread& thread, const Class& klass, std::size_t size) {
-  Object* object = object_at(heap().allocate(thread, size));
+  Object* object =
+      sample_listener ? allocate_and_sample(thread, klass, size) : object_at(heap().allocate(thread, size));
   if (!object) throw_out_of_memory(thread);
   object->class_word = klass.word();
   return object;

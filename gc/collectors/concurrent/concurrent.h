@@ -38,6 +38,7 @@ public:
 
   HeapUsage usage() const override;
   support::Seconds stall_time() const override { return stalls_.status().time + pacer_.time(); }
+  std::optional<bool> is_old(Address object) const override { return pages_.page_of(object).is_old(); }
 
 private:
   /// The tests force races through the parts.
