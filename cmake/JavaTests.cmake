@@ -12,6 +12,19 @@ function(minivm_add_java_test name source classes)
   set_tests_properties("${name}" PROPERTIES TIMEOUT 600)
 endfunction()
 
+# Compiles the sources against minivm.jar, into `classes` in the current build folder. Depend on classes.stamp.
+function(minivm_compile_classes)
+  set(jar "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/minivm.jar")
+  add_custom_command(
+    OUTPUT classes.stamp
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf classes
+    COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all -Werror -cp "${jar}" -d classes ${ARGN}
+    COMMAND "${CMAKE_COMMAND}" -E touch classes.stamp
+    DEPENDS ${ARGN} minivm_jar "${jar}"
+    COMMENT "Compiling the Java in ${CMAKE_CURRENT_SOURCE_DIR}"
+    VERBATIM)
+endfunction()
+
 function(minivm_java_tests folder)
   cmake_path(GET folder FILENAME suite)
   set(classes "${CMAKE_CURRENT_BINARY_DIR}/java/${suite}")

@@ -27,11 +27,6 @@ void raise_process_limits() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-std::string with_process_id(std::string path) {
-  for (std::size_t at; (at = path.find("%p")) != path.npos;) path.replace(at, 2, std::to_string(getpid()));
-  return path;
-}
-
 void exit_process(int status) {
   pid_t first = 0;
   if (exiting_thread.compare_exchange_strong(first, gettid(), std::memory_order_relaxed)) std::exit(status);

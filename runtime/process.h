@@ -1,12 +1,7 @@
 /// The process as java leaves it to programs and native libraries: its limits, and the way that it ends.
 #pragma once
 
-#include <string>
-
 namespace runtime {
-
-/// With the process's id for each `%p`.
-std::string with_process_id(std::string path);
 
 /// Raises the limit on open files as far as it may go.
 void raise_process_limits();

@@ -7,8 +7,8 @@
 
 #include "runtime/diagnostics/thread_dump.h"
 #include "runtime/heap_dump/heap_dump.h"
-#include "runtime/process.h"
 #include "support/flag_listing.h"
+#include "support/process_id.h"
 #include "support/text.h"
 #include "support/version.h"
 #include "vm/classes/unloading.h"
@@ -28,7 +28,7 @@ std::string print_histogram(vm::Thread& thread, const Arguments& arguments) {
 }
 
 std::string write_dump(vm::Thread& thread, const Arguments& arguments) {
-  const std::string path = with_process_id(arguments.at("filename"));
+  const std::string path = support::with_process_id(arguments.at("filename"));
   return fmt::format("Dumping heap to {} ...\n{}\n", path, dump_heap(thread, path, collect_unless_all(arguments)));
 }
 

@@ -12,9 +12,9 @@
 #include <thread>
 
 #include "runtime/attach/operations.h"
-#include "runtime/process.h"
 #include "support/flag.h"
 #include "support/log.h"
+#include "support/process_id.h"
 #include "support/text.h"
 #include "vm/threads/java_thread.h"
 #include "vm/threads/os_thread.h"
@@ -39,7 +39,7 @@ int listening_socket = -1;
 bool is_exiting = false;
 
 /// The tools look in /tmp, whatever TMPDIR says.
-std::string socket_path() { return with_process_id("/tmp/.java_pid%p"); }
+std::string socket_path() { return support::with_process_id("/tmp/.java_pid%p"); }
 
 /// Empty if the peer stops early or sends too much.
 std::optional<AttachRequest> read_request(int peer) {
@@ -135,7 +135,8 @@ void start_listening() {
 /// Root's file counts too, so that its tool hears why it is refused.
 bool has_tool_asked(const char* path) {
   struct stat status = {};
-  return lstat(with_process_id(path).c_str(), &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0);
+  return lstat(support::with_process_id(path).c_str(), &status) == 0 &&
+         (status.st_uid == geteuid() || status.st_uid == 0);
 }
 
 }  // namespace

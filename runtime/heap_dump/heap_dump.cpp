@@ -6,9 +6,9 @@
 #include <system_error>
 
 #include "runtime/heap_dump/hprof_writer.h"
-#include "runtime/process.h"
 #include "support/flag.h"
 #include "support/os_cpu.h"
+#include "support/process_id.h"
 #include "vm/execution/out_of_memory.h"
 #include "vm/vm.h"
 
@@ -23,8 +23,9 @@ support::Flag<std::string> dump_path{
 std::shared_mutex dumping;
 
 void dump_for_lack_of_memory(vm::Thread& thread, std::string_view message) {
-  std::filesystem::path path = with_process_id(*dump_path);
-  if (std::error_code missing; path.empty() || is_directory(path, missing)) path /= with_process_id("java_pid%p.hprof");
+  std::filesystem::path path = support::with_process_id(*dump_path);
+  if (std::error_code missing; path.empty() || is_directory(path, missing))
+    path /= support::with_process_id("java_pid%p.hprof");
   vm::announce(fmt::format("java.lang.OutOfMemoryError: {}\nDumping heap to {} ...", message, path.string()));
   try {
     vm::announce(dump_heap(thread, path, Collect::no));

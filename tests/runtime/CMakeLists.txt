@@ -1,14 +1,7 @@
 # These programs need more than a class path: a native library, or a command line of their own.
 set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.java)
-add_custom_command(
-  OUTPUT classes.stamp
-  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${classes}"
-  COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all -Werror -d "${classes}" ${sources}
-  COMMAND "${CMAKE_COMMAND}" -E touch classes.stamp
-  DEPENDS ${sources}
-  COMMENT "Compiling tests/runtime"
-  VERBATIM)
+minivm_compile_classes(${sources})
 
 foreach(source IN ITEMS jni/native_calls.cpp diagnostics/crashes.cpp process/process_natives.cpp)
   cmake_path(GET source STEM library)

@@ -1,15 +1,7 @@
 # The tests of weak slots that need a native library, or a command line of their own.
 set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
-set(jar "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/minivm.jar")
 file(GLOB sources CONFIGURE_DEPENDS *.java "${PROJECT_SOURCE_DIR}/examples/benchmarks/weak/*.java")
-add_custom_command(
-  OUTPUT classes.stamp
-  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${classes}"
-  COMMAND "${MINIVM_JDK}/bin/javac" -Xlint:all -Werror -cp "${jar}" -d "${classes}" ${sources}
-  COMMAND "${CMAKE_COMMAND}" -E touch classes.stamp
-  DEPENDS ${sources} minivm_jar "${jar}"
-  COMMENT "Compiling tests/weak"
-  VERBATIM)
+minivm_compile_classes(${sources})
 
 add_library(weak_natives MODULE weak_natives.cpp)
 target_include_directories(weak_natives SYSTEM PRIVATE "${MINIVM_JDK}/include" "${MINIVM_JDK}/include/linux")

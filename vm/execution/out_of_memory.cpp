@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "support/list_flag.h"
+#include "support/process_id.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -21,8 +22,8 @@ support::ListFlag commands_on_error{"OnOutOfMemoryError",
 
 constexpr int kOutOfMemoryStatus = 3;
 
-void run_command(std::string command) {
-  for (std::size_t at; (at = command.find("%p")) != command.npos;) command.replace(at, 2, std::to_string(getpid()));
+void run_command(const std::string& pattern) {
+  const std::string command = support::with_process_id(pattern);
   announce(fmt::format("#   Executing /bin/sh -c \"{}\"...", command));
   if (std::system(command.c_str()) < 0) announce("#   The command could not be started");
 }
