@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "gc/director/policy.h"
 
 namespace gc::director {
@@ -36,8 +34,13 @@ void check_collector_flags(support::Problems& problems) {
           fmt::format("-XX:{} is for the concurrent collector, and {} cannot honour it: it stops the program and "
                       "collects on one thread when the heap reaches its target, which -XX:HeapSizing sets",
                       flag->name(), name));
-    if (flag->is_set() && flag->name() == "HeapSizing" && name == "none")
+    if (!flag->is_set() || flag->name() != "HeapSizing") continue;
+    if (name == "none") {
       problems.errors.emplace_back("-XX:HeapSizing cannot be honoured by the collector none, which never collects");
+    } else if (flag->value_text() == "zgc-adaptive") {
+      problems.errors.push_back(fmt::format(
+          "-XX:HeapSizing=zgc-adaptive answers only to the cycles that ZGC's rules start, and {} has none", name));
+    }
   }
 }
 
@@ -51,9 +54,7 @@ bool is_concurrent_only(const support::FlagBase& flag) {
   if (name == "ConcGCThreads") return flag.value_text() != "1";
   if (name.ends_with("TenuringThreshold")) return true;
   if (name.starts_with('Z')) return !name.starts_with("ZUncommit");
-  for (const Role role : {Role::policy, Role::old_trigger})
-    for (const PolicyKind* kind : all_policies(role))
-      if (std::ranges::count(kind->own_flags, &flag) > 0) return true;
+  if (owner_of(flag, Role::policy) || owner_of(flag, Role::old_trigger)) return true;
   return name == "OldTrigger" || name == "WeakRefPipeline" || name == "ClearWeakInYoung" || name == "MarkByPage";
 }
 

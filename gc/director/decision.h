@@ -52,6 +52,8 @@ struct Decision {
 
   /// For the collection that starts. Without one, ZGC's advice to resize running cycles, which minivm only logs.
   std::optional<Workers> workers;
+  /// From a sizing: a limit on the young workers of a collection that starts now, if the policy leaves them to ZGC.
+  std::optional<int> most_young_workers;
   /// The heap target from now on.
   std::optional<Bytes> target;
   /// Committed but unused memory to give back now.

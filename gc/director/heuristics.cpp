@@ -32,6 +32,7 @@ void merge(Decision& decision, const Decision& later, const Snapshot& s) {
     if (later.workers) decision.workers = later.workers;
   }
   if (later.upgrade) decision.upgrade = later.upgrade;
+  if (later.most_young_workers) decision.most_young_workers = later.most_young_workers;
   if (later.uncommit) decision.uncommit = later.uncommit;
   if (later.pace) decision.pace = later.pace;
   if (later.tenuring_threshold) decision.tenuring_threshold = later.tenuring_threshold;
@@ -97,6 +98,8 @@ void Heuristics::fill_in_as_zgc(Decision& decision, const Snapshot& s) {
   if (!decision.workers) {
     decision.workers = decision.collect == Collection::none ? zgc::resized_workers(s, zgc_options_)
                                                             : zgc::starting_workers(s, zgc_options_, decision.collect);
+    if (decision.collect != Collection::none && decision.most_young_workers && zgc_options_.dynamic_workers)
+      decision.workers->young = std::min(decision.workers->young, *decision.most_young_workers);
   }
 
   const Bytes due = uncommitter_.due(s);

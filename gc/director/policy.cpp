@@ -1,5 +1,6 @@
 #include "gc/director/policy.h"
 
+#include <algorithm>
 #include <map>
 
 #include "support/fatal.h"
@@ -26,6 +27,15 @@ PolicyKind::PolicyKind(Role role, std::string_view name, Factory make, std::vect
                        Lineage lineage)
     : role(role), name(name), make(make), own_flags(std::move(own_flags)), lineage(lineage) {
   if (!registry(role).emplace(name, this).second) support::fatal("a second {} is called {}", name_of(role), name);
+}
+
+bool PolicyKind::owns(const support::FlagBase& flag) const { return std::ranges::count(own_flags, &flag) > 0; }
+
+const PolicyKind* owner_of(const support::FlagBase& flag, Role role, std::string_view preferred) {
+  if (const PolicyKind* kind = find_policy(role, preferred); kind && kind->owns(flag)) return kind;
+  for (const PolicyKind* kind : all_policies(role))
+    if (kind->owns(flag)) return kind;
+  return nullptr;
 }
 
 std::vector<const PolicyKind*> all_policies(Role role) {

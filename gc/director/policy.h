@@ -49,6 +49,8 @@ struct PolicyKind {
              Lineage lineage = Lineage::other);
   PolicyKind(const PolicyKind&) = delete;
 
+  bool owns(const support::FlagBase& flag) const;
+
   Role role;
   std::string_view name;
   Factory make;
@@ -66,6 +68,8 @@ std::unique_ptr<Policy> make_policy() {
 std::vector<const PolicyKind*> all_policies(Role role);
 /// Null if there is none of that name.
 const PolicyKind* find_policy(Role role, std::string_view name);
+/// The one called `preferred` if it has the flag, or else the first that has. Null if none has.
+const PolicyKind* owner_of(const support::FlagBase& flag, Role role, std::string_view preferred = "");
 
 /// -XX:+UseZGC: every default that differs from stock ZGC's should yield to it.
 extern support::Flag<bool> use_zgc;

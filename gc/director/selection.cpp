@@ -18,10 +18,11 @@ using support::Flag;
 
 const support::Log init_log{"gc", "init"};
 
-Flag<std::string> policy_flag{"GCPolicy", "auto", "When to collect: auto, zgc, oppzgc, go, when-full or FILE.lua"};
-Flag<std::string> sizing_flag{
-    "HeapSizing", "",
-    "How the heap target moves: soft-max, g1, membalancer, cpu or FILE.lua; unless given, the policy's own"};
+Flag<std::string> policy_flag{"GCPolicy", "auto",
+                              "When to collect: auto, zgc, oppzgc, go, datas, when-full or FILE.lua"};
+Flag<std::string> sizing_flag{"HeapSizing", "",
+                              "How the heap target moves: soft-max, g1, g1-cpu, membalancer, cpu, zgc-adaptive, v8 or "
+                              "FILE.lua; unless given, the policy's own"};
 Flag<std::string> trigger_flag{
     "OldTrigger", "", "When an old cycle starts: zgc, ihop, genshen or FILE.lua; unless given, the policy's own"};
 support::ListFlag argument_flag{"GCPolicyArg", "NAME=VALUE, a parameter for a script; may be repeated"};
@@ -32,13 +33,24 @@ Flag<std::string>& flag_of(Role role) {
 
 bool is_script(std::string_view name) { return support::has_ending(name, ".lua"); }
 
+/// Whether it has every given flag that `rival` has, and another. Two versions of one sizing share some.
+bool explains_more_flags(const PolicyKind& kind, const PolicyKind* rival) {
+  const auto has_one_more = [](const PolicyKind& one, const PolicyKind* other) {
+    return std::ranges::any_of(one.own_flags,
+                               [&](const auto* flag) { return flag->is_set() && !(other && other->owns(*flag)); });
+  };
+  return has_one_more(kind, rival) && !(rival && has_one_more(*rival, &kind));
+}
+
 std::string requested_name(Role role) {
   if (flag_of(role).is_set()) return *flag_of(role);
   if (role == Role::policy && collector_stops_the_world()) return kPolicyOfStoppedWorld;
+  const PolicyKind* chosen = nullptr;
   for (const PolicyKind* kind : all_policies(role)) {
     if (*use_zgc && kind->lineage != Lineage::zgc_variant) continue;
-    if (std::ranges::any_of(kind->own_flags, &support::FlagBase::is_set)) return std::string(kind->name);
+    if (explains_more_flags(*kind, chosen)) chosen = kind;
   }
+  if (chosen) return std::string(chosen->name);
   if (role != Role::policy) return "";
   const bool has_parts = !requested_name(Role::sizing).empty() || !requested_name(Role::old_trigger).empty();
   return *use_zgc || has_parts ? "zgc" : policy_flag.initial_text();
@@ -82,7 +94,7 @@ void warn_of_unused_flags(Role role, const std::string& chosen, support::Problem
   if (is_script(chosen)) return;
   for (const PolicyKind* kind : all_policies(role))
     for (const support::FlagBase* flag : kind->own_flags)
-      if (kind->name != chosen && flag->is_set())
+      if (flag->is_set() && owner_of(*flag, role, chosen) == kind && kind->name != chosen)
         problems.warnings.push_back(
             fmt::format("-XX:{0} belongs to the {1} {2}, but the {1} is {3}. To use it, give -XX:{4}={2}", flag->name(),
                         name_of(role), kind->name, chosen.empty() ? "the policy's own" : chosen, flag_of(role).name()));

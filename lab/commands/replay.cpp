@@ -31,7 +31,7 @@ void warn_of_idle_flags(const Selection& selection, const std::vector<const supp
   for (const auto& [role, name] : selection.names)
     for (const PolicyKind* kind : all_policies(role))
       for (const support::FlagBase* flag : kind->own_flags)
-        if (kind->name != name && std::ranges::count(given, flag) != 0)
+        if (kind->name != name && owner_of(*flag, role, name) == kind && std::ranges::count(given, flag) != 0)
           fmt::print(stderr, "minivm-lab: warning: -XX:{0} belongs to the {1} {2}, but the {1} is {3}\n", flag->name(),
                      name_of(role), kind->name, name);
 }

@@ -172,6 +172,18 @@ TEST_CASE("the three roles combine") {
   CHECK_FALSE(decide({}, {.target = 1_GiB}, {}).target.has_value());  // the soft maximum stays the ceiling
 }
 
+TEST_CASE("a sizing's limit on young workers holds unless the policy chooses its own") {
+  const auto young_workers = [](std::optional<int> most, std::optional<Workers> own) {
+    Heuristics heuristics(
+        {always({.collect = Collection::minor, .workers = own}), always({.most_young_workers = most}), nullptr});
+    Snapshot s{.config = kConfig, .soft_max_heap = 1_GiB};
+    return heuristics.decide(s).workers.value_or(Workers{0, 0}).young;
+  };
+  CHECK(young_workers({}, {}) == 2);
+  CHECK(young_workers(1, {}) == 1);
+  CHECK(young_workers(1, Workers{2, 2}) == 2);
+}
+
 TEST_CASE("flags choose the policy, the sizing and the trigger") {
   const auto [arguments, chosen, warnings] = GENERATE(table<Arguments, std::string, std::size_t>({
       {{}, "auto,,", 0},
@@ -187,6 +199,11 @@ TEST_CASE("flags choose the policy, the sizing and the trigger") {
       {{"-XX:GCPolicy=zgc", "-XX:ZOpportunisticAlpha=0.9"}, "zgc,,", 1},
       {{"-XX:GOGC=50", "-XX:OldTrigger=genshen"}, "go,,genshen", 0},
       {{"-XX:HeapSizing=cpu", "-XX:GCTimeRatio=9"}, "zgc,cpu,", 1},
+      {{"-XX:GCTimeRatio=9"}, "zgc,g1,", 0},
+      {{"-XX:GCTimeRatio=9", "-XX:G1CPUUsageShrinkThreshold=4"}, "zgc,g1-cpu,", 0},
+      {{"-XX:HeapSizing=g1-cpu", "-XX:GCTimeRatio=9", "-XX:G1ShrinkAfter=full"}, "zgc,g1-cpu,", 1},
+      {{"-XX:+UseZGC", "-XX:ZGCIntensity=8"}, "zgc,zgc-adaptive,", 0},
+      {{"-XX:GCConserveMemory=7", "-XX:V8HeapGrowingMode=minimal"}, "datas,v8,", 0},
       {{"-XX:ShenandoahMinOldGenGrowthPercent=12.5"}, "zgc,,genshen", 0},
       {{"-XX:GCTimeRatio=9", "-XX:-G1ScaleWithHeapPauseTimeThreshold", "-XX:G1MinPausesOverThresholdForGrowth=10"},
        "zgc,g1,",

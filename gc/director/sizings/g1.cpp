@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "gc/director/collector_flags.h"
-#include "gc/director/policy.h"
 
 namespace gc::director::g1 {
 namespace {
@@ -15,8 +15,9 @@ using support::Flag;
 constexpr Options kDefaults;
 constexpr std::string_view kPeriodicCause = "G1 Periodic Collection";
 
-Flag<std::int64_t> time_ratio_flag{"GCTimeRatio", 12, 0, 1'000'000,
-                                   "Grow the heap while collection takes over 1/(1 + this) of the time"};
+Flag<std::int64_t> time_ratio_flag{
+    "GCTimeRatio", 12, 0, 1'000'000,
+    "Grow the heap while collection takes over 1/(1 + this) of the time; 24 under g1-cpu"};
 Flag<std::int64_t> expand_flag{"G1ExpandByPercentOfAvailable", 20, 0, 100,
                                "The usual step of growth, in percent of the room left below -Xmx"};
 Flag<bool> scale_flag{"G1ScaleWithHeapPauseTimeThreshold", kDefaults.scale_threshold,
@@ -53,104 +54,103 @@ double step_factor(double excess, double limit) {
   return 1;
 }
 
-class G1Sizing final : public Policy {
-public:
-  Decision decide(const Snapshot& s) override {
-    Decision decision;
-    Bytes target = has_started_ ? s.target : s.config.initial_heap;
-    has_started_ = true;
-
-    if (s.event == Event::cycle_end) {
-      // Allocation does not wait for the target, so the heap may have outgrown it.
-      const Bytes needed = (s.used + s.config.headroom()).rounded_up(kPageSize);
-      target = std::max(target, needed);
-      // A major that stops the world has no young cycle to count its time.
-      const bool is_young = s.event_generation == Generation::young;
-      if (is_young || stops_the_world_) target += expand(s, target, decision);
-      if (!is_young && (options_.shrink_after_every_major || s.old.last_cycle.is_full))
-        target = resize(s, target, needed, decision);
-    }
-    decision.target = target;
-
-    if (options_.periodic_interval > 0s && s.now >= next_periodic_check_) {
-      next_periodic_check_ = s.now + options_.periodic_interval;
-      if (decision.weigh(periodic(s, options_))) {
-        decision.start(Collection::major, kPeriodicCause);
-        decision.promote_all = !options_.periodic_is_concurrent;
-      }
-    }
-    return decision;
+/// Moves the target toward `wanted` in whole pages, but not below `needed`.
+Bytes resize(const Snapshot& s, Bytes target, Bytes wanted, Bytes needed, Decision& decision) {
+  if (wanted >= target) {
+    const Bytes aligned = (wanted - target).rounded_up(kPageSize);
+    if (wanted > target)
+      decision.sizing_notes.push_back(
+          fmt::format("Expand the heap. requested expansion amount: {}B expansion amount: {}B",
+                      (wanted - target).count(), aligned.count()));
+    return target + aligned;
   }
+
+  const Bytes aligned = (target - wanted).rounded_down(kPageSize);
+  const Bytes attempted = std::min(aligned, target - needed);
+  decision.sizing_notes.push_back(
+      fmt::format("Shrink the heap. requested shrinking amount: {}B aligned shrinking amount: {}B attempted "
+                  "shrinking amount: {}B",
+                  (target - wanted).count(), aligned.count(), attempted.count()));
+  decision.uncommit = s.committed - (target - attempted);
+  return target - attempted;
+}
+
+class PauseTimeSizing final : public Sizing {
+public:
+  PauseTimeSizing() : Sizing(Options::from_flags()) {}
 
 private:
-  struct Interval {
-    Seconds paused;
-    Seconds length;
-
-    double share() const { return paused < length ? paused / length : 1; }
-  };
-
-  Bytes expand(const Snapshot& s, Bytes target, Decision& decision) {
-    // A pause of G1's takes every core, so concurrent work counts as the pause that would do as much.
-    const Cycle& cycle = s.of(s.event_generation).last_cycle;
-    const Seconds concurrent_work = stops_the_world_ ? 0s : cycle.gc_cpu;
-    const Interval last{concurrent_work / s.config.processors + cycle.pause_time + cycle.stall_time,
-                        cycle.end - last_end_};
-    last_end_ = cycle.end;
-    if (recent_.size() == Expansion::kWindow) recent_.erase(recent_.begin());
-    recent_.push_back(last);
-    Interval all{};
-    for (const Interval& each : recent_) all = {all.paused + each.paused, all.length + each.length};
-
-    const Bytes growth = expansion_.after_cycle(last.share(), all.share(), target, s.config, options_);
+  Bytes adjusted(const Snapshot& s, Bytes target, double short_share, double long_share, Decision& decision) override {
+    const Bytes growth = expansion_.after_cycle(short_share, long_share, target, s.config, options_);
     decision.weigh({"G1 Expansion",
                     growth > 0_B,
-                    {{"short_share", last.share()}, {"long_share", all.share()}, {"growth_mb", growth.in_mib()}}});
-    return note_growth(growth, decision);
+                    {{"short_share", short_share}, {"long_share", long_share}, {"growth_mb", growth.in_mib()}}});
+    return target + growth;
   }
 
-  Bytes resize(const Snapshot& s, Bytes target, Bytes needed, Decision& decision) const {
-    const Bytes wanted = within_free_ratios(target, s.used - s.eden, s.config, options_);
-    if (wanted >= target) return target + note_growth(wanted - target, decision);
-
-    const Bytes aligned = (target - wanted).rounded_down(kPageSize);
-    const Bytes attempted = std::min(aligned, target - needed);
-    decision.sizing_notes.push_back(
-        fmt::format("Shrink the heap. requested shrinking amount: {}B aligned shrinking amount: {}B attempted "
-                    "shrinking amount: {}B",
-                    (target - wanted).count(), aligned.count(), attempted.count()));
-    decision.uncommit = s.committed - (target - attempted);
-    return target - attempted;
-  }
-
-  /// Gives the growth in whole pages.
-  static Bytes note_growth(Bytes growth, Decision& decision) {
-    const Bytes aligned = growth.rounded_up(kPageSize);
-    if (growth > 0_B)
-      decision.sizing_notes.push_back(fmt::format(
-          "Expand the heap. requested expansion amount: {}B expansion amount: {}B", growth.count(), aligned.count()));
-    return aligned;
-  }
-
-  Options options_ = Options::from_flags();
-  bool stops_the_world_ = collector_stops_the_world();
-  bool has_started_ = false;
   Expansion expansion_;
-  std::vector<Interval> recent_;
-  Seconds last_end_{};
-  Seconds next_periodic_check_{};
 };
 
-const PolicyKind g1_kind{Role::sizing,
-                         "g1",
-                         make_policy<G1Sizing>,
-                         {&time_ratio_flag, &expand_flag, &scale_flag, &pauses_flag, &min_free_flag, &max_free_flag,
-                          &shrink_flag, &interval_flag, &load_flag, &concurrent_flag}};
+const PolicyKind g1_kind{Role::sizing, "g1", make_policy<PauseTimeSizing>,
+                         shared_flags_and({&scale_flag, &pauses_flag, &shrink_flag})};
 
 }  // namespace
 
+std::vector<const support::FlagBase*> shared_flags_and(std::initializer_list<const support::FlagBase*> own) {
+  std::vector<const support::FlagBase*> flags{&time_ratio_flag, &expand_flag, &min_free_flag,  &max_free_flag,
+                                              &interval_flag,   &load_flag,   &concurrent_flag};
+  flags.insert(flags.end(), own);
+  return flags;
+}
+
+Seconds pause_time(const Cycle& cycle, const HeapConfig& config, bool stops_the_world) {
+  return (stops_the_world ? 0s : cycle.gc_cpu) / config.processors + cycle.pause_time + cycle.stall_time;
+}
+
+double scaled_to_heap(double share, Bytes target, Bytes max_heap) {
+  const double fullness = target / (max_heap / 2);
+  return fullness <= 1 ? std::max(0.01, share * fullness) : share;
+}
+
+Sizing::Sizing(const Options& options) : options_(options), stops_the_world_(collector_stops_the_world()) {}
+
+Decision Sizing::decide(const Snapshot& s) {
+  Decision decision;
+  decision.target = s.event == Event::cycle_end ? after_cycle(s, decision) : current_target(s);
+  has_started_ = true;
+  if (options_.periodic_interval > 0s && s.now >= next_periodic_check_) {
+    next_periodic_check_ = s.now + options_.periodic_interval;
+    if (decision.weigh(periodic(s, options_))) {
+      decision.start(Collection::major, kPeriodicCause);
+      decision.promote_all = !options_.periodic_is_concurrent;
+    }
+  }
+  return decision;
+}
+
+Bytes Sizing::after_cycle(const Snapshot& s, Decision& decision) {
+  // Allocation does not wait for the target, so the heap may have outgrown it.
+  const Bytes needed = (s.used + s.config.headroom()).rounded_up(kPageSize);
+  Bytes target = std::max(current_target(s), needed);
+  const Cycle& cycle = s.of(s.event_generation).last_cycle;
+  const Seconds paused = pause_time(cycle, s.config, stops_the_world_);
+
+  // A major that stops the world has no young cycle to count its time.
+  const bool is_young = s.event_generation == Generation::young;
+  if (is_young || stops_the_world_) {
+    recent_.add({paused + std::exchange(old_pause_time_, {}), cycle.end - std::exchange(last_end_, cycle.end)});
+    target = resize(s, target, adjusted(s, target, recent_.latest().share(), recent_.sum().share(), decision), needed,
+                    decision);
+  } else if (options_.counts_old_cycles) {
+    old_pause_time_ = paused;
+  }
+  if (is_young || !(options_.shrink_after_every_major || cycle.is_full)) return target;
+  return resize(s, target, within_free_ratios(target, s.used - s.eden, s.config, options_), needed, decision);
+}
+
 Options Options::from_flags() {
   return {.time_ratio = static_cast<double>(*time_ratio_flag),
+          .is_time_ratio_given = time_ratio_flag.is_set(),
           .expand_share = static_cast<double>(*expand_flag) / 100,
           .scale_threshold = *scale_flag,
           .pauses_for_growth = static_cast<int>(*pauses_flag),
@@ -170,8 +170,7 @@ Bytes Expansion::after_cycle(double short_share, double long_share, Bytes target
     return 0_B;
   }
   const double limit = 1 / (1 + options.time_ratio);
-  const double fullness = target / (config.max_heap / 2);
-  const double threshold = options.scale_threshold && fullness <= 1 ? std::max(0.01, limit * fullness) : limit;
+  const double threshold = options.scale_threshold ? scaled_to_heap(limit, target, config.max_heap) : limit;
 
   if (short_share > threshold) {
     ++count_;
