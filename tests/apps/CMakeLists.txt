@@ -4,9 +4,6 @@ set(jars batik-all commons-io commons-logging fontbox2 fop pdfbox2 xml-apis-ext 
     bsh clojure core.specs.alpha derby guava guava-testlib h2 jna js junit4
     serializer spec.alpha xalan2 xercesImpl)
 list(TRANSFORM jars REPLACE ".+" "/usr/share/java/\\0.jar")
-foreach(name IN ITEMS lucene-core lucene-queryparser)
-  list(APPEND jars /usr/share/maven-repo/org/apache/lucene/${name}/8.x/${name}-8.x.jar)
-endforeach()
 list(JOIN jars ":" jar_path)
 set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
 
@@ -17,10 +14,6 @@ set_tests_properties(apps/compile PROPERTIES FIXTURES_SETUP apps)
 
 foreach(driver IN LISTS drivers)
   cmake_path(GET driver STEM name)
-  # The others are for scripts/benchmark, and the suite tests their programs.
-  if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${name}.expected")
-    continue()
-  endif()
   minivm_add_java_test("apps/${name}/stock" "${driver}" "${classes}:${jar_path}" "${MINIVM_JDK}/bin/java")
   minivm_add_java_test("apps/${name}" "${driver}" "${classes}:${jar_path}" $<TARGET_FILE:minivm>)
   set_tests_properties("apps/${name}/stock" "apps/${name}" PROPERTIES FIXTURES_REQUIRED apps)
