@@ -34,6 +34,7 @@ private:
     if (least > BlockSpace::kLargestObject) return has_room_for(least) ? large_.take(least) : Span{};
     const Span span = take_small(least, wanted);
     used_in_blocks_ += span.size();
+    has_allocated_ |= bool(span);
     return span;
   }
 
@@ -85,12 +86,20 @@ private:
     sweep();
   }
 
+  /// After allocation, what is live in a block is a guess. A wrong one fills free blocks and may empty none, so it must
+  /// leave half of the headroom: with no free block, nothing could ever move again.
+  std::size_t room_for_copies() {
+    const std::size_t kept = has_allocated_ ? arena().max_heap() / kHeadroomDivisor / 2 : 0;
+    return arena().room() - std::min(kept, arena().room());
+  }
+
   /// The sparsest first, while what was live in them would fit into the free blocks.
   void choose_blocks_to_evacuate(bool is_pressing) {
     const std::size_t densest = is_pressing ? kBlockSize - kLineSize : kBlockSize / 2;
     std::vector<Span> blocks = space_.blocks();
     std::ranges::sort(blocks, {}, [&](Span block) { return blocks_[block.start].live_bytes; });
-    std::size_t room = std::min(arena().room(), used_in_blocks_ / kFragmentedDivisor);
+    // Up to a quarter of each block of copies may be left over at its end.
+    std::size_t room = std::min(room_for_copies() / 4 * 3, used_in_blocks_ / kFragmentedDivisor);
     for (const Span span : blocks) {
       Block& block = blocks_[span.start];
       if (block.live_bytes == 0) continue;
@@ -110,7 +119,7 @@ private:
     if (is_forwarded(object)) return forwardee(object);
     const std::size_t size = size_of(object);
     if (copies_.size() < size && !is_out_of_room_) {
-      copies_ = space_.take();
+      copies_ = room_for_copies() > 0 ? space_.take() : Span{};
       is_out_of_room_ = !copies_;
     }
     return is_out_of_room_ ? object : move_object(object, copies_.take(size, size));
@@ -130,7 +139,7 @@ private:
   void sweep() {
     large_.sweep(marks_);
     hole_ = overflow_ = copies_ = {};
-    is_out_of_room_ = false;
+    is_out_of_room_ = has_allocated_ = false;
     recyclable_.clear();
     used_in_blocks_ = 0;
     space_.free_if([&](Span block) {
@@ -159,6 +168,7 @@ private:
   Span overflow_;
   std::size_t used_in_blocks_ = 0;
 
+  bool has_allocated_ = false;  ///< since the last collection
   bool is_fragmented_ = false;
   Span copies_;
   bool is_out_of_room_ = false;

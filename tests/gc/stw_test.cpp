@@ -1,6 +1,7 @@
 /// Allocation under the collectors that stop the world.
 #include <catch2/catch.hpp>
 #include <latch>
+#include <random>
 
 #include "tests/gc/objects.h"
 
@@ -32,6 +33,19 @@ TEST_CASE("a heap with a survivor in every line is compacted before allocation f
   while (prepend_node(thread, list, 0) != Address::null && thread.allocate(shapes().bytes, 60) != Address::null)
     live += shapes().node.fixed_size;
   CHECK(live > 6 << 20);
+}
+
+TEST_CASE("immix makes room for a large object after its holes have been refilled many times") {
+  MockVm vm({{"Collector", "immix"}, {"GCPolicy", "when-full"}, {"MaxHeapSize", "16m"}, {"VerifyHeap", "false"}});
+  Thread thread(vm);
+  constexpr std::uint32_t kCount = 32'000;
+  const Address& array = thread.hold(thread.allocate(shapes().array, kCount));
+  std::minstd_rand random(1);
+  for (std::uint32_t step = 0; step < 30 * kCount; ++step) {
+    const Address bytes = thread.allocate(shapes().bytes, 100);
+    if (random() % 4 == 0) store(thread, element(array, random() % kCount), bytes);
+  }
+  CHECK(thread.allocate(shapes().bytes, 8 << 20) != Address::null);
 }
 
 TEST_CASE("survivors that are still young do not count as old") {
