@@ -199,7 +199,8 @@ private:
 
   /// Many short waits hurt less than the one long stall of a full heap. Empty while the program is far below the pace.
   std::optional<Bytes> pace(const Snapshot& s) const {
-    const Seconds expected{s.young.serial_time.mean + s.young.parallel_time.mean / s.young.active_workers};
+    const int workers = std::max(1, s.young.active_workers);
+    const Seconds expected{s.young.serial_time.mean + s.young.parallel_time.mean / workers};
     const Seconds elapsed = s.now - running_since_;
     if (std::max(expected, elapsed) < kShortestPacedCycle) return std::nullopt;
     const Bytes pace = pace_to_finish(s.free_below(s.config.max_heap), expected, elapsed);
