@@ -19,7 +19,11 @@ function(minivm_unit_tests folder layer)
   # Optimising Catch's macros takes longer than running them.
   target_compile_options(${folder}_test PRIVATE -O0)
   set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  add_test(NAME ${folder}_test COMMAND ${folder}_test)
+  # Those take minutes under ThreadSanitizer, and shorter cases race the same code.
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+    set(cases "~[long]")
+  endif()
+  add_test(NAME ${folder}_test COMMAND ${folder}_test ${cases})
   set_tests_properties(${folder}_test PROPERTIES LABELS unit TIMEOUT 1200)
   add_dependencies(unit_tests ${folder}_test)
 endfunction()

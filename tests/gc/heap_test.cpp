@@ -183,7 +183,7 @@ TEST_CASE("threads that exhaust the heap together all recover") {
   CHECK(counts_down(thread, list, 1000));
 }
 
-TEST_CASE("a heap that is 94% live and evenly fragmented gives no false failure") {
+TEST_CASE("a heap that is 94% live and evenly fragmented gives no false failure", "[long]") {
   MockVm vm;
   Thread thread(vm);
   constexpr std::uint32_t kLength = 2000;

@@ -46,7 +46,7 @@ TEST_CASE("random graphs survive back-to-back collections that move every page")
   run_random_mutators(vm, 3, 100'000, 12);
 }
 
-TEST_CASE("random graphs survive under each pipeline, with and without young clearing") {
+TEST_CASE("random graphs survive under each pipeline, with and without young clearing", "[long]") {
   const PipelineKind pipeline = GENERATE(from_range(pipeline_kinds()));
   const char* clears_young = GENERATE("true", "false");
   CAPTURE(pipeline.name, clears_young);

@@ -191,7 +191,7 @@ TEST_CASE("many references are each notified once, by several workers") {
   CHECK(world.report().counts[ReferenceKind::weak].cleared == kCount + 2);
 }
 
-TEST_CASE_METHOD(WeakWorld, "the lists outside the heap shrink again after a peak") {
+TEST_CASE_METHOD(WeakWorld, "the lists outside the heap shrink again after a peak", "[long]") {
   constexpr int kCount = 20'000;
   Address& target = thread.hold(load(thread, referent(thread)));
   root(make_references(*this, target, kCount, false));

@@ -22,7 +22,7 @@ TEST_CASE("threads that together want several edens all get their memory") {
   CHECK(served == kThreads);
 }
 
-TEST_CASE("a heap with a survivor in every line is compacted before allocation fails") {
+TEST_CASE("a heap with a survivor in every line is compacted before allocation fails", "[long]") {
   MockVm vm({{"Collector", GENERATE("immix", "mark-compact", "generational")},
              {"GCPolicy", "when-full"},
              {"MaxHeapSize", "8m"},
@@ -35,7 +35,7 @@ TEST_CASE("a heap with a survivor in every line is compacted before allocation f
   CHECK(live > 6 << 20);
 }
 
-TEST_CASE("immix makes room for a large object after its holes have been refilled many times") {
+TEST_CASE("immix makes room for a large object after its holes have been refilled many times", "[long]") {
   MockVm vm({{"Collector", "immix"}, {"GCPolicy", "when-full"}, {"MaxHeapSize", "16m"}, {"VerifyHeap", "false"}});
   Thread thread(vm);
   constexpr std::uint32_t kCount = 32'000;
