@@ -7,6 +7,7 @@
 
 #include "jit/backend/backend.h"
 #include "jit/frontend/parser.h"
+#include "jit/quick/backend.h"
 #include "jit/ssa/passes.h"
 #include "vm/compilation/flags.h"
 
@@ -17,7 +18,19 @@ namespace {
 constexpr std::size_t kMaxInstructions = 10'000;
 constexpr std::size_t kMaxNodes = 30'000;
 
-class LlvmCompiler final : public vm::Compiler {
+void optimize(Graph& graph, vm::Compilation& compilation) {
+  remove_redundant_phis(graph);
+  if (*vm::escape_analysis) replace_objects_by_scalars(graph);
+  if (compilation.may_hoist_checks) hoist_checks(graph);
+  spare_entry_checks(graph);
+  remove_repetitions(graph);
+  remove_dead_nodes(graph);
+  thread_jumps(graph);
+  rely_on_assumptions(graph, compilation.assumptions);
+  compilation.node_count = remove_dead_nodes(graph);
+}
+
+class Optimizer final : public vm::Compiler {
 public:
   void compile(vm::Thread& thread, vm::Compilation& compilation) override {
     if (compilation.code.code.instructions.size() > kMaxInstructions) return;
@@ -29,11 +42,7 @@ public:
     Graph& graph = *parsed;
     {
       const vm::Stopped stopped(thread);
-      remove_redundant_phis(graph);
-      if (*vm::escape_analysis) replace_objects_by_scalars(graph);
-      if (compilation.may_hoist_checks) hoist_checks(graph);
-      rely_on_assumptions(graph, compilation.assumptions);
-      compilation.node_count = remove_dead_nodes(graph);
+      optimize(graph, compilation);
     }
     if (compilation.node_count > kMaxNodes) return;
     retain_constants(thread, graph, constants, compilation);
@@ -42,7 +51,11 @@ public:
     const bool prints_ir = !vm::print_ir->empty() && compilation.name().find(*vm::print_ir) != std::string::npos;
     if (prints_ir) fmt::print(stderr, "{}\n{}", compilation.name(), to_text(graph));
     auto code = std::make_unique<MachineCode>(compilation.roots.array(), locked_constants(graph));
-    const std::span<std::byte> instructions = backend_.generate(graph, compilation, *code, prints_ir);
+    if (graph.tests_for_faults) allow_skipping_instructions(*code);
+    compilation.is_quick &= quick::Backend::is_supported();
+    const std::span<std::byte> instructions = compilation.is_quick
+                                                  ? quick_.generate(graph, compilation, *code)
+                                                  : llvm().generate(graph, compilation, *code, prints_ir);
     if (instructions.empty()) return;
     compilation.machine_code = std::move(code);
     compilation.entry = instructions.data();
@@ -50,10 +63,13 @@ public:
   }
 
 private:
-  Backend backend_;
+  Backend& llvm() { return llvm_ ? *llvm_ : llvm_.emplace(); }
+
+  quick::Backend quick_;
+  std::optional<Backend> llvm_;
 };
 
 }  // namespace
 }  // namespace jit
 
-vm::Compiler* vm::minivm_create_compiler() { return new jit::LlvmCompiler; }
+vm::Compiler* vm::minivm_create_compiler() { return new jit::Optimizer; }

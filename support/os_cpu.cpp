@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cmath>
 #include <ctime>
+#include <utility>
 
 #include "support/container.h"
 #include "support/fatal.h"
@@ -59,7 +60,11 @@ Seconds thread_cpu_time(pthread_t thread) {
   return read_clock(clock);
 }
 
-void publish_compiler_cpu_time() { compiler_seconds.store(thread_cpu_time().count(), std::memory_order_relaxed); }
+void publish_compiler_cpu_time() {
+  thread_local Seconds published{};
+  const Seconds total = thread_cpu_time();
+  compiler_seconds.fetch_add((total - std::exchange(published, total)).count(), std::memory_order_relaxed);
+}
 
 Seconds compiler_cpu_time() { return Seconds(compiler_seconds.load(std::memory_order_relaxed)); }
 

@@ -14,6 +14,8 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
 
+#include <mutex>
+
 #include "jit/backend/linker.h"
 #include "jit/backend/lowering.h"
 #include "jit/backend/stack_maps.h"
@@ -33,14 +35,21 @@ constexpr const char* kOptimization =
 // Dropping the relocations that nothing uses is what keeps a call's dead arguments out of the stack maps.
 constexpr const char* kSafepoints = "rewrite-statepoints-for-gc,function(dce)";
 
+void initialize_llvm() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    // Scheduling after register allocation takes time, and gains nothing on a processor that reorders anyway.
+    const std::array options{"minivm", "-disable-post-ra"};
+    llvm::cl::ParseCommandLineOptions(options.size(), options.data());
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
+    llvm::InitializeNativeTargetDisassembler();
+  });
+}
+
 std::unique_ptr<llvm::TargetMachine> host_machine() {
-  // Scheduling after register allocation takes time, and gains nothing on a processor that reorders anyway.
-  const std::array options{"minivm", "-disable-post-ra"};
-  llvm::cl::ParseCommandLineOptions(options.size(), options.data());
-  llvm::InitializeNativeTarget();
-  llvm::InitializeNativeTargetAsmPrinter();
-  llvm::InitializeNativeTargetAsmParser();
-  llvm::InitializeNativeTargetDisassembler();
+  initialize_llvm();
   const std::string triple = llvm::sys::getProcessTriple();
   std::string error;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
@@ -91,6 +100,11 @@ std::size_t measure_instruction(const std::uint8_t* instruction) {
 
 }  // namespace
 
+void allow_skipping_instructions(MachineCode& code) {
+  initialize_llvm();
+  code.measure_instruction = measure_instruction;
+}
+
 Backend::Backend() : target_(host_machine()), linker_(std::make_unique<Linker>()) {}
 
 Backend::~Backend() = default;
@@ -118,7 +132,6 @@ std::span<std::byte> Backend::generate(Graph& graph, vm::Compilation& compilatio
   // The linker would drop the stack maps. Their offsets are relative to the function, so they need no linking.
   if (const llvm::StringRef maps = section_of(*object, ".llvm_stackmaps"); !maps.empty())
     read_stack_maps({maps.bytes_begin(), maps.bytes_end()}, code);
-  if (graph.tests_for_faults) code.measure_instruction = measure_instruction;
   const std::size_t size = section_of(*object, ".text").size();
   const Linker::Linked linked = linker_->link(std::move(object), module.getName());
   if (!linked.entry) return {};

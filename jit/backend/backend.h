@@ -16,6 +16,9 @@ namespace jit {
 
 class Linker;
 
+/// Gives the code LLVM's disassembler as its CompiledCode::measure_instruction.
+void allow_skipping_instructions(MachineCode& code);
+
 class Backend {
 public:
   Backend();

@@ -109,6 +109,15 @@ void expand_is_subtype(llvm::CallInst& call) {
 
 void expand_find_itable(llvm::CallInst& call) {
   Expansion e(call);
+  Value* hashed = e.CreateAdd(call.getArgOperand(0), call.getArgOperand(2));
+  Value* occupant = e.word_at(hashed, offsetof(vm::Itable, interface));
+  BasicBlock* is_other = e.expect(e.CreateICmpEQ(occupant, call.getArgOperand(1)), 0.9);
+  e.finish(hashed);
+  e.SetInsertPoint(is_other);
+  BasicBlock* collides = e.expect(e.CreateIsNull(occupant), 0.6);
+  e.finish(hashed);
+
+  e.SetInsertPoint(collides);
   Value* first = e.word_at(call.getArgOperand(0), offsetof(vm::Class, itables));
   BasicBlock* before = e.GetInsertBlock();
   BasicBlock* loop = e.new_block();

@@ -50,7 +50,7 @@ llvm::Function& Lowering::lower(Graph& graph, vm::Compilation& compilation, Mach
 Lowering::Lowering(Graph& graph, vm::Compilation& compilation, MachineCode& code, llvm::Function& function)
     : graph_(graph),
       compilation_(compilation),
-      code_(code),
+      descriptions_(compilation, code),
       e_(function),
       values_(graph.node_count()),
       starts_(graph.block_count()),
@@ -120,6 +120,7 @@ llvm::Value* Lowering::lower(const Node& node) {
     case Op::copy: return copy(node);
     case Op::keep_alive: return keep_alive(input(node, 0));
     case Op::guard: return guard(node);
+    case Op::tally: return nullptr;
     case Op::poll: return poll(node);
     case Op::allocate: return allocate(node);
     case Op::call: return call_method(node);
@@ -176,15 +177,6 @@ llvm::CallInst* Lowering::call_helper(const Node& node) {
   return e_.call(e_.address_of(node.pointer<void>()), type_of(node.type), arguments);
 }
 
-MachineCode::Site Lowering::site_of(const FrameState* state) {
-  if (!state) return MachineCode::kNoSite;
-  MachineCode::Site& site = sites_[state];
-  if (site == MachineCode::kNoSite)
-    site = code_.add_site({&state->code->method, state->code->code.instructions[state->index].bci},
-                          site_of(state->caller));
-  return site;
-}
-
 llvm::Value* Lowering::assumptions_hold() {
   return e_.CreateIsNull(e_.CreateLoad(e_.getInt8Ty(), e_.address_of(&compilation_.assumptions.have_fallen), true));
 }
@@ -196,37 +188,6 @@ llvm::Value* Lowering::guard(const Node& node) {
   return node.refined_value() ? value_of(node.refined_value()) : nullptr;
 }
 
-DeoptExit Lowering::describe_exit(const Node& node, llvm::SmallVector<llvm::Value*>& arguments) {
-  DeoptExit exit{&compilation_, node.reason};
-  const std::vector<ObjectState>& objects = node.state->objects;
-  const auto describe = [&](std::uint32_t place, Type type, Node* refined) -> DeoptExit::Value {
-    using Source = DeoptExit::Value::Source;
-    const Node* value = refined->unrefined();
-    if (value->op == Op::constant) return {place, type, Source::constant, static_cast<vm::Word>(value->bits)};
-    if (value->op == Op::object) return {place, type, Source::root, vm::to_word(value->root)};
-    if (value->op == Op::scalars)
-      return {place, type, Source::object,
-              static_cast<vm::Word>(std::ranges::find(objects, value, &ObjectState::object) - objects.begin())};
-    const auto number = static_cast<std::size_t>(std::ranges::find(arguments, value_of(value)) - arguments.begin());
-    if (number == arguments.size()) {
-      arguments.push_back(value_of(value));
-      exit.argument_is_reference.push_back(value->type == Type::reference);
-    }
-    return {place, type, Source::argument, number};
-  };
-
-  for (const FrameState* state = node.state; state; state = state->caller) {
-    DeoptExit::Frame& frame = *exit.frames.insert(exit.frames.begin(), {state->code, state->index});
-    for (const auto& [reg, value] : state->values) frame.values.push_back(describe(reg, value->type, value));
-  }
-  for (const ObjectState& object : objects) {
-    DeoptExit::Object described{object.klass, object.length, describe(0, Type::int_, object.lock_count)};
-    for (const auto& [offset, type, value] : object.fields) described.fields.push_back(describe(offset, type, value));
-    exit.objects.push_back(std::move(described));
-  }
-  return exit;
-}
-
 llvm::BasicBlock* Lowering::exit_for(const Node& node) {
   llvm::BasicBlock*& block = exits_[{node.state, node.reason}];
   if (block) return block;
@@ -234,10 +195,9 @@ llvm::BasicBlock* Lowering::exit_for(const Node& node) {
   block = e_.new_block();
   e_.SetInsertPoint(block);
 
-  llvm::SmallVector<llvm::Value*> arguments;
-  DeoptExit exit = describe_exit(node, arguments);
-  for (llvm::Value*& argument : arguments) argument = to_word(argument);
-  arguments.insert(arguments.begin(), {e_.thread(), e_.address_of(&code_.add_exit(std::move(exit)))});
+  const Descriptions::Exit& exit = descriptions_.exit_of(node);
+  llvm::SmallVector<llvm::Value*> arguments{e_.thread(), e_.address_of(exit.description)};
+  for (const Node* argument : exit.arguments) arguments.push_back(to_word(value_of(argument)));
   llvm::Type* result = e_.function.getReturnType();
   auto* type = llvm::FunctionType::get(result, {e_.getPtrTy(), e_.getPtrTy()}, true);
   llvm::CallInst* call = e_.as_leaf(e_.CreateCall(type, e_.address_of(deoptimize), arguments));

@@ -6,7 +6,7 @@
 
 #include "jit/backend/emitter.h"
 #include "jit/runtime/machine_code.h"
-#include "jit/ssa/graph.h"
+#include "jit/ssa/descriptions.h"
 
 namespace jit {
 
@@ -27,13 +27,11 @@ private:
   llvm::Value* parameter(const Node& node);
   llvm::Value* guard(const Node& node);
   llvm::Value* assumptions_hold();
-  /// Adds the values that must be passed to `arguments`.
-  DeoptExit describe_exit(const Node& node, llvm::SmallVector<llvm::Value*>& arguments);
   llvm::BasicBlock* exit_for(const Node& node);
   llvm::Value* call_method(const Node& node);
   llvm::CallInst* call_helper(const Node& node);
   void end_block(const Node& node);
-  MachineCode::Site site_of(const FrameState* state);
+  MachineCode::Site site_of(const FrameState* state) { return descriptions_.site_of(state); }
 
   /// Between a value and the form in which it is passed: floats and doubles travel as integers.
   llvm::Value* to_word(llvm::Value* value);
@@ -70,13 +68,12 @@ private:
 
   Graph& graph_;
   vm::Compilation& compilation_;
-  MachineCode& code_;
+  Descriptions descriptions_;
   Emitter e_;
 
   std::vector<llvm::Value*> values_;       ///< by node id
   std::vector<llvm::BasicBlock*> starts_;  ///< by block id
   std::vector<llvm::BasicBlock*> ends_;    ///< the same; guards split a block
-  std::map<const FrameState*, MachineCode::Site> sites_;
   std::map<std::pair<const FrameState*, vm::DeoptReason>, llvm::BasicBlock*> exits_;
   std::map<Alias, llvm::MDNode*> alias_tags_;
 };

@@ -37,7 +37,7 @@ void read_stack_maps(llvm::ArrayRef<std::uint8_t> section, MachineCode& code) {
   const StackMaps maps(section);
   const std::uint64_t frame_size = maps.getFunction(0).getStackSize();
   for (const auto& record : maps.records()) {
-    std::set<MachineCode::Root> roots;
+    std::vector<MachineCode::Root> roots;
     for (unsigned next = kLeadingConstants; next < record.getNumLocations(); next += 2) {
       const Location base = record.getLocation(next);
       const Location derived = record.getLocation(next + 1);
@@ -45,9 +45,9 @@ void read_stack_maps(llvm::ArrayRef<std::uint8_t> section, MachineCode& code) {
       // A location may hold a vector of references.
       const auto base_size = static_cast<std::int32_t>(base.getSizeInBytes());
       for (std::int32_t lane = 0; lane < std::int32_t(derived.getSizeInBytes()); lane += sizeof(gc::Address))
-        roots.insert({frame_offset(base, frame_size) + lane % base_size, frame_offset(derived, frame_size) + lane});
+        roots.push_back({frame_offset(base, frame_size) + lane % base_size, frame_offset(derived, frame_size) + lane});
     }
-    code.add_safepoint(record.getInstructionOffset(), static_cast<MachineCode::Site>(record.getID()), roots);
+    code.add_safepoint(record.getInstructionOffset(), static_cast<MachineCode::Site>(record.getID()), std::move(roots));
   }
 }
 

@@ -84,7 +84,8 @@ Node* Parser::call_selected(vm::Method& resolved, vm::Class* interface, Values a
     return call_direct(resolved, arguments);
   }
 
-  std::vector<vm::Class*> classes = seen.is_complete ? seen.classes : std::vector<vm::Class*>{};
+  std::vector<vm::Class*> classes;
+  if (seen.is_complete || (seen.has_favourite && !is_only)) classes = seen.classes;
   const std::size_t failing =
       std::erase_if(classes, [&](vm::Class* klass) { return !selected_for(*klass, resolved, interface); });
   if (const vm::Class* known = receiver->facts.klass)
@@ -100,7 +101,7 @@ Node* Parser::call_selected(vm::Method& resolved, vm::Class* interface, Values a
   Join results(b_);
   for (vm::Class* klass : classes) {
     Path otherwise;
-    if (klass == classes.back() && may_speculate() && failing == 0) {
+    if (klass == classes.back() && may_speculate() && failing == 0 && seen.is_complete) {
       arguments[0] = guard_class(receiver, *klass);
       if (classes.size() == 1) remember(arguments[0]);
     } else {
@@ -131,7 +132,7 @@ Node* Parser::call_through_table(vm::Method& resolved, vm::Class* interface, Val
   if (!resolved.holder->is_interface()) return call_entry(vtable_entry(klass, resolved), arguments);
 
   // An itable is filled in as its methods are first selected.
-  Node* itable = b_.append({Op::find_itable, Type::long_, {klass, b_.pointer(resolved.holder)}});
+  Node* itable = b_.find_itable(klass, *resolved.holder);
   Node* methods = b_.load(kVmConstant, itable, offsetof(vm::Itable, methods));
   Join missing(b_);
   missing.add(b_.split(b_.is_zero(methods), kNever));

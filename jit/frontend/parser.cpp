@@ -43,7 +43,10 @@ void Parser::parse_outermost() {
   b_.path.frequency = static_cast<double>(vm::calls_seen(code_) + 1) / static_cast<double>(vm::heat_of(code_) + 1);
   registers_ = parameters();
   check_keeper();
-  if (!unit_.compilation.loop) check_stack_and_poll();
+  if (!unit_.compilation.loop) {
+    check_stack_and_poll();
+    tally(nullptr);
+  }
 
   Node* result = parse_body(registers_);
   if (b_.is_reachable()) b_.end({.op = Op::return_, .inputs = result ? Values{result} : Values{}});
@@ -83,9 +86,14 @@ void Parser::check_stack_and_poll() {
 
   Node* limit = b_.load({Type::long_, kVmMemory}, b_.thread(), offsetof(vm::Thread, stack_limit));
   Join attention(b_);
-  attention.add(b_.split(b_.test(Relation::below, b_.builtin(Builtin::frame_address, Type::long_, {}), limit), kNever));
+  const auto attend_if = [&](Node* condition) {
+    const Block* block = b_.path.block;
+    attention.add(b_.split(condition, kNever));
+    b_.graph.entry_checks.push_back(block->nodes.back());
+  };
+  attend_if(b_.test(Relation::below, b_.builtin(Builtin::frame_address, Type::long_, {}), limit));
   Node* requests = b_.load({Type::int_, kVmMemory, Order::opaque}, b_.thread(), offsetof(vm::Thread, requests));
-  attention.add(b_.split(b_.is_not_zero(requests), kNever));
+  attend_if(b_.is_not_zero(requests));
   Join entered(b_);
   entered.arrive();
 
@@ -95,6 +103,10 @@ void Parser::check_stack_and_poll() {
   b_.graph.entry_test = test_assumptions();
   entered.arrive();
   entered.finish();
+}
+
+void Parser::tally(FrameState* state) {
+  if (unit_.compilation.is_quick) b_.append({.op = Op::tally, .reason = vm::DeoptReason::retired, .state = state});
 }
 
 Node* Parser::parse_body(Values registers) {
@@ -134,8 +146,14 @@ void Parser::parse_block(const ControlFlow::Block& block) {
 }
 
 void Parser::enter_loop(const ControlFlow::Block& block, BlockState& state) {
-  const double frequency = b_.path.frequency;
-  if (flow_.is_reducible() && instruction().op != Bytecode::catch_) b_.path.block->loop_entry = state_before();
+  double frequency = b_.path.frequency;
+  if (const Bytecode last = code_.code.instructions[block.end - 1].op;
+      last == Bytecode::branch || last == Bytecode::branch_zero) {
+    const auto& counts = code_.steps[block.end - 1].profile;
+    frequency = std::max(frequency, (static_cast<double>(counts[0]) + counts[1]) * frequency_per_count_);
+  }
+  const bool can_resume = flow_.is_reducible() && instruction().op != Bytecode::catch_;
+  if (can_resume) b_.path.block->loop_entry = state_before();
   state.loop_header = b_.open_block();
   b_.jump(state.loop_header);
   b_.path = {state.loop_header, nullptr, frequency};
@@ -145,6 +163,7 @@ void Parser::enter_loop(const ControlFlow::Block& block, BlockState& state) {
     registers_[live.reg] = b_.append({Op::phi, live.type, {registers_[live.reg]}});
     state.loop_phis.emplace_back(live.reg, registers_[live.reg]);
   });
+  tally(can_resume ? checkpoint() : nullptr);
 }
 
 void Parser::go_to(std::uint32_t index) {

@@ -50,6 +50,7 @@ private:
   Values parameters();
   void check_stack_and_poll();
   void check_keeper();
+  void tally(FrameState* state);
   /// Goes on after the method's returns, with its result. The paths that throw are left in `unwinds_`.
   Node* parse_body(Values registers);
   void parse_block(const ControlFlow::Block& block);
@@ -125,6 +126,7 @@ private:
   struct SeenClasses {
     std::vector<vm::Class*> classes;
     bool is_complete;
+    bool has_favourite = false;  ///< there are many, but most receivers have the first
   };
   static Facts declared_facts(std::string_view descriptor);
   bool may_depend_on(vm::Class& klass) const;

@@ -38,13 +38,15 @@ Parser::SeenClasses Parser::seen_classes() const {
   for (const std::uint32_t word : step().profile) {
     if (word == 0) continue;
     auto* klass = vm::from_word<vm::Class*>(word);
-    if (word != vm::Step::kManyClasses && may_depend_on(*klass)) {
+    if (vm::Step::is_class(word) && may_depend_on(*klass)) {
       seen.classes.push_back(klass);
     } else {
       seen.is_complete = false;
     }
   }
   seen.is_complete &= !seen.classes.empty();
+  const std::uint32_t votes = step().profile[1];
+  seen.has_favourite = seen.classes.size() == 1 && vm::Step::is_votes(votes) && votes > vm::Step::kMostVotes / 2;
   return seen;
 }
 

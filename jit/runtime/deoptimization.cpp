@@ -4,6 +4,7 @@
 
 #include <cstdarg>
 
+#include "jit/runtime/machine_code.h"
 #include "vm/compilation/compiler_thread.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/history.h"
@@ -19,9 +20,9 @@ namespace {
 /// The values of one exit. They stay valid across safepoints, until the HandleScope ends.
 class ExitValues {
 public:
-  ExitValues(vm::Thread& thread, const DeoptExit& exit, va_list list) : thread_(thread) {
+  ExitValues(vm::Thread& thread, const DeoptExit& exit, std::span<const vm::Word> words) : thread_(thread) {
     for (const bool is_reference : exit.argument_is_reference) {
-      const vm::Word word = va_arg(list, vm::Word);
+      const vm::Word word = words[arguments_.size()];
       arguments_.push_back(is_reference ? vm::Argument(vm::Handle(thread, vm::from_word<vm::Object*>(word))) : word);
     }
     if (exit.objects.empty()) return;
@@ -61,9 +62,10 @@ private:
   std::vector<vm::Handle> objects_;
 };
 
-std::vector<vm::SuspendedMethod> read_frames(vm::Thread& thread, const DeoptExit& exit, va_list list) {
+std::vector<vm::SuspendedMethod> read_frames(vm::Thread& thread, const DeoptExit& exit,
+                                             std::span<const vm::Word> words) {
   const vm::HandleScope scope(thread);
-  const ExitValues values(thread, exit, list);
+  const ExitValues values(thread, exit, words);
   std::vector<vm::SuspendedMethod> methods;
   for (const DeoptExit::Frame& frame : exit.frames) {
     std::vector<vm::Word> registers(frame.code->code.register_count);
@@ -81,21 +83,39 @@ void report(vm::Thread& thread, const DeoptExit& exit) {
                               frame.code->method.name));
 }
 
+/// `frame` is that of the function which compiled code has called.
+vm::Word finish_in_interpreter(vm::Thread& thread, void* frame, const DeoptExit& exit,
+                               std::span<const vm::Word> arguments) {
+  vm::VmCall call(thread, frame);
+  call.frame().kind = vm::FrameKind::deoptimized;
+  ++exit.compilation->husks;
+  thread.has_faulted = false;  // the interpreter makes the access again
+  const std::vector<vm::SuspendedMethod> methods = read_frames(thread, exit, arguments);
+  report(thread, exit);
+  const vm::Word result = vm::resume_interpreting(thread, methods);
+  --exit.compilation->husks;
+  return result;
+}
+
 }  // namespace
 
 vm::Word deoptimize(vm::Thread* thread, const DeoptExit* exit, ...) {
-  vm::VmCall call(*thread, __builtin_frame_address(0));
-  call.frame().kind = vm::FrameKind::deoptimized;
-  ++exit->compilation->husks;
-  thread->has_faulted = false;  // the interpreter makes the access again
+  std::vector<vm::Word> arguments(exit->argument_is_reference.size());
   va_list list;
   va_start(list, exit);
-  const std::vector<vm::SuspendedMethod> methods = read_frames(*thread, *exit, list);
+  for (vm::Word& argument : arguments) argument = va_arg(list, vm::Word);
   va_end(list);
-  report(*thread, *exit);
-  const vm::Word result = vm::resume_interpreting(*thread, methods);
-  --exit->compilation->husks;
-  return result;
+  return finish_in_interpreter(*thread, __builtin_frame_address(0), *exit, arguments);
+}
+
+vm::Word deoptimize_in_place(vm::Thread* thread, const MachineCode* code, std::uint32_t number,
+                             const vm::Word* registers) {
+  const auto [exit, places] = code->placed_exit(number);
+  const vm::Word compiled_frame = *static_cast<vm::Word*>(__builtin_frame_address(0));
+  std::vector<vm::Word> arguments;
+  for (const std::int32_t place : places)
+    arguments.push_back(place >= 0 ? registers[place] : *vm::from_word<vm::Word*>(compiled_frame + place));
+  return finish_in_interpreter(*thread, __builtin_frame_address(0), exit, arguments);
 }
 
 }  // namespace jit

@@ -9,6 +9,8 @@
 
 namespace jit {
 
+class MachineCode;
+
 struct DeoptExit {
   struct Value {
     enum class Source : std::uint8_t { argument, constant, root, object };
@@ -39,5 +41,8 @@ struct DeoptExit {
 
 /// The arguments after `exit` are Words.
 vm::Word deoptimize(vm::Thread* thread, const DeoptExit* exit, ...);
+/// The same for quick code, which has saved its registers instead. See MachineCode::add_placed_exit.
+vm::Word deoptimize_in_place(vm::Thread* thread, const MachineCode* code, std::uint32_t number,
+                             const vm::Word* registers);
 
 }  // namespace jit

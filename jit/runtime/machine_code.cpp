@@ -11,7 +11,20 @@ MachineCode::Site MachineCode::add_site(vm::Activation activation, Site caller) 
   return static_cast<Site>(sites_.size() - 1);
 }
 
-void MachineCode::add_safepoint(std::uint32_t return_offset, Site site, const std::set<Root>& roots) {
+std::uint32_t MachineCode::add_placed_exit(const DeoptExit& exit, std::span<const std::int32_t> places) {
+  placed_exits_.emplace_back(&exit, places_.size());
+  places_.insert(places_.end(), places.begin(), places.end());
+  return static_cast<std::uint32_t>(placed_exits_.size() - 1);
+}
+
+std::pair<const DeoptExit&, std::span<const std::int32_t>> MachineCode::placed_exit(std::uint32_t number) const {
+  const auto [exit, first] = placed_exits_[number];
+  return {*exit, std::span(places_).subspan(first, exit->argument_is_reference.size())};
+}
+
+void MachineCode::add_safepoint(std::uint32_t return_offset, Site site, std::vector<Root> roots) {
+  std::ranges::sort(roots);
+  roots.erase(std::ranges::unique(roots).begin(), roots.end());
   safepoints_.insert(
       std::ranges::upper_bound(safepoints_, return_offset, {}, &Safepoint::return_offset),
       {return_offset, site, static_cast<std::uint32_t>(roots_.size()), static_cast<std::uint32_t>(roots.size())});

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -24,6 +23,11 @@ public:
   Site add_site(vm::Activation activation, Site caller);
   const DeoptExit& add_exit(DeoptExit exit) { return exits_.emplace_back(std::move(exit)); }
 
+  /// Quick code leaves an exit's arguments where they are. The place of each is the number of a register, or a negative
+  /// offset from the frame pointer. Gives the number by which the code names this use of the exit.
+  std::uint32_t add_placed_exit(const DeoptExit& exit, std::span<const std::int32_t> places);
+  std::pair<const DeoptExit&, std::span<const std::int32_t>> placed_exit(std::uint32_t number) const;
+
   /// Two places in a frame, as offsets from its frame pointer. They are the same unless `derived` points into or
   /// beyond the object.
   struct Root {
@@ -32,7 +36,7 @@ public:
 
     auto operator<=>(const Root&) const = default;
   };
-  void add_safepoint(std::uint32_t return_offset, Site site, const std::set<Root>& roots);
+  void add_safepoint(std::uint32_t return_offset, Site site, std::vector<Root> roots);
 
   bool for_each_activation(const vm::CompiledFrame& frame,
                            support::FunctionRef<bool(vm::Activation)> visit) const override;
@@ -56,7 +60,9 @@ private:
   std::vector<SiteRecord> sites_ = std::vector<SiteRecord>(1);
   std::vector<Safepoint> safepoints_;  ///< sorted by offset
   std::vector<Root> roots_;
-  std::deque<DeoptExit> exits_;  ///< the code holds their addresses
+  std::deque<DeoptExit> exits_;                                         ///< the code holds their addresses
+  std::vector<std::pair<const DeoptExit*, std::size_t>> placed_exits_;  ///< each with the first of its places
+  std::vector<std::int32_t> places_;
 };
 
 }  // namespace jit

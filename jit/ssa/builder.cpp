@@ -20,7 +20,7 @@ std::int64_t narrowed(std::int64_t value, Type type) {
   }
 }
 
-/// Only what may decide a branch, and so save parsing and inlining. LLVM folds the rest.
+/// Not division, which may trap.
 std::optional<std::uint64_t> fold(Arithmetic op, Type type, std::uint64_t a, std::uint64_t b) {
   const unsigned distance = b & (type == Type::int_ ? 31 : 63);
   switch (op) {
@@ -34,6 +34,23 @@ std::optional<std::uint64_t> fold(Arithmetic op, Type type, std::uint64_t a, std
     case Arithmetic::shift_right: return static_cast<std::int64_t>(a) >> distance;
     case Arithmetic::shift_right_unsigned: return (type == Type::int_ ? a & UINT32_MAX : a) >> distance;
     default: return std::nullopt;
+  }
+}
+
+bool is_zero_or_one(const Node& value) {
+  if (value.op == Op::arithmetic && value.arithmetic == Arithmetic::convert)
+    return value.inputs[0]->type == Type::boolean;
+  return value.type == Type::boolean;
+}
+
+/// Whether `a op b` is `a`.
+bool is_identity(Arithmetic op, const Node& a, std::int64_t b) {
+  switch (op) {
+    case Arithmetic::multiply:
+    case Arithmetic::divide: return b == 1;
+    case Arithmetic::remainder: return false;
+    case Arithmetic::and_: return b == -1 || (b == 1 && is_zero_or_one(a));
+    default: return b == 0;
   }
 }
 
@@ -107,6 +124,10 @@ Node* Builder::arithmetic(Arithmetic op, Node* a, Node* b) {
   if (is_integral(a->type) && a->is_constant() && b->is_constant()) {
     if (const auto result = fold(op, a->type, a->bits, b->bits)) return constant(a->type, *result);
   }
+  if (is_integral(a->type) && b->is_constant()) {
+    if (is_identity(op, *a, b->bits)) return a;
+    if (b->bits == 0 && (op == Arithmetic::multiply || op == Arithmetic::and_)) return b;
+  }
   return append({.op = Op::arithmetic, .type = a->type, .inputs = {a, b}, .arithmetic = op});
 }
 
@@ -133,6 +154,8 @@ Node* Builder::test(Relation relation, Node* a, Node* b) {
     if (const auto same = are_same_object(a, b)) return constant(Type::boolean, *same == (relation == Relation::equal));
   } else if (is_integral(a->type) && a->is_constant() && b->is_constant()) {
     return constant(Type::boolean, holds(relation, a->bits, b->bits));
+  } else if (is_integral(a->type) && a->unrefined() == b->unrefined()) {
+    return constant(Type::boolean, holds(relation, 0, 0));
   } else if (a->op == Op::arithmetic && b->is_constant(0) && relation < Relation::below) {
     if (a->arithmetic == Arithmetic::compare) {
       Node* direct = test(relation, a->inputs[0], a->inputs[1]);
@@ -203,12 +226,16 @@ Node* Builder::is_subtype(Node* klass, Node* super) {
       const auto offset = offsetof(vm::Class, display) + known.display_depth * sizeof(vm::Class*);
       return test(Relation::equal, load(kPointer, klass, static_cast<std::int64_t>(offset)), super);
     }
-    if (known.is_interface()) {
-      Node* itable = append({Op::find_itable, Type::long_, {klass, super}});
-      return is_not_zero(load(kPointer, itable, offsetof(vm::Itable, interface)));
-    }
+    if (known.is_interface())
+      return is_not_zero(load(kPointer, find_itable(klass, known), offsetof(vm::Itable, interface)));
   }
   return append({Op::is_subtype, Type::boolean, {klass, super}});
+}
+
+Node* Builder::find_itable(Node* klass, const vm::Class& interface) {
+  const std::size_t slot = offsetof(vm::Class, hashed_itables) + interface.itable_slot * sizeof(vm::Itable);
+  return append(
+      {Op::find_itable, Type::long_, {klass, pointer(&interface), long_constant(static_cast<std::int64_t>(slot))}});
 }
 
 Block* Builder::open_block() {
@@ -219,6 +246,7 @@ Block* Builder::open_block() {
 
 std::vector<Path> Builder::end(Node terminator, std::size_t successors) {
   append(std::move(terminator));
+  path.block->frequency = path.frequency;
   const Path from = std::exchange(path, {});
   std::vector<Path> paths(successors, from);
   for (Path& to : paths) {

@@ -64,6 +64,7 @@ public:
   Node* length_of(Node* array);
   Node* is_instance(Node* object, vm::Class& klass);
   Node* is_subtype(Node* klass, Node* super);
+  Node* find_itable(Node* klass, const vm::Class& interface);
 
   template <class Function>
   Node* call_leaf(Function* function, Type type, std::vector<Node*> arguments) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "jit/ssa/passes.h"
 
 namespace jit {
@@ -25,6 +27,22 @@ void remove_redundant_phis(Graph& graph) {
     for (Block* block : blocks) changed |= std::erase_if(block->nodes, replace_if_redundant) > 0;
   }
   graph.replace_uses(current);
+}
+
+void remove_unreachable_blocks(Graph& graph) {
+  const std::vector<Block*> blocks = graph.reverse_postorder();
+  std::vector<bool> is_reachable(graph.block_count());
+  for (const Block* block : blocks) is_reachable[block->id] = true;
+  for (Block* block : blocks)
+    for (std::size_t edge = block->predecessors.size(); edge-- > 0;)
+      if (!is_reachable[block->predecessors[edge]->id]) Graph::disconnect(block->predecessors[edge], block);
+  remove_redundant_phis(graph);
+}
+
+void spare_entry_checks(Graph& graph) {
+  for (const Block* block : graph.reverse_postorder())
+    if (std::ranges::count(block->nodes, Op::call, &Node::op) != 0) return;
+  for (Node* branch : graph.entry_checks) branch->inputs = {graph.add({.op = Op::constant, .type = Type::boolean})};
 }
 
 std::size_t remove_dead_nodes(Graph& graph) {

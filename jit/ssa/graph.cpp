@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "jit/ssa/depth_first.h"
@@ -18,6 +19,14 @@ Node* Graph::add(Node node) {
 void Graph::connect(Block* from, Block* to) {
   from->successors.push_back(to);
   to->predecessors.push_back(from);
+}
+
+void Graph::disconnect(Block* from, Block* to) {
+  const auto edge = std::ranges::find(to->predecessors, from) - to->predecessors.begin();
+  to->predecessors.erase(to->predecessors.begin() + edge);
+  for (Node* node : to->nodes)
+    if (node->op == Op::phi) node->inputs.erase(node->inputs.begin() + edge);
+  std::erase(from->successors, to);
 }
 
 std::vector<Block*> Graph::reverse_postorder() { return jit::reverse_postorder(entry(), blocks_.size()); }
@@ -50,12 +59,12 @@ void for_each_use(const Node& node, support::FunctionRef<void(Node*)> visit) {
 
 namespace {
 
-constexpr std::array kOpNames{"constant",     "object",     "thread",   "scalars",   "parameter",        "phi",
-                              "refine",       "arithmetic", "test",     "builtin",   "is_subtype",       "find_itable",
-                              "load",         "store",      "exchange", "fetch_add", "compare_exchange", "fence",
-                              "copy",         "keep_alive", "guard",    "poll",      "allocate",         "call",
-                              "call_runtime", "call_leaf",  "jump",     "branch",    "switch",           "return",
-                              "deoptimize"};
+constexpr std::array kOpNames{
+    "constant",   "object",    "thread",           "scalars",    "parameter",    "phi",        "refine",
+    "arithmetic", "test",      "builtin",          "is_subtype", "find_itable",  "load",       "store",
+    "exchange",   "fetch_add", "compare_exchange", "fence",      "copy",         "keep_alive", "guard",
+    "tally",      "poll",      "allocate",         "call",       "call_runtime", "call_leaf",  "jump",
+    "branch",     "switch",    "return",           "deoptimize"};
 static_assert(kOpNames.size() == std::size_t(Op::deoptimize) + 1);
 
 std::string operand_text(const Node& node) {

@@ -39,7 +39,7 @@ enum class Op : std::uint8_t {
   test,         ///< inputs[0] `relation` inputs[1]; `bits` if either is NaN
   builtin,      ///< `builtin`
   is_subtype,   ///< of two classes
-  find_itable,  ///< class, interface: the class's vm::Itable for it, or the empty one that ends the list
+  find_itable,  ///< class, interface, and its slot's offset: the class's vm::Itable for it, or an empty one
 
   // The address is inputs[0] + `bits` + inputs[1], as `access` scales it.
   load,
@@ -54,6 +54,8 @@ enum class Op : std::uint8_t {
   /// Deoptimises to `state` unless inputs[0] holds. Gives inputs[1], if there is one. With no inputs, it tests that
   /// none of the compilation's assumptions has fallen.
   guard,
+  /// Only in quick code: counts its work. With a `state`, it deoptimises to that once the code is out of use.
+  tally,
 
   // Safepoints, at the position `state`.
   poll,          ///< only in a loop that cannot leave its poll to the back end
@@ -183,11 +185,11 @@ struct Node {
   bool is_constant() const { return op == Op::constant; }
   bool is_constant(std::int64_t value) const { return is_constant() && bits == value; }
   bool is_pure() const { return op >= Op::arithmetic && op <= Op::find_itable; }
-  bool can_deoptimize() const { return op == Op::guard || op == Op::deoptimize; }
+  bool can_deoptimize() const { return op == Op::guard || op == Op::deoptimize || (op == Op::tally && state); }
   bool tests_assumptions() const { return op == Op::guard && inputs.empty(); }
   bool is_safepoint() const { return op >= Op::poll && op <= Op::call_runtime; }
   /// Whether running it twice could be told from running it once.
-  bool has_effect() const { return op >= Op::store && op <= Op::call_leaf && op != Op::guard; }
+  bool has_effect() const { return op >= Op::store && op <= Op::call_leaf && op != Op::guard && op != Op::tally; }
 
   /// The value that this guard or refinement passes on, or null.
   Node* refined_value() const {
@@ -210,6 +212,7 @@ struct Block {
   FrameState* position = nullptr;
   /// Set if the block does nothing but enter a loop: the state at the start of the first iteration.
   FrameState* loop_entry = nullptr;
+  double frequency = 1;  ///< as in Path
 };
 
 class Graph {
@@ -223,9 +226,13 @@ public:
   Node* add(Node node);
   FrameState* add(FrameState state) { return &states_.emplace_back(std::move(state)); }
   static void connect(Block* from, Block* to);
+  /// Also takes that edge's input from each phi. The terminator of `from` is the caller's to mend.
+  static void disconnect(Block* from, Block* to);
 
   /// The test of the assumptions that follows the poll on entry. It is there only to spare later ones.
   Node* entry_test = nullptr;
+  /// The branches on entry that check the stack and poll.
+  std::vector<Node*> entry_checks;
   /// Whether accesses outside the heap are followed by a test of Thread::has_faulted.
   bool tests_for_faults = false;
 

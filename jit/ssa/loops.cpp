@@ -9,7 +9,10 @@ namespace jit {
 
 // Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm".
 Dominators::Dominators(Graph& graph)
-    : order_(graph.reverse_postorder()), rank_(graph.block_count()), parent_(graph.block_count()) {
+    : order_(graph.reverse_postorder()),
+      rank_(graph.block_count()),
+      parent_(graph.block_count()),
+      range_(graph.block_count()) {
   for (std::size_t i = 0; i < order_.size(); ++i) rank_[order_[i]->id] = i;
   parent_[graph.entry()->id] = graph.entry();
   for (bool changed = true; changed;) {
@@ -20,6 +23,15 @@ Dominators::Dominators(Graph& graph)
         if (parent_[predecessor->id]) parent = parent ? common(parent, predecessor) : predecessor;
       changed |= std::exchange(parent_[block->id], parent) != parent;
     }
+  }
+
+  std::vector<std::size_t> sizes(graph.block_count(), 1);
+  for (std::size_t i = order_.size() - 1; i > 0; --i) sizes[parent_[order_[i]->id]->id] += sizes[order_[i]->id];
+  range_[graph.entry()->id] = {0, 1};
+  for (const Block* block : std::span(order_).subspan(1)) {
+    std::size_t& next = range_[parent_[block->id]->id].second;
+    range_[block->id] = {next, next + 1};
+    next += sizes[block->id];
   }
 }
 
@@ -32,8 +44,8 @@ const Block* Dominators::common(const Block* a, const Block* b) const {
 }
 
 bool Dominators::dominates(const Block* dominator, const Block* block) const {
-  while (rank_[block->id] > rank_[dominator->id]) block = parent_[block->id];
-  return block == dominator;
+  const auto [first, end] = range_[dominator->id];
+  return range_[block->id].first >= first && range_[block->id].first < end;
 }
 
 std::vector<Loop> find_loops(Graph& graph, const Dominators& dominators) {

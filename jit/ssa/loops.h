@@ -21,6 +21,8 @@ private:
   std::vector<Block*> order_;         ///< reverse postorder
   std::vector<std::size_t> rank_;     ///< by id: the place in that order
   std::vector<const Block*> parent_;  ///< by id: the immediate dominator
+  /// By id: numbers that a block shares with those that it dominates, and with no others. The first is its own.
+  std::vector<std::pair<std::size_t, std::size_t>> range_;
 };
 
 /// A loop with one way in.

@@ -1,4 +1,4 @@
-/// What is done to a graph between parsing and lowering. General optimisation is left to LLVM.
+/// What is done to a graph between parsing and lowering. Whatever needs a model of the machine is left to LLVM.
 #pragma once
 
 #include "jit/ssa/graph.h"
@@ -7,6 +7,20 @@ namespace jit {
 
 /// Removes phis that only ever see one value.
 void remove_redundant_phis(Graph& graph);
+
+/// Folds what has become constant since parsing, and removes the paths that can no longer be taken.
+void fold_constants(Graph& graph);
+/// The same, and also removes the computations, loads and checks that repeat earlier ones. Checks hoist no more after
+/// it.
+void remove_repetitions(Graph& graph);
+/// Removes the edges that lead out of blocks which nothing reaches.
+void remove_unreachable_blocks(Graph& graph);
+
+/// Where a block only branches on a phi, sends the paths that bring a constant straight on.
+void thread_jumps(Graph& graph);
+
+/// Code that has inlined all its calls cannot recurse, so it need not check the stack or poll on entry.
+void spare_entry_checks(Graph& graph);
 
 /// Turns the fields of objects that never leave the compiled code into values, and drops their locking.
 void replace_objects_by_scalars(Graph& graph);

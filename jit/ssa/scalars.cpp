@@ -203,6 +203,7 @@ void replace_objects_by_scalars(Graph& graph) {
     if (allocations.empty()) return;
     ScalarReplacer(graph, allocations).run();
     remove_redundant_phis(graph);
+    fold_constants(graph);
   }
 }
 

@@ -19,7 +19,9 @@ enum class When : std::uint8_t {
   above_equal = 3,
   equal = 4,
   not_equal = 5,
+  below_equal = 6,
   above = 7,
+  negative = 8,
   unordered = 10,
   less = 12,
   greater_equal = 13,
@@ -40,7 +42,8 @@ public:
     positions_.push_back(0);
     return Label(positions_.size() - 1);
   }
-  void bind(Label label) { positions_[std::size_t(label)] = here(); }
+  void bind(Label label) { bind(label, here()); }
+  void bind(Label label, std::uint32_t position) { positions_[std::size_t(label)] = position; }
   std::uint32_t position_of(Label label) const { return positions_[std::size_t(label)]; }
 
   /// The last four bytes become the distance from their end to the label.
@@ -53,6 +56,10 @@ public:
     db(0x800f | std::uint8_t(when) << 8, 6);
     refer_to(label);
   }
+
+  /// Goes to the label of the case whose key is in the lower half of `key`. The cases are sorted. Loses both registers.
+  using Case = std::pair<std::int32_t, Label>;
+  void search_cases(const Xbyak::Reg64& key, const Xbyak::Reg64& spare, std::span<const Case> cases, Label otherwise);
 
   /// Where `write` will put a path that seldom runs, out of the way of the others.
   Label aside(std::function<void()> write) { return asides_.emplace_back(new_label(), std::move(write)).first; }

@@ -72,8 +72,11 @@ void Templates::select_target() {
   const Label done = new_label();
   in_rax_ = Place::none;
   mov(eax, ptr[rsi]);
+  const bool has_seen_many = how != Dispatch::direct && Step::is_votes(step().profile[1]);
+  if (has_seen_many) vote_on_class();
   for (Class* seen : seen_classes()) {
-    const Method* target = seen && (interface || how == Dispatch::itable) ? target_for(*seen) : nullptr;
+    const Method* target =
+        seen && !has_seen_many && (interface || how == Dispatch::itable) ? target_for(*seen) : nullptr;
     if (!target) continue;
     mov(r9, to_word(target));
     cmp(eax, seen->word());
@@ -93,7 +96,7 @@ void Templates::select_target() {
   } else {
     find_itable(*resolved.holder);
     go_if(When::not_equal, exit());
-    mov(r9, ptr[rcx - sizeof(Itable) + offsetof(Itable, methods)]);
+    mov(r9, ptr[rcx + offsetof(Itable, methods)]);
     mov(r9, ptr[r9 + offset]);
     test(r9, r9);
     go_if(When::equal, exit());

@@ -8,9 +8,6 @@ namespace {
 constexpr std::array kConditions{When::equal,         When::not_equal, When::less,
                                  When::greater_equal, When::greater,   When::less_equal};
 
-constexpr std::size_t kFewCases = 3;
-constexpr std::size_t kMaxEntriesPerCase = 8;
-
 }  // namespace
 
 Label Templates::edge_to(std::uint32_t target, float probability) {
@@ -72,48 +69,9 @@ void Templates::branch() {
 void Templates::switch_on() {
   const classfile::Switch& table = scope_->code.code.switches[instruction().index];
   fetch(rax, instruction().a);
-  search_cases(table.cases, edge_to(table.otherwise));
-}
-
-/// The key is in eax.
-void Templates::search_cases(std::span<const classfile::Switch::Case> cases, Label otherwise) {
-  if (cases.size() <= kFewCases) {
-    for (const auto [key, target] : cases) {
-      cmp(eax, key);
-      go_if(When::equal, edge_to(target));
-    }
-    return go_to(otherwise);
-  }
-
-  const std::int64_t first = cases.front().key;
-  const std::size_t range = cases.back().key - first + 1;
-  if (range > cases.size() * kMaxEntriesPerCase) {
-    const std::size_t middle = cases.size() / 2;
-    const Label upper_half = new_label();
-    cmp(eax, cases[middle].key);
-    go_if(When::greater_equal, upper_half);
-    search_cases(cases.first(middle), otherwise);
-    bind(upper_half);
-    return search_cases(cases.subspan(middle), otherwise);
-  }
-
-  // Each entry of the table holds the distance from its own end.
-  const Label table = new_label();
-  sub(eax, static_cast<std::uint32_t>(first));
-  cmp(eax, static_cast<std::uint32_t>(range));
-  go_if(When::above_equal, otherwise);
-  lea(rcx, ptr[rip]);
-  refer_to(table);
-  lea(rcx, ptr[rcx + rax * 4 + 4]);
-  movsxd(rax, dword[rcx - 4]);
-  add(rax, rcx);
-  jmp(rax);
-  bind(table);
-  auto next = cases.begin();
-  for (std::int64_t key = first; next != cases.end(); ++key) {
-    dd(0);
-    refer_to(next->key == key ? edge_to(next++->target) : otherwise);
-  }
+  std::vector<Case> cases;
+  for (const auto [key, target] : table.cases) cases.emplace_back(key, edge_to(target));
+  search_cases(rax, rcx, cases, edge_to(table.otherwise));
 }
 
 void Templates::return_value() {

@@ -124,7 +124,6 @@ private:
   void jump_back(std::uint32_t head);
   void branch();
   void switch_on();
-  void search_cases(std::span<const classfile::Switch::Case> cases, Label otherwise);
   void return_value();
 
   // memory_x86.cpp
@@ -142,6 +141,7 @@ private:
   // types_x86.cpp
   std::array<Class*, 2> seen_classes() const;
   void profile_class();
+  void vote_on_class();
   void profile_null(const Step& step, Label unseen);
   void find_itable(const Class& interface);
   void test_subtype(const Class& super);

@@ -14,7 +14,7 @@ std::array<Class*, 2> Templates::seen_classes() const {
   std::array<Class*, 2> classes{};
   for (std::size_t index = 0; index < classes.size(); ++index) {
     const std::uint32_t seen = step().profile[index];
-    if (seen <= Step::kManyClasses) continue;
+    if (!Step::is_class(seen)) continue;
     auto* klass = from_word<Class*>(seen);
     const bool shares_loader = klass->is_tied_to_loader && !klass->is_array() && !klass->is_hidden &&
                                klass->loader == root_.code.method.holder->loader;
@@ -26,17 +26,43 @@ std::array<Class*, 2> Templates::seen_classes() const {
 /// A profile changes at most three times, and the interpreter can do that.
 void Templates::profile_class() {
   auto& profile = step().profile;
-  if (profile[1] == Step::kManyClasses) return;
+  if (Step::is_votes(profile[1])) return;
   const Label known = new_label();
   cmp(eax, ptr[absolute(&profile[0])]);
   go_if(When::not_equal, aside([this, second = &profile[1], known, unseen = exit()] {
-          cmp(eax, ptr[absolute(second)]);
+          mov(ecx, ptr[absolute(second)]);
+          cmp(eax, ecx);
           go_if(When::equal, known);
-          cmp(dword[absolute(second)], Step::kManyClasses);
-          go_if(When::equal, known);
+          dec(ecx);
+          cmp(ecx, Step::kMostVotes);
+          go_if(When::below, known);
           go_to(unseen);
         }));
   bind(known);
+}
+
+/// After Boyer and Moore, "MJRTY: A Fast Majority Vote Algorithm". The votes pile up only for a class that most of the
+/// receivers have. Whatever other threads store meanwhile, this stores a valid count.
+void Templates::vote_on_class() {
+  constexpr std::uint32_t kVotesAgainst = 3;
+  auto& profile = step().profile;
+  const Label counted = new_label();
+  const Label done = new_label();
+  movzx(ecx, byte[absolute(&profile[1])]);
+  cmp(eax, ptr[absolute(&profile[0])]);
+  go_if(When::not_equal, aside([this, favourite = &profile[0], counted] {
+          sub(ecx, kVotesAgainst);
+          go_if(When::greater, counted);
+          mov(ptr[absolute(favourite)], eax);
+          mov(ecx, Step::kFewestVotes);
+          go_to(counted);
+        }));
+  cmp(ecx, Step::kMostVotes);
+  go_if(When::equal, done);
+  inc(ecx);
+  bind(counted);
+  mov(ptr[absolute(&profile[1])], ecx);
+  bind(done);
 }
 
 void Templates::profile_null(const Step& step, Label unseen) {
@@ -45,19 +71,29 @@ void Templates::profile_null(const Step& step, Label unseen) {
   go_if(When::equal, unseen);
 }
 
-/// Finds "equal" if there is one, and then rcx points just past it.
+/// Finds "equal" if there is one, and then rcx points at it.
 void Templates::find_itable(const Class& interface) {
-  const Label next = new_label();
   const Label done = new_label();
-  mov(rcx, ptr[rax + offsetof(Class, itables)]);
-  bind(next);
-  mov(edx, ptr[rcx + offsetof(Itable, interface)]);
-  add(rcx, sizeof(Itable));
-  cmp(edx, interface.word());
-  go_if(When::equal, done);
-  test(edx, edx);
-  go_if(When::not_equal, next);
-  inc(edx);
+  lea(rcx, ptr[rax + offsetof(Class, hashed_itables) + interface.itable_slot * sizeof(Itable)]);
+  cmp(dword[rcx + offsetof(Itable, interface)], interface.word());
+  go_if(When::not_equal, aside([this, wanted = interface.word(), done] {
+          const Label next = new_label();
+          const Label compare = new_label();
+          mov(edx, ptr[rcx + offsetof(Itable, interface)]);
+          mov(rcx, ptr[rax + offsetof(Class, itables)]);
+          sub(rcx, sizeof(Itable));
+          bind(next);
+          test(edx, edx);
+          go_if(When::not_equal, compare);
+          inc(edx);
+          go_to(done);
+          bind(compare);
+          add(rcx, sizeof(Itable));
+          mov(edx, ptr[rcx + offsetof(Itable, interface)]);
+          cmp(edx, wanted);
+          go_if(When::not_equal, next);
+          go_to(done);
+        }));
   bind(done);
 }
 

@@ -57,6 +57,12 @@ struct Class : gc::Shape {
   std::uint32_t vtable_size = 0;
   std::uint32_t itable_size = 0;  ///< of an interface: how many of its methods a class selects
 
+  /// Copies of `itables`, each at its interface's `itable_slot` unless an earlier one took that. So an empty slot
+  /// proves that the class lacks the interface, and only a collision needs a search.
+  static constexpr std::uint8_t kItableSlots = 16;
+  std::uint8_t itable_slot = 0;
+  std::array<Itable, kItableSlots> hashed_itables{};
+
   Itable* itables = nullptr;  ///< one for every interface that it has, directly or not; then one with a null interface
   Class* super = nullptr;     ///< Object for interfaces and arrays
   Class* component = nullptr;
@@ -104,6 +110,9 @@ struct Class : gc::Shape {
 
   Method** vtable() { return reinterpret_cast<Method**>(this + 1); }
   const Itable* itable_for(const Class& interface) const {
+    const Itable& hashed = hashed_itables[interface.itable_slot];
+    if (hashed.interface == &interface) return &hashed;
+    if (!hashed.interface) return nullptr;
     for (const Itable* itable = itables; itable->interface; ++itable)
       if (itable->interface == &interface) return itable;
     return nullptr;

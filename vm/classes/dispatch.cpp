@@ -85,6 +85,8 @@ void build_itables(Class& klass) {
       next += itable.interface->itable_size;
     }
   }
+  for (const Itable& itable : itables)
+    if (Itable& hashed = klass.hashed_itables[itable.interface->itable_slot]; !hashed.interface) hashed = itable;
   itables.push_back({});
   klass.itables = itables.data();
 }
@@ -127,9 +129,13 @@ Method& only_default_method(Thread& thread, Class& klass, const Method& resolved
 }  // namespace
 
 void build_dispatch_tables(Thread& thread, Class& klass) {
-  if (klass.is_interface())
+  if (klass.is_interface()) {
+    // The interfaces of one class tend to be loaded together, and so get different slots.
+    static std::atomic<std::uint32_t> interfaces_defined = 0;
+    klass.itable_slot = interfaces_defined++ % Class::kItableSlots;
     for (Method& method : klass.methods)
       if (is_selectable(method)) method.dispatch_index = klass.itable_size++;
+  }
   build_vtable(thread, klass);
   build_itables(klass);
 }

@@ -54,22 +54,23 @@ void Assumptions::assume_not_overridden(const Method& method) {
 }
 
 void Assumptions::assume_target(Handle site, Handle target) {
-  static Word sites_seen = 0;  // there is one compiler thread
+  const std::lock_guard lock(assumptions_mutex);
+  static Word sites_seen = 0;
   if (site_subject.get(site) == 0) site_subject.set(site, 2 * sites_seen++ + 1);
   targets_.push_back({site, target});
   subjects_.push_back(site_subject.get(site));
 }
 
-bool Assumptions::commit(Thread& thread, Compilation& owner, support::FunctionRef<void()> install) {
+bool Assumptions::commit(Thread& thread, Compilation& owner, support::FunctionRef<bool()> install) {
   // A setter writes the target and then reads the subject. This is the reverse, so one of the two sees the other.
   std::atomic_thread_fence(std::memory_order_seq_cst);
   const std::lock_guard lock(assumptions_mutex);
   const auto is_overridden = [](const Method* method) { return method->is_overridden.load(); };
   const auto has_changed = [&](const Target& target) { return site_target.get(thread, target.site) != *target.handle; };
   if (std::ranges::any_of(methods_, is_overridden) || std::ranges::any_of(targets_, has_changed)) return false;
+  if (!install()) return false;
   owner_ = &owner;
   for (const Word subject : subjects_) dependents.emplace(subject, owner_);
-  install();
   return true;
 }
 

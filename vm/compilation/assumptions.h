@@ -27,8 +27,8 @@ public:
   void assume_not_overridden(const Method& method);
   /// The handles must last until commit().
   void assume_target(Handle site, Handle target);
-  /// Runs `install` if they all still hold, and from then on watches them for `owner`. Says whether they did.
-  bool commit(Thread& thread, Compilation& owner, support::FunctionRef<void()> install);
+  /// Runs `install` if they all still hold. If that succeeds too, says so, and from then on watches them for `owner`.
+  bool commit(Thread& thread, Compilation& owner, support::FunctionRef<bool()> install);
   /// Call before the owner is destroyed.
   void stop_watching();
 

@@ -21,6 +21,10 @@ struct Compilation {
   MethodCode& code;
   /// If set, the code is a LoopEntry that starts at this instruction; otherwise it is an Entry.
   std::optional<std::uint32_t> loop;
+  /// Whether the quick back end writes the code, and not LLVM. The compiler clears it if that cannot.
+  bool is_quick = false;
+  /// The quick code that this is to replace, if any. That may be gone by now, so this is only for comparing.
+  const Compilation* predecessor = nullptr;
   /// Whether the code may deoptimise at a branch or a class that the profile has not seen.
   bool may_speculate = true;
   /// Whether it may make a loop's checks before the loop.
@@ -41,6 +45,9 @@ struct Compilation {
 
   /// The code is discarded when this reaches zero. Under its History's mutex.
   std::int64_t deoptimizations_left = 1;
+  /// These two only steer heuristics, so any ordering will do. See on_sample().
+  std::atomic<std::int64_t> samples = 0;
+  std::atomic<bool> is_retired = false;
   /// Frames that have handed their work back to the interpreter. They need no roots, but will return into the code.
   std::atomic<std::int64_t> husks = 0;
 
@@ -52,7 +59,7 @@ class Compiler {
 public:
   virtual ~Compiler() = default;
 
-  /// A safepoint. Only the compiler thread calls it.
+  /// A safepoint. Each compiler thread has a Compiler of its own.
   virtual void compile(Thread& thread, Compilation& compilation) = 0;
 };
 
@@ -64,6 +71,7 @@ enum class DeoptReason : std::uint8_t {
   exception,      ///< the first exception to reach a handler
   hoisted_check,  ///< a check failed before its loop, where it might never have failed inside
   stress,
+  retired,            ///< quick code that is no longer in use has left its loop, so that better code may take over
   fallen_assumption,  ///< see assumptions.h. The code must go at once
 };
 

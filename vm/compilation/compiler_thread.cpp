@@ -33,21 +33,29 @@ constexpr Milliseconds kPatience{100};
 /// A program that keeps loading and dropping hot classes would spend minutes under -Xcomp on code that dies at once.
 constexpr std::int64_t kMaxEagerlyWasted = 500;
 
+/// LLVM gets one thread for so many processors, up to a limit.
+constexpr int kProcessorsPerLlvmThread = 3;
+constexpr int kMaxLlvmThreads = 4;
+
+/// Grows while the code that the task would replace is running.
+std::int64_t heat_for(const Task& task) {
+  return task.predecessor ? MethodCode::History::of(*task.code).samples.load() : demand_for(*task.code);
+}
+
 struct Request {
-  MethodCode* code;
+  Task task;
   WeakRoot mirror;  ///< of the method's class, unless that is permanent
-  std::optional<std::uint32_t> loop;
-  Clock::time_point time;
-  std::int64_t heat;
-  bool* is_done;  ///< of a requester that waits
+  bool* is_done;    ///< of a requester that waits
+  Clock::time_point time = Clock::now();
+  std::int64_t heat = heat_for(task);
 
   /// How fast the method has been running while it waits.
   double urgency(Clock::time_point now) const {
-    return static_cast<double>(demand_for(*code) - heat + 1) / (Milliseconds(now - time).count() + 1);
+    return static_cast<double>(heat_for(task) - heat + 1) / (Milliseconds(now - time).count() + 1);
   }
 
   /// As happens once its callers have inlined it. Compiling it would only take a core from the program.
-  bool has_gone_cold() const { return !is_done && Clock::now() - time > kPatience && demand_for(*code) == heat; }
+  bool has_gone_cold() const { return !is_done && Clock::now() - time > kPatience && heat_for(task) == heat; }
 };
 
 Compiler* load_compiler() {
@@ -59,12 +67,21 @@ Compiler* load_compiler() {
   return nullptr;
 }
 
+class RequestQueue;
+[[noreturn]] void serve_requests(RequestQueue& queue, const char* name);
+
 class RequestQueue {
 public:
-  void add(Request request) {
+  RequestQueue(const char* thread_name, int most_threads) : thread_name_(thread_name), most_threads_(most_threads) {}
+
+  /// False if there is no thread to serve it, because the program has used up the system's.
+  bool add(Request request) {
     const std::lock_guard lock(mutex_);
+    if (threads_ == 0 || (!requests_.empty() && threads_ < most_threads_)) start_thread();
+    if (threads_ == 0) return false;
     requests_.push_back(std::move(request));
     changed_.notify_all();
+    return true;
   }
 
   void wait_for_request() {
@@ -101,75 +118,95 @@ public:
   }
 
 private:
+  void start_thread() {
+    try {
+      std::thread(serve_requests, std::ref(*this), thread_name_).detach();
+      ++threads_;
+    } catch (const std::system_error&) {
+      // A later request tries again.
+    }
+  }
+
+  const char* const thread_name_;
+  const int most_threads_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Request> requests_;
+  int threads_ = 0;
 };
 
-RequestQueue& request_queue = *new RequestQueue;  // never destroyed: its thread runs until the process ends
+/// They are never destroyed: their threads run until the process ends.
+RequestQueue& request_queue(bool is_quick) {
+  static auto& quick = *new RequestQueue("Compiler", 1);
+  static auto& llvm = *new RequestQueue(
+      "LLVM compiler", std::clamp(support::processor_count() / kProcessorsPerLlvmThread, 1, kMaxLlvmThreads));
+  return is_quick ? quick : llvm;
+}
 
-void compile(Thread& thread, Compiler& compiler, const Request& request) {
-  const Clock::time_point start = Clock::now();
-  std::unique_ptr<Compilation> compilation = plan_compilation(*request.code, request.loop);
+void compile(Thread& thread, Compiler& compiler, const Task& task) {
+  const support::Seconds start = support::thread_cpu_time();
+  std::unique_ptr<Compilation> compilation = plan_compilation(task);
+  if (!compilation) return withdraw_request(task);
   try {
     compiler.compile(thread, *compilation);
   } catch (const Thrown&) {
     take_exception(thread);  // the heap has no room to retain the code's constants
-    return withdraw_request(*request.code, request.loop.has_value());
+    return withdraw_request(task);
   }
-  if (compilation->machine_code) compilation->machine_code->set_name(compilation->name());
+  if (compilation->machine_code)
+    compilation->machine_code->set_name(compilation->name() + (compilation->is_quick ? " (quick)" : ""));
   if (*print_compilation) {
-    print_event(compilation->name(), compilation->entry
-                                         ? fmt::format("{} nodes, {} bytes at {}, {:.1f} ms", compilation->node_count,
-                                                       compilation->code_size, compilation->entry,
-                                                       Milliseconds(Clock::now() - start).count())
-                                         : "too large for the compiler, or for the code cache");
+    print_event(compilation->name(),
+                compilation->entry
+                    ? fmt::format("{}, {} nodes, {} bytes at {}, {:.1f} ms", compilation->is_quick ? "quick" : "LLVM",
+                                  compilation->node_count, compilation->code_size, compilation->entry,
+                                  support::in_milliseconds(support::thread_cpu_time() - start))
+                    : "too large for the compiler, or for the code cache");
   }
   install(thread, std::move(compilation));
 }
 
-[[noreturn]] void serve_requests() {
-  pthread_setname_np(pthread_self(), "Compiler");
+[[noreturn]] void serve_requests(RequestQueue& queue, const char* name) {
+  pthread_setname_np(pthread_self(), name);
   support::is_running_own_libraries = true;
   Compiler* compiler = load_compiler();
-  Thread& thread = Thread::attach("Compiler");
+  Thread& thread = Thread::attach(name);
   for (;;) {
     {
       const Stopped stopped(thread);
-      request_queue.wait_for_request();
+      queue.wait_for_request();
     }
     const HandleScope scope(thread);
-    const std::optional<Request> request = request_queue.take_most_urgent(thread);
+    const std::optional<Request> request = queue.take_most_urgent(thread);
     if (!request) continue;
     if (request->has_gone_cold()) {
-      withdraw_request(*request->code, request->loop.has_value());
+      withdraw_request(request->task);
     } else if (compiler) {
-      compile(thread, *compiler, *request);
+      compile(thread, *compiler, request->task);
     }
     support::publish_compiler_cpu_time();
-    if (request->is_done) request_queue.report_done(*request->is_done);
+    if (request->is_done) queue.report_done(*request->is_done);
   }
 }
 
 }  // namespace
 
-void request_compilation(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop) {
-  const Class& holder = *code.method.holder;
+void request_compilation(Thread& thread, const Task& task) {
+  const Class& holder = *task.code->method.holder;
   WeakRoot mirror = holder.is_permanent() ? nullptr : weak_root(thread, mirror_of(thread, holder));
-  const Stopped stopped(thread);
-  try {
-    [[maybe_unused]] static const bool has_started = (std::thread(serve_requests).detach(), true);
-  } catch (const std::system_error&) {
-    // The program has used up the system's threads. A later request tries again.
-    return withdraw_request(code, loop.has_value());
-  }
-  const bool waits = *compile_eagerly && (holder.is_permanent() || compilations_unloaded() < kMaxEagerlyWasted);
+  const bool waits =
+      *compile_eagerly && !task.predecessor && (holder.is_permanent() || compilations_unloaded() < kMaxEagerlyWasted);
+  RequestQueue& queue = request_queue(task.is_quick());
   bool is_done = false;
-  request_queue.add({&code, std::move(mirror), loop, Clock::now(), demand_for(code), waits ? &is_done : nullptr});
-  if (waits) request_queue.wait_until_done(is_done);
+  if (!queue.add({task, std::move(mirror), waits ? &is_done : nullptr})) return withdraw_request(task);
+  if (!waits) return;
+  const Stopped stopped(thread);
+  queue.wait_until_done(is_done);
 }
 
-void drop_requests_of_dead_classes() { request_queue.drop_dead(); }
+void drop_requests_of_dead_classes() {
+  for (const bool is_quick : {true, false}) request_queue(is_quick).drop_dead();
+}
 
 void print_event(std::string_view method, std::string_view event) {
   // Not fmt::print, which throws if the output is a full disk or a closed pipe.

@@ -1,16 +1,17 @@
-/// The queue of hot methods, and the one thread that compiles them. It starts at the first request.
+/// The queues of hot methods, and the threads that compile them. Quick code has its own, so that it never waits for
+/// LLVM. Each starts at its first request.
 #pragma once
 
 #include <string_view>
 
-#include "vm/compilation/compiler.h"
+#include "vm/compilation/history.h"
 
 namespace vm {
 
-/// A safepoint. Under -Xcomp it usually returns once the code is installed.
-void request_compilation(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop);
+/// No safepoint if the task has a predecessor. Otherwise, under -Xcomp, it usually returns once the code is installed.
+void request_compilation(Thread& thread, const Task& task);
 
-/// The queue keeps no class alive. Call this after the weak roots have been cleared, and before classes are freed.
+/// The queues keep no class alive. Call this after the weak roots have been cleared, and before classes are freed.
 void drop_requests_of_dead_classes();
 
 /// A line of -XX:+PrintCompilation.

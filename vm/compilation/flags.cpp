@@ -13,6 +13,11 @@ support::Flag<bool> use_baseline{"TieredCompilation", true,
 support::Flag<std::int64_t> baseline_threshold{
     "BaselineThreshold", 200, 1, 100'000'000,
     "Calls after which a method gets baseline code; four loop iterations count as one"};
+support::Flag<bool> use_quick_backend{"UseQuickBackend", true,
+                                      "Give optimised methods quick code first, and LLVM only the busiest"};
+support::Flag<std::int64_t> llvm_threshold{
+    "LLVMThreshold", 500'000, 0, 1'000'000'000,
+    "Operations that quick code runs, for each that it has, before LLVM compiles it again; 0 means never"};
 support::Flag<bool> escape_analysis{"DoEscapeAnalysis", true,
                                     "Neither allocate nor lock objects that never leave a compiled method"};
 support::Flag<bool> print_compilation{"PrintCompilation", false,

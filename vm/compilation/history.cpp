@@ -34,6 +34,41 @@ void count_discard(MethodCode& code, History& history) {
   history.run_start = iterations_seen(code);
 }
 
+/// Under the History's mutex. The code is freed once its last frame has gone.
+void retire(Thread& thread, Compilation& compilation, History& history) {
+  compilation.deoptimizations_left = 0;
+  compilation.is_retired = true;
+  std::erase(history.in_use, &compilation);
+  compilation.roots.let_go(thread);
+  const std::lock_guard lock(discarded_mutex);
+  discarded.insert(&compilation);
+}
+
+/// Under the History's mutex. Null unless the code is still in use, and for that loop.
+Compilation* find_predecessor(const Task& task, const History& history) {
+  const auto found = std::ranges::find(history.in_use, task.predecessor);
+  return found != history.in_use.end() && (*found)->loop == task.loop ? *found : nullptr;
+}
+
+/// Under the History's mutex. False if the code that it was to replace has failed meanwhile, as it would too.
+bool put_to_use(Thread& thread, Compilation& made, History& history) {
+  if (made.predecessor) {
+    Compilation* predecessor = find_predecessor({&made.code, made.loop, made.predecessor}, history);
+    if (!predecessor) return false;
+    retire(thread, *predecessor, history);
+    history.is_successor_requested = false;
+    history.run_start = iterations_seen(made.code);
+  } else if (made.loop) {
+    history.is_loop_requested = false;
+  }
+  history.in_use.push_back(&made);
+  if (made.loop) return true;
+  history.node_count = made.node_count;
+  // Release publishes the code and its stack maps to callers, who load the entry.
+  made.code.method.entry.store(reinterpret_cast<Entry>(made.entry), std::memory_order_release);
+  return true;
+}
+
 }  // namespace
 
 Compilation::~Compilation() {
@@ -64,43 +99,48 @@ std::string Compilation::name() const {
   return loop ? fmt::format("{} @ {}", code.name(), code.code.instructions[*loop].bci) : code.name();
 }
 
-void withdraw_request(MethodCode& code, bool for_loop) {
-  History& history = History::of(code);
+void withdraw_request(const Task& task) {
+  History& history = History::of(*task.code);
   const std::lock_guard lock(history.mutex);
-  (for_loop ? history.is_loop_requested : history.is_method_requested) = false;
+  if (task.predecessor) {
+    history.is_successor_requested = false;
+  } else {
+    (task.loop ? history.is_loop_requested : history.is_method_requested) = false;
+  }
 }
 
-std::unique_ptr<Compilation> plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop) {
-  History& history = History::of(code);
+std::unique_ptr<Compilation> plan_compilation(const Task& task) {
+  History& history = History::of(*task.code);
   const std::lock_guard lock(history.mutex);
+  if (task.predecessor && !find_predecessor(task, history)) return nullptr;
   // Loop code goes at its first deoptimisation: each return to it would leave one more dead frame on the stack.
   return std::unique_ptr<Compilation>(
-      new Compilation{.code = code,
-                      .loop = loop,
+      new Compilation{.code = *task.code,
+                      .loop = task.loop,
+                      .is_quick = task.is_quick(),
+                      .predecessor = task.predecessor,
                       .may_speculate = history.discards < kMaxSpeculativeDiscards,
                       .may_hoist_checks = !history.hoisted_check_failed,
-                      .deoptimizations_left = loop ? 1 : deoptimizations_to_tolerate(history.discards)});
+                      .deoptimizations_left = task.loop ? 1 : deoptimizations_to_tolerate(history.discards)});
 }
 
 void install(Thread& thread, std::unique_ptr<Compilation> compilation) {
   Compilation& made = *compilation;
   History& history = History::of(made.code);
-  const auto put_to_use = [&] {
+  const auto keep = [&] {
     const std::lock_guard lock(history.mutex);
+    if (!put_to_use(thread, made, history)) return false;
     history.compilations.push_back(std::move(compilation));
-    if (made.loop) {
-      history.loops.push_back(&made);
-      history.is_loop_requested = false;
-    } else {
-      history.node_count = made.node_count;
-      // Release publishes the code and its stack maps to callers, who load the entry.
-      made.code.method.entry.store(reinterpret_cast<Entry>(made.entry), std::memory_order_release);
-    }
+    return true;
   };
-  if (made.entry && made.assumptions.commit(thread, made, put_to_use)) return;
+  if (made.entry && made.assumptions.commit(thread, made, keep)) return;
 
   made.roots.let_go(thread);
   made.deoptimizations_left = 0;
+  if (made.predecessor) {
+    history.is_successor_requested = !made.entry;
+    return;
+  }
   const std::lock_guard lock(history.mutex);
   history.is_too_large |= !made.entry;
   (made.loop ? history.is_loop_requested : history.is_method_requested) = false;
@@ -138,15 +178,11 @@ bool on_deoptimization(Thread& thread, Compilation& compilation, DeoptReason rea
 
   count_discard(compilation.code, history);
   history.hoisted_check_failed |= reason == DeoptReason::hoisted_check;
-  if (compilation.loop) {
-    std::erase(history.loops, &compilation);
-  } else {
+  if (!compilation.loop) {
     compilation.code.method.entry.store(unoptimized_entry(compilation.code), std::memory_order_release);
     history.is_method_requested = false;
   }
-  compilation.roots.let_go(thread);
-  const std::lock_guard discarded_lock(discarded_mutex);
-  discarded.insert(&compilation);
+  retire(thread, compilation, history);
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "vm/compilation/compiler.h"
+#include "vm/compilation/flags.h"
 #include "vm/compilation/hotness.h"
 
 namespace vm {
@@ -21,6 +22,9 @@ struct MethodCode::History {
   /// The size of the method's latest compiled form, with all that it inlined.
   std::atomic<std::size_t> node_count = 0;
   std::atomic<bool> is_too_large_for_baseline = false;
+  std::atomic<std::int64_t> samples = 0;  ///< of all its quick code
+  /// Whether LLVM has one of its quick compilations to do, or has failed to.
+  std::atomic<bool> is_successor_requested = false;
 
   /// Guards the rest. Never held across a safepoint.
   /// Taken after the assumptions' mutex, and after the baseline compiler's.
@@ -33,7 +37,7 @@ struct MethodCode::History {
 
   bool is_method_requested = false;  ///< queued, being compiled or installed
   bool is_loop_requested = false;    ///< queued or being compiled
-  std::vector<Compilation*> loops;   ///< those in use
+  std::vector<Compilation*> in_use;  ///< at most one for the method, and one for each loop
 
   /// Tells one long run of a loop from many short ones: the counts when a new call was last noticed.
   std::int64_t run_calls = 0;
@@ -52,10 +56,19 @@ inline std::int64_t heat_of(MethodCode& code) { return calls_seen(code) + iterat
 /// The heat without inlined calls, which the method's own code would not speed up.
 inline std::int64_t demand_for(MethodCode& code) { return heat_of(code) - code.inlined_calls; }
 
-/// The method may be requested again if it keeps running.
-void withdraw_request(MethodCode& code, bool for_loop);
-/// A compilation that is as bold as the method's past allows.
-std::unique_ptr<Compilation> plan_compilation(MethodCode& code, std::optional<std::uint32_t> loop);
+/// What a compiler is asked to do.
+struct Task {
+  MethodCode* code;
+  std::optional<std::uint32_t> loop;
+  const Compilation* predecessor = nullptr;  ///< as in Compilation
+
+  bool is_quick() const { return !predecessor && *use_quick_backend; }
+};
+
+/// The task may be requested again if its method keeps running.
+void withdraw_request(const Task& task);
+/// A compilation that is as bold as the method's past allows. Null if the task's predecessor has been discarded.
+std::unique_ptr<Compilation> plan_compilation(const Task& task);
 /// Puts finished code to use, unless there is none or one of its assumptions has fallen meanwhile.
 void install(Thread& thread, std::unique_ptr<Compilation> compilation);
 /// Compiled code is handing a frame back to the interpreter. Says whether it is discarded for that. Not a safepoint.

@@ -22,6 +22,11 @@ constexpr std::int32_t kBaselineIterationsPerCall = 4;
 /// The first compilation also loads LLVM, which costs 50 MB: a program that only starts up should not get that far.
 constexpr std::int64_t kFirstThresholdFactor = 20;
 
+/// Some tens of microseconds. Prime, for the same reason.
+constexpr std::int64_t kWorkPerSample = 250'007;
+/// What LLVM spends on any method, as a number of nodes.
+constexpr std::int64_t kFixedCostOfLlvm = 20;
+
 // These only steer heuristics, so any ordering will do.
 std::atomic<bool> is_enabled = false;
 std::atomic<bool> has_requested = false;
@@ -32,7 +37,7 @@ std::int64_t threshold() {
 
 void request(Thread& thread, MethodCode& code, std::optional<std::uint32_t> loop) {
   has_requested = true;
-  request_compilation(thread, code, loop);
+  request_compilation(thread, {&code, loop});
 }
 
 void grant(std::atomic<std::int32_t>& left, std::atomic<std::int64_t>& granted, std::int64_t count) {
@@ -100,7 +105,7 @@ LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index) {
     const std::lock_guard lock(history.mutex);
     // If the method is ever called again, that call asks for it to be compiled.
     if (deserves_compilation(code, history)) grant(code.calls_left, history.calls_granted, 0);
-    for (const Compilation* compiled : history.loops)
+    for (const Compilation* compiled : history.in_use)
       if (compiled->loop == index) return reinterpret_cast<LoopEntry>(compiled->entry);
 
     if (!may_optimize(code, history) || history.is_loop_requested || history.discards >= kMaxDiscards ||
@@ -110,6 +115,19 @@ LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index) {
   }
   request(thread, code, index);
   return nullptr;
+}
+
+bool on_sample(Thread& thread, Compilation& compilation) {
+  const std::int64_t work = std::min(kWorkPerSample, *llvm_threshold);
+  thread.work_left = static_cast<std::int32_t>(work);
+  if (compilation.is_retired) return true;
+  History& history = History::of(compilation.code);
+  ++history.samples;
+  // Code earns a compilation by running for about as long as that will take.
+  const std::int64_t cost = static_cast<std::int64_t>(compilation.node_count) + kFixedCostOfLlvm;
+  if (++compilation.samples * work >= cost * *llvm_threshold && !history.is_successor_requested.exchange(true))
+    request_compilation(thread, {&compilation.code, compilation.loop, &compilation});
+  return false;
 }
 
 }  // namespace vm

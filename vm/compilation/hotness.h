@@ -1,9 +1,11 @@
-/// Where the interpreter asks whether compiled code should take over. Both questions are safepoints.
+/// Where running code asks whether better code should take over. The interpreter's two questions are safepoints.
 #pragma once
 
 #include "vm/interpreter/method_code.h"
 
 namespace vm {
+
+struct Compilation;
 
 /// Until the launcher calls this, after the boot, nothing is optimised.
 void enable_compilation();
@@ -21,5 +23,9 @@ using LoopEntry = Word (*)(Thread* thread, const Word* registers);
 /// MethodCode::loops_left has run out at a jump back to `index`: sets it again, and gives the code for that loop if
 /// there is any yet.
 LoopEntry on_hot_loop(Thread& thread, MethodCode& code, std::uint32_t index);
+
+/// Quick code takes an estimate of its work from JavaMutator::work_left, and calls this when that runs out. So its
+/// samples say where the time goes, and threads share no counter. Says whether the code is out of use. No safepoint.
+bool on_sample(Thread& thread, Compilation& compilation);
 
 }  // namespace vm

@@ -24,6 +24,7 @@ struct JavaMutator : gc::Mutator {
 
   Carrier* carrier = nullptr;
   std::uint32_t hash_state = 0;  ///< for identity hashes
+  std::int32_t work_left = 0;    ///< that quick code may do before its next sample: see vm/compilation/hotness.h
 };
 
 }  // namespace vm

@@ -83,8 +83,8 @@ inline void note_class(Step* step, const Object* object) {
   const std::uint32_t second = step->profile[1].load(std::memory_order_relaxed);
   if (first == 0) {
     step->profile[0].store(seen, std::memory_order_relaxed);
-  } else if (second != seen && second != Step::kManyClasses) {
-    step->profile[1].store(second == 0 ? seen : Step::kManyClasses, std::memory_order_relaxed);
+  } else if (second != seen && !Step::is_votes(second)) {
+    step->profile[1].store(second == 0 ? seen : Step::kFewestVotes, std::memory_order_relaxed);
   }
 }
 

@@ -126,8 +126,7 @@ void MethodCode::forget_classes(support::FunctionRef<bool(std::uint32_t)> is_dea
   for (Step& step : steps) {
     if (is_between(instruction_of(&step).op, Op::jump, Op::branch_zero)) continue;  // their profiles are counts
     for (std::atomic<std::uint32_t>& entry : step.profile)
-      if (std::uint32_t word = entry; word > Step::kManyClasses && is_dead(word))
-        entry.compare_exchange_strong(word, 0);
+      if (std::uint32_t word = entry; Step::is_class(word) && is_dead(word)) entry.compare_exchange_strong(word, 0);
   }
 }
 

@@ -55,9 +55,13 @@ struct Step {
 
   /// Branches: how often they were taken, and not taken.
   /// Calls that select, check_cast, instance_of, stores into reference arrays: the class words of the first two
-  /// classes seen, or 0; the second becomes kManyClasses when a third comes.
+  /// classes seen, or 0. When a third comes, the second becomes a count of votes for the first, from kFewestVotes to
+  /// kMostVotes. At a call, baseline code keeps that count, and replaces the first when it runs out.
   std::array<std::atomic<std::uint32_t>, 2> profile;
-  static constexpr std::uint32_t kManyClasses = 1;
+  static constexpr std::uint32_t kFewestVotes = 1;
+  static constexpr std::uint32_t kMostVotes = 255;
+  static constexpr bool is_class(std::uint32_t word) { return word > kMostVotes; }
+  static constexpr bool is_votes(std::uint32_t word) { return word != 0 && !is_class(word); }
 
   template <class T>
   T* linked() const {
