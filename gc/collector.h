@@ -25,6 +25,7 @@
 #include "gc/barriers/mutator.h"
 #include "gc/parts/card_table.h"
 #include "gc/parts/usage.h"
+#include "support/function_ref.h"
 
 namespace gc {
 
@@ -71,6 +72,9 @@ public:
   virtual std::optional<bool> is_old(Address /*object*/) const { return std::nullopt; }
   /// How long at least one thread has been stalled for memory.
   virtual support::Seconds stall_time() const { return {}; }
+  /// Lists the memory in use, for the page map of `minivm-lab watch`. For any thread, at any time.
+  using VisitMemory = support::FunctionRef<void(Span span, std::string_view space)>;
+  virtual void describe_memory(VisitMemory /*visit*/) const {}
 };
 
 /// A way to make a collector, by the name that -XX:Collector takes.

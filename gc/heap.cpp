@@ -5,6 +5,7 @@
 #include "gc/loading/choice.h"
 #include "gc/object/slots.h"
 #include "gc/parts/services.h"
+#include "gc/parts/watcher.h"
 #include "support/log.h"
 
 namespace gc {
@@ -35,6 +36,7 @@ Heap::Heap(Binding& binding) {
   log_settings(services_->settings);
   collector_ = kind.make(*services_);
   barriers_ = collector_->barriers() | services_->settings.added_barriers;
+  if (watcher) barriers_ = barriers_ | Barriers{.call = true, .in_new_objects = true};
   if (barriers_.cards && !collector_->card_table())
     unread_cards_ = std::make_unique<CardTable>(collector_->address_range());
   init_log.info("Barriers: {}", describe(barriers_));
@@ -65,6 +67,7 @@ void Heap::attach(Mutator& mutator) {
   mutator = {.barriers = barriers_};
   mutator.state = collector_->attach(mutator).release();
   mutator.state->listener = collector_.get();
+  if (watcher) mutator.state->listener = watcher;
   mutator.state->cards = cards();
   mutator.state->heap = collector_->address_range();
 }

@@ -43,6 +43,7 @@ public:
     });
     add_report();
     add_heap();
+    add_watch();
     add_replay();
     add_simulate();
     add_sweep();
@@ -103,6 +104,16 @@ private:
         ->expected(1, 2);
     command.add_option("-o,--output", heap_.page, "Write one HTML page")->type_name("OUT.html");
     command.add_flag("--json", heap_.json, "Print it all as JSON");
+  }
+
+  void add_watch() {
+    CLI::App& command =
+        add_command("watch", "Run a small program, and make a page that steps through its collections", [this] {
+          watch_.arguments = vm_arguments_;
+          return lab::watch(watch_);
+        });
+    command.add_option("-o,--output", watch_.page, "The page to write")->type_name("OUT.html")->required();
+    command.footer("After --: minivm's arguments, such as -XX:Collector=semispace Main.java");
   }
 
   void add_replay() {
@@ -256,6 +267,7 @@ private:
   Words vm_arguments_;
   lab::ReportOptions report_;
   lab::HeapOptions heap_;
+  lab::WatchOptions watch_;
   lab::ReplayOptions replay_;
   lab::SimulateOptions simulate_;
   lab::SweepOptions sweep_;

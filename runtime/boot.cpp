@@ -11,6 +11,7 @@
 #include "runtime/profile/allocation_profile.h"
 #include "runtime/settings.h"
 #include "runtime/signals.h"
+#include "runtime/watch/watch.h"
 #include "support/os_memory.h"
 #include "support/text.h"
 #include "vm/classes/initialization.h"
@@ -169,6 +170,7 @@ void shut_down(Thread& thread, int status) {
 
 void halt(Thread& thread, int status) {
   write_allocation_profile(thread);
+  finish_watching(thread);
   const Stopped for_ever(thread);
   wait_for_heap_dumps();
   heap().prepare_for_exit();

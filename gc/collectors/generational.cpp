@@ -154,10 +154,10 @@ private:
     }
   }
 
-  BumpSpace old_{arena(), arena().max_heap()};
-  BumpSpace from_{arena(), arena().max_heap() / 2 / kSurvivorDivisor};
-  BumpSpace to_{arena(), arena().max_heap() / 2 / kSurvivorDivisor};
-  BumpSpace eden_{arena(), arena().max_heap() / 2};
+  BumpSpace old_{arena(), arena().max_heap(), "old"};
+  BumpSpace from_{arena(), arena().max_heap() / 2 / kSurvivorDivisor, "survivors"};
+  BumpSpace to_{arena(), arena().max_heap() / 2 / kSurvivorDivisor, "survivors"};
+  BumpSpace eden_{arena(), arena().max_heap() / 2, "eden"};
   ObjectStarts starts_{arena().range()};
   std::uintptr_t scanned_in_old_ = 0;
   std::uintptr_t scanned_in_to_ = 0;

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "gc/parts/watcher.h"
 #include "support/log.h"
 #include "support/os_cpu.h"
 
@@ -27,6 +28,7 @@ void CollectionLog::collection(bool is_major, const std::string& cause,
                                support::FunctionRef<void(const Subject&)> work) {
   const Subject subject{collections_begun_++, is_major, cause};
   const std::string title = fmt::format("GC({}) {} Collection ({})", subject.id, is_major ? "Major" : "Minor", cause);
+  if (watcher) watcher->collection_began(title);
   const std::string used_before = settings_.describe(journal_.usage().used);
   const Seconds start = uptime();
 
@@ -38,6 +40,7 @@ void CollectionLog::collection(bool is_major, const std::string& cause,
   const Journal::Phase phase(journal_, title);
   journal_.record(is_major ? Journal::kMajorCollection : Journal::kMinorCollection, cause, [&] { work(subject); });
   const std::string used_after = settings_.describe(journal_.usage().used);
+  if (watcher) watcher->collection_ended();
 
   lock.lock();
   running_.pop_back();
@@ -77,10 +80,12 @@ void CollectionLog::pause(const Subject& subject, std::string_view name, std::st
     asked = uptime();
     reaching = binding_.pause([&] {
       stopped = uptime();
+      if (watcher) watcher->phase_began(fmt::format("{} {}", subject.prefix(), name), true);
       if (settings_.verify) check_before();
       const Seconds start = uptime();
       work();
       working = uptime() - start;
+      if (watcher) watcher->phase_ended();
       if (settings_.verify) check_after();
       checked = uptime();
     });
@@ -99,7 +104,9 @@ void CollectionLog::pause(const Subject& subject, std::string_view name, std::st
 
 void CollectionLog::phase(const Subject& subject, std::string_view name, support::FunctionRef<Seconds()> work) {
   const Journal::Phase phase(journal_, fmt::format("{} {}", subject.prefix(), name));
+  if (watcher) watcher->phase_began(fmt::format("{} {}", subject.prefix(), name), false);
   report_phase(subject, name, work());
+  if (watcher) watcher->phase_ended();
 }
 
 void CollectionLog::report_phase(const Subject& subject, std::string_view name, Seconds duration) {

@@ -1,5 +1,6 @@
 #include "gc/stw/collection.h"
 
+#include "gc/parts/forwarding_pointer.h"
 #include "gc/stw/verifier/collection_verifier.h"
 #include "gc/stw/weak_slots.h"
 #include "support/fatal.h"
@@ -20,9 +21,15 @@ Collection::Collection(Extent extent, bool is_stress, Roots& roots, WeakSlots& w
       shift_(roots.shift),
       roots_(roots),
       weak_slots_(weak_slots),
-      verifier_(verifier) {}
+      verifier_(verifier) {
+  if (watcher_) is_whole() ? watcher_->marking_began([](Address) { return true; }) : watcher_->partial_marking_began();
+}
 
 void Collection::for_each_root(Visit visit) {
+  with_visitor(Watcher::Source::root, visit, [&](Visit visitor) { visit_roots(visitor); });
+}
+
+void Collection::visit_roots(Visit visit) {
   roots_.for_each_strong(visit);
   if (is_whole() && stage_ != Stage::settled) {
     roots_.for_each_stack_keeper([&](Edge keeper) { visit_keeper(keeper, visit); });
@@ -46,11 +53,48 @@ void Collection::process_references(support::FunctionRef<bool(Address)> is_live,
   if (stage_ != Stage::discovering) support::give_up("the collector called process_references twice in one collection");
   if (verifier_) verifier_->tracing_ended(is_live);
   stage_ = Stage::reviving;
-  weak_slots_.clear_weak(is_live, trace);
-  weak_slots_.revive_for_finalizers(is_live, trace);
+  with_visitor(Watcher::Source::weak, trace, [&](Visit keep) { weak_slots_.clear_weak(is_live, keep); });
+  if (watcher_) watcher_->weak_slots_processed();
+  with_visitor(Watcher::Source::finalizer, trace,
+               [&](Visit keep) { weak_slots_.revive_for_finalizers(is_live, keep); });
   stage_ = Stage::settled;
-  weak_slots_.clear_phantoms(is_live, trace);
-  if (is_whole()) weak_slots_.clear_roots(is_live, trace);
+  with_visitor(Watcher::Source::weak, trace, [&](Visit keep) {
+    weak_slots_.clear_phantoms(is_live, keep);
+    if (is_whole()) weak_slots_.clear_roots(is_live, keep);
+  });
+  if (!watcher_) return;
+  watcher_->weak_slots_processed();
+  watcher_->judged([&](Address object) { return is_live(object) ? Watcher::Fate::live : Watcher::Fate::dead; });
+}
+
+void Collection::with_visitor(Watcher::Source source, Visit visit, support::FunctionRef<void(Visit)> work) const {
+  watcher_ ? work([&](Edge edge) { watch_edge(source, edge, visit); }) : work(visit);
+}
+
+void Collection::watch_edge(Watcher::Source source, Edge edge, Visit visit) const {
+  const Address before = edge.get();
+  const bool is_tracing = stage_ != Stage::settled;
+  if (is_tracing) watcher_->followed(source, edge.location(), before);
+  being_visited_ = before;
+  visit(edge);
+  being_visited_ = Address::null;
+  if (edge.get() != before) watcher_->forwarded(edge.location(), before, edge.get(), is_tracing);
+}
+
+void Collection::watch_edges(Address object, Visit visit) {
+  const auto watch = [&](Edge edge) { watch_edge(Watcher::Source::object, edge, visit); };
+  if (stage_ == Stage::settled) return visit_edges(object, watch);
+  // A visitor may scan a copy before it returns.
+  if (being_visited_ != Address::null && is_forwarded(being_visited_))
+    watcher_->forwarded(0, being_visited_, forwardee(being_visited_), true);
+  watcher_->scanning(object);
+  visit_edges(object, watch);
+  watcher_->scanned(object);
+}
+
+void Collection::watch_slots_in(Address object, Span part, Visit visit) const {
+  const auto watch = [&](Edge edge) { watch_edge(Watcher::Source::remembered, edge, visit); };
+  for_each_slot_within(object, part, [&](Slot& slot) { visit_unless_null(slot, watch); });
 }
 
 void Collection::finish() const {

@@ -12,6 +12,7 @@
 
 #include "gc/object/edge.h"
 #include "gc/object/slots.h"
+#include "gc/parts/watcher.h"
 #include "gc/stw/declaration.h"
 #include "support/function_ref.h"
 
@@ -39,20 +40,17 @@ public:
   /// process_references(), so call this once for each object, where it will stay until then: on the copy.
   template <class Visitor>
   void for_each_edge(Address object, Visitor&& visit) {
-    const Shape& shape = shape_of(object);
-    if (shape.kind == ShapeKind::reference_array) {
-      for (Slot& slot : elements_of(object, shape)) visit_unless_null(slot, visit);
-    } else {
-      for (const std::uint32_t offset : shape.strong_slots) visit_unless_null(slot_at(object, offset), visit);
-    }
-    if (shape.has_tagged_slots() || (shape.keeper && shape.keeper != last_keeper_) || verifier_) [[unlikely]]
-      visit_unusual_edges(object, shape, visit);
+    if (watcher_) [[unlikely]]
+      return watch_edges(object, visit);
+    visit_edges(object, visit);
   }
 
   /// The slots of an object that lie in `part`, weak ones too. For an object that this collection does not judge,
   /// such as an old one under a dirty card.
   template <class Visitor>
   void for_each_slot_in(Address object, Span part, Visitor&& visit) const {
+    if (watcher_) [[unlikely]]
+      return watch_slots_in(object, part, visit);
     for_each_slot_within(object, part, [&](Slot& slot) { visit_unless_null(slot, visit); });
   }
 
@@ -75,7 +73,26 @@ private:
   [[gnu::always_inline]] void visit_unless_null(Slot& slot, Visitor& visit) const {
     if (const Edge edge = edge_at(slot); edge.get() != Address::null) visit(edge);
   }
+  template <class Visitor>
+  [[gnu::always_inline]] void visit_edges(Address object, Visitor& visit) {
+    const Shape& shape = shape_of(object);
+    if (shape.kind == ShapeKind::reference_array) {
+      for (Slot& slot : elements_of(object, shape)) visit_unless_null(slot, visit);
+    } else {
+      for (const std::uint32_t offset : shape.strong_slots) visit_unless_null(slot_at(object, offset), visit);
+    }
+    if (shape.has_tagged_slots() || (shape.keeper && shape.keeper != last_keeper_) || verifier_) [[unlikely]]
+      visit_unusual_edges(object, shape, visit);
+  }
   void visit_unusual_edges(Address object, const Shape& shape, Visit visit);
+  void visit_roots(Visit visit);
+
+  // The same, and tell the watcher what the visitor does. That is all that it needs to know of a collector.
+  [[gnu::cold]] void watch_edges(Address object, Visit visit);
+  [[gnu::cold]] void watch_slots_in(Address object, Span part, Visit visit) const;
+  void watch_edge(Watcher::Source source, Edge edge, Visit visit) const;
+  /// Runs `work` with `visit`, or with a visitor that also tells the watcher.
+  void with_visitor(Watcher::Source source, Visit visit, support::FunctionRef<void(Visit)> work) const;
 
   const Extent extent_;
   const bool wants_compaction_;
@@ -83,9 +100,11 @@ private:
   Roots& roots_;
   WeakSlots& weak_slots_;
   CollectionVerifier* const verifier_;
+  Watcher* const watcher_ = are_objects_watched() ? watcher : nullptr;
 
   Stage stage_ = Stage::discovering;
   const Slot* last_keeper_ = nullptr;
+  mutable Address being_visited_ = Address::null;  ///< only if there is a watcher
 };
 
 }  // namespace gc

@@ -62,6 +62,7 @@ private:
   void wait_for_pending_references() final;
   Address take_pending_references(Mutator& mutator) final;
   HeapUsage usage() const final;
+  void describe_memory(VisitMemory visit) const final { arena_.for_each_claimed(visit); }
 
   const Declaration declaration_;
   Arena arena_;

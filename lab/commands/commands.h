@@ -30,6 +30,12 @@ struct HeapOptions {
 };
 int analyse_heap(const HeapOptions& options);
 
+struct WatchOptions {
+  std::string page;
+  Words arguments;
+};
+int watch(const WatchOptions& options);
+
 struct ReplayOptions {
   std::string trace;
   Words flags;

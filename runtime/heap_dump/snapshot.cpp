@@ -16,12 +16,6 @@ using namespace vm;
 
 LibraryField<Object*> collectors_link{"java/lang/ref/Reference", "discovered"};
 
-/// A thread that has been stopped since an earlier pause still has the addresses from before it.
-void bring_up_to_date(Thread& active) {
-  heap().catch_up(active);
-  active.carrier->watermark.help();
-}
-
 /// Adds the calls that the cursor's next frame stands for.
 void add_activations(FrameCursor cursor, HeapSnapshot::Stack& stack) {
   const auto add = [&](Activation activation) {
@@ -34,6 +28,11 @@ void add_activations(FrameCursor cursor, HeapSnapshot::Stack& stack) {
 }
 
 }  // namespace
+
+void bring_up_to_date(Thread& active) {
+  heap().catch_up(active);
+  active.carrier->watermark.help();
+}
 
 void HeapSnapshot::take(Thread& thread, support::FunctionRef<void(const HeapSnapshot&)> use) {
   const Stopped stopped(thread);

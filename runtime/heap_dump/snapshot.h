@@ -59,6 +59,9 @@ private:
   std::vector<vm::Object*> unscanned_;
 };
 
+/// In a pause. A thread that has been stopped since an earlier one still has the addresses from before it.
+void bring_up_to_date(vm::Thread& active);
+
 inline bool is_mirror(const vm::Object* object) { return object->klass().kind == gc::ShapeKind::self_describing; }
 
 }  // namespace runtime

@@ -12,6 +12,7 @@
 #include "runtime/natives/mapped_files.h"
 #include "runtime/process.h"
 #include "runtime/signals.h"
+#include "runtime/watch/watch.h"
 #include "vm/classes/initialization.h"
 #include "vm/classes/resolution.h"
 #include "vm/compilation/hotness.h"
@@ -72,6 +73,7 @@ void run_main(Thread& thread, const Program& program) {
 }
 
 [[noreturn]] void run(Jdk& jdk, const Program& program) {
+  start_watching();
   Thread& thread = start(jdk);
   boot(thread);
   int status = 0;

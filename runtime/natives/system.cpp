@@ -6,6 +6,7 @@
 #include "runtime/jni/environment.h"
 #include "runtime/natives/table.h"
 #include "runtime/settings.h"
+#include "runtime/watch/watch.h"
 #include "support/container.h"
 #include "support/flag.h"
 #include "support/os_cpu.h"
@@ -69,7 +70,7 @@ const NativeTable vm_natives{"jdk/internal/misc/VM",
                              {
                                  {"initialize", does_nothing},
                                  {"getNanoTimeAdjustment", leaf_entry<nanos_since>},
-                                 {"getRuntimeArguments", native_entry<new_vm_arguments>},
+                                 {"getRuntimeArguments", native_entry<new_source_launcher_arguments>},
                              }};
 
 /// No tool can attach to read the library's counters, so each has memory of its own, never freed.

@@ -31,7 +31,9 @@ public:
 
   vm::Handle prepare(vm::Thread& thread) override { return lifetimes_.new_reference(thread); }
 
-  void record(vm::Thread& thread, vm::Handle reference, vm::Object* object, double weight) override {
+  void record(vm::Thread& thread, vm::Handle reference, vm::Object* object, std::size_t size) override {
+    if (!reference) return;
+    const double weight = vm::sample_weight(size, profile_interval->count());
     const std::lock_guard lock(mutex_);
     Site& site = sites_.find(thread, object->klass());
     ++site.samples;
@@ -59,13 +61,15 @@ private:
 }  // namespace
 
 void start_allocation_profile(vm::Thread& thread) try {
-  if (!profile_path->empty()) vm::start_sampling(*new AllocationProfile(thread), profile_interval->count());
+  if (profile_path->empty()) return;
+  if (vm::sample_listener) support::give_up("-XX:AllocationProfile cannot be used in a run that is watched");
+  vm::start_sampling(*new AllocationProfile(thread), profile_interval->count());
 } catch (const std::system_error& error) {
   support::give_up(fmt::format("-XX:AllocationProfile={}: {}", *profile_path, error.code().message()));
 }
 
 void write_allocation_profile(vm::Thread& thread) {
-  if (vm::SampleListener* profile = vm::sample_listener) static_cast<AllocationProfile*>(profile)->write(thread);
+  if (auto* profile = dynamic_cast<AllocationProfile*>(vm::sample_listener.load())) profile->write(thread);
 }
 
 }  // namespace runtime

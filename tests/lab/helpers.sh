@@ -42,3 +42,13 @@ holds() {
 
 # Usage: page_data PAGE. Leaves what it draws in `out`.
 page_data() { sed -n 's/^<script type="application.json" id="data">\(.*\)<.script>$/\1/p' "$1" >out; }
+
+# Usage: run_in_page SCRIPT PAGE [CHROMIUM_FLAG...]. Leaves in `out` what the script puts in an <output>, in base 64.
+run_in_page() {
+  local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync "--user-data-dir=$scratch/profile" --virtual-time-budget=5000 "${@:3}")
+  ((EUID != 0)) || flags+=(--no-sandbox)
+  { cat "$2" && echo "<script>$(cat "$1")</script>"; } >tested.html
+  chromium "${flags[@]}" --dump-dom "file://$scratch/tested.html" 2>err | sed -n 's/.*<output>\([^<]*\)<.output>.*/\1/p' | base64 -d >out
+  [[ -s out ]] || fail "$2 did not finish: $(tail -n 5 err)"
+}

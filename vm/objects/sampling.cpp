@@ -9,7 +9,7 @@
 namespace vm {
 namespace {
 
-std::size_t sampling_interval = 0;
+std::atomic<std::size_t> sampling_interval = 0;
 
 /// An OS thread's, as the buffer is. Positions are those of Heap::allocated_by.
 struct SamplePoint {
@@ -20,7 +20,8 @@ struct SamplePoint {
   std::array<unsigned short, 3> random{};
 
   void draw(const Thread& thread) {
-    next = gc::Heap::allocated_by(thread) + std::uint64_t(-std::log1p(-erand48(random.data())) * sampling_interval);
+    next = gc::Heap::allocated_by(thread) +
+           std::uint64_t(-std::log1p(-erand48(random.data())) * double(sampling_interval));
   }
 };
 thread_local SamplePoint sample_point;
@@ -67,10 +68,11 @@ Object* allocate_and_sample(Thread& thread, const Class& klass, std::size_t size
 
   const HandleScope scope(thread);
   // The compiler's thread has no java.lang.Thread, and is no part of the program.
-  const Handle prepared = is_due && thread.java_thread ? listener.prepare(thread) : Handle();
+  const bool is_sampled = is_due && thread.java_thread;
+  const Handle prepared = is_sampled ? listener.prepare(thread) : Handle();
   Object* object = object_at(heap().allocate(thread, size));
   if (object) object->class_word = klass.word();
-  if (object && prepared) listener.record(thread, prepared, object, sample_weight(size, sampling_interval));
+  if (object && is_sampled) listener.record(thread, prepared, object, size);
   if (is_due) point.draw(thread);
   shorten_buffer(thread, point);
   return object;

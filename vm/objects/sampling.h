@@ -14,10 +14,10 @@ namespace vm {
 /// Threads: many at once.
 class SampleListener {
 public:
-  /// Before the object is allocated. A safepoint. Null gives up this sample.
-  virtual Handle prepare(Thread& thread) = 0;
+  /// Before the object is allocated. A safepoint.
+  virtual Handle prepare(Thread& /*thread*/) { return {}; }
   /// The object has only its class word as yet, and this must reach no safepoint.
-  virtual void record(Thread& thread, Handle prepared, Object* object, double weight) = 0;
+  virtual void record(Thread& thread, Handle prepared, Object* object, std::size_t size) = 0;
 
 protected:
   ~SampleListener() = default;
@@ -28,7 +28,7 @@ inline double sample_weight(std::size_t size, std::size_t interval) {
   return double(size) / -std::expm1(-double(size) / double(interval));
 }
 
-/// Once. `interval` is the mean gap.
+/// `interval` is the mean gap, and 0 picks every allocation. A later call may change only that.
 void start_sampling(SampleListener& listener, std::size_t interval);
 /// Null until then. Sequentially consistent: the store publishes the interval.
 inline std::atomic<SampleListener*> sample_listener = nullptr;

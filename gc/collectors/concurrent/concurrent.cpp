@@ -73,6 +73,17 @@ HeapUsage Concurrent::usage() const {
           .max = allocator_.max_size()};
 }
 
+void Concurrent::describe_memory(VisitMemory visit) const {
+  pages_.for_each_granule([&](const Page& granule) {
+    const Label label = granule.label();
+    if (label.generation == Generation::none) return;
+    const bool is_large = &granule >= pages_.large_zone().data();
+    const std::uintptr_t start = pages_.start_of(granule);
+    const std::string_view kind = label.age == kEdenAge ? "eden" : label.age == kOldAge ? "old" : "survivors";
+    visit({start, start + kPageSize - (is_large ? 0 : granule.room())}, kind);
+  });
+}
+
 void Concurrent::page_taken(const Page& page) {
   if (page.is_large) director_.allocated_large_object(support::Bytes{page.size});
   if (director_.allocated(support::Bytes{page.size})) director_.wake(director::Event::allocation_sample);

@@ -39,6 +39,7 @@ public:
   HeapUsage usage() const override;
   support::Seconds stall_time() const override { return stalls_.status().time + pacer_.time(); }
   std::optional<bool> is_old(Address object) const override { return pages_.page_of(object).is_old(); }
+  void describe_memory(VisitMemory visit) const override;
 
 private:
   /// The tests force races through the parts.

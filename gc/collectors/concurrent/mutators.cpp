@@ -1,5 +1,7 @@
 #include "gc/collectors/concurrent/mutators.h"
 
+#include <utility>
+
 #include "gc/parts/buffers.h"
 
 namespace gc::concurrent {
@@ -15,8 +17,10 @@ public:
   ~StackHealer() override { marks_.flush(marked_); }
 
   void visit(Address& address) override {
-    address = relocator_.resolve(coloured(address, colour_));
+    const Address before = std::exchange(address, relocator_.resolve(coloured(address, colour_)));
     if (mark_started_) marks_.keep_alive(marked_, address);
+    if (watcher) [[unlikely]]
+      report(reinterpret_cast<std::uintptr_t>(&address), before, address);
   }
 
   void visit_keeper(Slot& keeper) override {
@@ -26,6 +30,11 @@ public:
   }
 
 private:
+  void report(std::uintptr_t location, Address before, Address object) const {
+    if (object != before) watcher->healed(location, object);
+    if (mark_started_) watcher->followed(Watcher::Source::root, location, object);
+  }
+
   Marks& marks_;
   Relocator& relocator_;
   const std::uint64_t colour_;
@@ -38,6 +47,7 @@ private:
 std::unique_ptr<MutatorState> Mutators::attach(Mutator& mutator) {
   auto state = std::make_unique<MarkingState>();
   state->colours = this;
+  if (watcher) state->colours = &watched_;
   give_masks(mutator);
   return state;
 }

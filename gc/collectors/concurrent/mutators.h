@@ -6,6 +6,7 @@
 #include "gc/binding.h"
 #include "gc/collectors/concurrent/references/resurrection_block.h"
 #include "gc/collectors/concurrent/relocation/relocator.h"
+#include "gc/collectors/concurrent/watching.h"
 
 namespace gc::concurrent {
 
@@ -40,6 +41,7 @@ private:
   Relocator& relocator_;
   RememberedSet& remembered_;
   const ResurrectionBlock& resurrection_;
+  WatchedBarriers watched_{*this, relocator_, remembered_};
 };
 
 }  // namespace gc::concurrent

@@ -36,7 +36,7 @@ Arena::Arena(std::size_t max_heap)
   support::prefer_huge_pages(pointer(range().start), Bytes{range().size()});
 }
 
-Span Arena::reserve(std::size_t size, bool is_sparse) {
+Span Arena::reserve(std::size_t size, bool is_sparse, std::string_view name) {
   const std::lock_guard lock(mutex_);
   const std::size_t rounded = Bytes{size}.rounded_up(kHugePage).count();
   Span span = unreserved_.take(rounded, rounded);
@@ -44,7 +44,8 @@ Span Arena::reserve(std::size_t size, bool is_sparse) {
     support::give_up(
         fmt::format("the collector's spaces may add up to {} times -Xmx, and none may be empty", kReservationFactor));
   span.end = span.start + size / kPageSize * kPageSize;
-  regions_.push_back({span, is_sparse});
+  regions_.push_back(
+      {span, is_sparse, name.empty() ? fmt::format("space {}", regions_.size() + 1) : std::string(name)});
   return span;
 }
 
@@ -73,6 +74,18 @@ void Arena::release(Span span) {
   claimed_ -= span.size();
   cached_ += span.size();
   cached_end_ = std::max(cached_end_, span.end);
+}
+
+void Arena::for_each_claimed(support::FunctionRef<void(Span, std::string_view)> visit) const {
+  const std::lock_guard lock(mutex_);
+  for (const Region& region : regions_) {
+    const std::uintptr_t end = std::min(region.span.end, region.span.start + region.opened.count());
+    for (std::uintptr_t at = region.span.start; at < end; at += kPageSize) {
+      const std::uintptr_t start = at;
+      while (at < end && states_[at] == claimed_page) at += kPageSize;
+      if (at != start) visit({start, at}, region.name);
+    }
+  }
 }
 
 std::size_t Arena::room() const {

@@ -6,9 +6,11 @@
 #pragma once
 
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "gc/parts/side_table.h"
+#include "support/function_ref.h"
 #include "support/reservation.h"
 
 namespace gc {
@@ -24,8 +26,9 @@ public:
   std::size_t max_heap() const { return max_heap_; }
   Span range() const { return range_; }
 
-  /// Addresses for one space. They cost nothing yet. Pre-touching leaves out a space that `is_sparse`.
-  Span reserve(std::size_t size, bool is_sparse = false);
+  /// Addresses for one space. They cost nothing yet. Pre-touching leaves out a space that `is_sparse`. Without
+  /// a name, the page map gives it a number.
+  Span reserve(std::size_t size, bool is_sparse = false, std::string_view name = {});
   /// Both take whole pages. False if the heap would outgrow -Xmx, or the system refuses.
   [[nodiscard]] bool claim(Span span);
   void release(Span span);
@@ -33,6 +36,8 @@ public:
   bool is_claimed(std::uintptr_t address) const {
     return range().contains(address) && states_[address] == claimed_page;
   }
+  /// Each longest run, with the name of its space.
+  void for_each_claimed(support::FunctionRef<void(Span, std::string_view)> visit) const;
   /// How much more could be claimed.
   std::size_t room() const;
   std::size_t resident() const;
@@ -50,6 +55,7 @@ private:
   struct Region {
     Span span;
     bool is_sparse;
+    std::string name;
     support::Bytes opened;  ///< only this much counts against the system's limits on memory
   };
 

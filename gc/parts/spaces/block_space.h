@@ -16,7 +16,8 @@ public:
   /// A quarter of a block, which bounds the waste at its end. Larger objects belong in a LargeObjectSpace.
   static constexpr std::size_t kLargestObject = kBlockSize / 4;
 
-  explicit BlockSpace(Arena& arena) : arena_(arena), untouched_(arena.reserve(arena.max_heap())), range_(untouched_) {}
+  explicit BlockSpace(Arena& arena)
+      : arena_(arena), untouched_(arena.reserve(arena.max_heap(), false, "blocks")), range_(untouched_) {}
 
   /// A free block, or nothing if the heap is full.
   Span take();

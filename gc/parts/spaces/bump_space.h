@@ -9,8 +9,9 @@ namespace gc {
 
 class BumpSpace {
 public:
-  BumpSpace(Arena& arena, std::size_t capacity)
-      : arena_(&arena), range_(arena.reserve(capacity)), free_{range_.start, range_.start} {}
+  /// `name` is for the page map.
+  BumpSpace(Arena& arena, std::size_t capacity, std::string_view name = {})
+      : arena_(&arena), range_(arena.reserve(capacity, false, name)), free_{range_.start, range_.start} {}
 
   /// Between `least` and `wanted` bytes, or nothing if the space or the heap is full.
   Span take(std::size_t least, std::size_t wanted) {

@@ -12,7 +12,8 @@ namespace gc {
 class LargeObjectSpace {
 public:
   /// Twice the heap's size in addresses, so that gaps between objects seldom keep a large one out.
-  explicit LargeObjectSpace(Arena& arena) : arena_(arena), range_(arena.reserve(2 * arena.max_heap(), true)) {
+  explicit LargeObjectSpace(Arena& arena)
+      : arena_(arena), range_(arena.reserve(2 * arena.max_heap(), true, "large objects")) {
     gaps_.add(range_);
   }
 

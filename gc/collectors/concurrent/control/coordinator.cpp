@@ -19,6 +19,7 @@ void Coordinator::young_cycle(const Order& order, const CollectionLog::Subject& 
   marker_.start(cycle, role == Role::start_old);
   marker_.mark(cycle);
   if (clears_young_) clearer_.process_references(cycle);
+  marker_.report_fates(Generation::young);
 
   evacuator_.drop_tables(cycle);
   std::vector<Page*> promoted;
@@ -47,6 +48,7 @@ void Coordinator::old_cycle(const Order& order, const CollectionLog::Subject& co
   marker_.mark(cycle);
   clearer_.process_references(cycle);
   std::vector<Page*> judged = marker_.judged_pages(Generation::old);
+  marker_.report_fates(Generation::old);
   const director::Decision advice = cycle.report_marks(judged);
   setting_.schedule.old_work_begins();
 

@@ -28,6 +28,9 @@ void Marker::start(Phases& cycle, bool with_old) {
         heap_.remembered.swap();
         start_generation(Generation::young);
         if (with_old) start_generation(Generation::old);
+        if (watcher)
+          watcher->marking_began(
+              [&](Address object) { return heap_.marks.is_collecting(heap_.pages.page_of(object).label()); });
       },
       [&] { verifier_.check(cycle.log_prefix + " at mark start", Checkpoint::mark_start); });
 }
@@ -71,6 +74,16 @@ std::vector<Page*> Marker::judged_pages(Generation generation) {
   if (generation == Generation::old)
     for (Page* page : judged) heap_.marks.merge_finalizable(*page);
   return judged;
+}
+
+void Marker::report_fates(Generation generation) const {
+  if (!watcher) return;
+  watcher->weak_slots_processed();
+  watcher->judged([&](Address object) {
+    if (heap_.marks.was_missed(object, generation)) return Watcher::Fate::dead;
+    const bool is_live = heap_.marks.generation_of(object) == generation && heap_.marks.is_marked(object);
+    return is_live ? Watcher::Fate::live : Watcher::Fate::not_judged;
+  });
 }
 
 void Marker::mark_roots(Phases& cycle) {

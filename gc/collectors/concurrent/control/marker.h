@@ -30,6 +30,8 @@ public:
   void mark(Phases& cycle);
   /// The pages that the marking has judged. Only once no weak slot is left to judge.
   std::vector<Page*> judged_pages(Generation generation);
+  /// Tells a Watcher what the marking has found. After that, and before any table or page goes.
+  void report_fates(Generation generation) const;
 
 private:
   void mark_roots(Phases& cycle);

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "gc/object/slots.h"
+#include "gc/parts/watcher.h"
 #include "support/fatal.h"
 #include "support/os_cpu.h"
 
@@ -13,10 +14,21 @@ namespace {
 constexpr std::size_t kPrefetchDistance = 8;
 constexpr std::chrono::microseconds kWaitForWorker{50};
 
+[[gnu::noinline, gnu::cold]] Address install_watched(Forwarding::Entry& entry, Address original, Address copy) {
+  const std::lock_guard lock(watcher->mutex);
+  const Address winner = Forwarding::install(entry, copy);
+  if (winner == copy) watcher->relocated(original, copy);
+  return winner;
+}
+
+Address install_copy(Forwarding::Entry& entry, Address original, Address copy) {
+  return watcher ? install_watched(entry, original, copy) : Forwarding::install(entry, copy);
+}
+
 /// Copies to the start of `space`, and uses that part up if the copy wins.
 Address copy_and_install(Forwarding::Entry& entry, Address original, std::size_t size, Span& space) {
   std::memcpy(reinterpret_cast<void*>(space.start), reinterpret_cast<const void*>(original), size);
-  const Address winner = Forwarding::install(entry, Address{space.start});
+  const Address winner = install_copy(entry, original, Address{space.start});
   if (winner == Address{space.start}) space.start += size;
   return winner;
 }
@@ -95,7 +107,7 @@ void Relocator::compact_in_place(Forwarding& table, Remainder left) {
       const Address original = table.original(entry);
       const std::size_t size = size_of(original);
       std::memmove(reinterpret_cast<void*>(top), reinterpret_cast<const void*>(original), size);
-      copy = Forwarding::install(entry, Address{top});
+      copy = install_copy(entry, original, Address{top});
       top += size;
     }
     if (table.new_age() == kOldAge) remember_slots_of(copy);

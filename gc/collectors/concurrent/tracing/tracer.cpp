@@ -26,7 +26,7 @@ template <Generation kGeneration>
 void Tracer<kGeneration>::drain(support::FunctionRef<bool()> should_stop) {
   Worklist& work = follower_.work;
   while (work.refill()) {
-    scan_some();
+    are_objects_watched() ? scan_one_watched() : scan_some();
     if (should_stop()) return work.leave();
     work.share_if_wanted();
   }
@@ -55,6 +55,27 @@ void Tracer<kGeneration>::scan_some() {
       return;
     }
   }
+}
+
+/// Without the two lines, so that one object is done before the next begins.
+template <Generation kGeneration>
+void Tracer<kGeneration>::scan_one_watched() {
+  const MarkEntry entry = follower_.work.stack.back();
+  follower_.work.stack.pop_back();
+  const bool is_object = !is_slice(entry) && (entry & kDutyTag) == 0;
+  const Address object{entry & ~kFinalizableTag};
+  if (is_object) watcher->scanning(object);
+  {
+    const bool is_revived = is_object && MarkEntry(object) != entry;
+    WatchedSlots slots = watch(is_revived ? Watcher::Source::finalizer : Watcher::Source::object);
+    const auto add = [&](Slot& slot) { slots.add(slot); };
+    if (is_slice(entry)) std::ranges::for_each(slice_in(entry), add);
+    if (is_object) for_each_slot(object, shape_of(object), add);
+    Candidates to_mark;
+    scan(entry, to_mark);
+    while (!to_mark.is_empty()) mark_oldest(to_mark);
+  }
+  if (is_object) watcher->scanned(object);
 }
 
 template <Generation kGeneration>
@@ -130,6 +151,9 @@ void Tracer<kGeneration>::scan_finalizable(Address object) {
 
 template <Generation kGeneration>
 void Tracer<kGeneration>::scan_roots(RootTable::Block& block) {
+  WatchedSlots watched = watch(Watcher::Source::root);
+  if (are_objects_watched())
+    for (Slot& slot : block.slots) watched.add(slot);
   for (Slot& slot : block.slots) {
     if (slot.bits.load(std::memory_order_relaxed) == 0) continue;  // unused, and best left so
     const Address object = follower_.heal(slot);
@@ -145,6 +169,9 @@ void Tracer<kGeneration>::scan_remembered(Page& granule) {
   std::size_t count = 0;
   const auto scan_batch = [&] {
     const std::span<Slot*> slots(batch.data(), std::exchange(count, 0));
+    WatchedSlots watched = watch(Watcher::Source::remembered);
+    if (are_objects_watched())
+      for (Slot* slot : slots) watched.add(*slot);
     for (const Slot* slot : slots) follower_.prefetch_for(*slot);
     for (Slot* slot : slots) scan_remembered_slot(*slot);
   };

@@ -5,6 +5,7 @@
 
 #include "gc/collectors/concurrent/tracing/discoverer.h"
 #include "gc/collectors/concurrent/tracing/live_tally.h"
+#include "gc/collectors/concurrent/watching.h"
 #include "gc/object/root_table.h"
 #include "gc/parts/delay_line.h"
 #include "support/function_ref.h"
@@ -17,6 +18,7 @@ public:
   /// The owner must call drain(). The results are handed in when this object goes.
   Tracer(const TracedHeap& heap, References& references)
       : follower_(heap),
+        relocator_(heap.relocator),
         remembered_(heap.remembered),
         discoverer_(follower_, references, kGeneration == Generation::old || heap.discovers_in_young),
         live_(heap.pages) {}
@@ -35,6 +37,8 @@ private:
   using Candidates = DelayLine<Address, kPrefetchDepth>;
 
   void scan_some();
+  [[gnu::noinline, gnu::cold]] void scan_one_watched();
+  WatchedSlots watch(Watcher::Source source) { return {source, follower_.pages, follower_.marks, relocator_}; }
   [[gnu::always_inline]] void scan(MarkEntry entry, Candidates& to_mark);
   [[gnu::always_inline]] void follow_soon(Slot& slot, Candidates& to_mark);
   [[gnu::always_inline]] void mark_oldest(Candidates& to_mark);
@@ -44,6 +48,7 @@ private:
   void scan_remembered_slot(Slot& slot);
 
   Follower<kGeneration> follower_;
+  Relocator& relocator_;
   RememberedSet& remembered_;
   const Slot* last_keeper_ = nullptr;
   Discoverer<kGeneration> discoverer_;
