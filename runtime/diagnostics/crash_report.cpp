@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <mutex>
 #include <system_error>
 
 #include "gc/director/collector_flags.h"
@@ -127,9 +128,21 @@ void on_fatal_signal(int /*signal*/, siginfo_t* cause, void* context) {
   std::abort();
 }
 
+/// The first exception to pass through the C library makes that load its unwinder, and abort if it has no memory for it.
+/// So bad_alloc must not be the first.
+void load_c_library_unwinder() {
+  std::once_flag once;
+  try {
+    std::call_once(once, [] { throw std::exception(); });
+  } catch (const std::exception&) {
+    return;
+  }
+}
+
 }  // namespace
 
 void report_crashes() {
+  load_c_library_unwinder();
   std::set_terminate(on_unhandled_exception);
   for (const int number : kFatalSignals) {
     struct sigaction action = {};
