@@ -136,6 +136,10 @@ private:
     auto* workload = command.add_option("--workload", simulate_.workload,
                                         "steady, phases, spiky, old-churn, busy-neighbour or FILE.json");
     command.add_option("--trace", simulate_.trace, "Fit the workload to this trace")->excludes(workload);
+    command.add_option("--beside", simulate_.neighbours, "More heaps on the same machine, by workload: spiky,phases")
+        ->delimiter(',')
+        ->take_all();
+    command.add_option("--memory", simulate_.memory, "The limit of the control group that holds the heaps: 1g");
     command.add_option("--duration", simulate_.duration, "Repeat the workload for 90, 90s, 15m or 1h");
     command.add_option("--cores", simulate_.cores, "Of the modelled machine")->check(CLI::Range(1, 4096));
     command.add_option("--rate", simulate_.rate, "Multiply the allocation rate by this")

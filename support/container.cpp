@@ -57,6 +57,21 @@ std::optional<double> memory_limit_in(const std::string& folder) {
   return limit < kUnlimitedMemory ? limit : std::nullopt;
 }
 
+/// Without the file cache that the kernel would drop before it killed anyone.
+std::optional<double> memory_usage_in(const std::string& folder) {
+  if (const auto usage = number_in(folder, "memory.current"))
+    return *usage - std::min(*usage, number_in(folder, "memory.stat", "\ninactive_file ").value_or(0));
+  const auto usage = number_in(folder, "memory.usage_in_bytes");
+  if (!usage) return std::nullopt;
+  return *usage - std::min(*usage, number_in(folder, "memory.stat", "total_inactive_file ").value_or(0));
+}
+
+std::optional<double> memory_left_in(const std::string& folder) {
+  const auto limit = memory_limit_in(folder);
+  const auto usage = limit ? memory_usage_in(folder) : std::nullopt;
+  return usage ? std::optional(std::max(0.0, *limit - *usage)) : std::nullopt;
+}
+
 std::optional<double> cpu_quota_in(const std::string& folder) {
   const std::string both = read_file(folder + "/cpu.max").value_or("");
   const auto quota = both.empty() ? number_in(folder, "cpu.cfs_quota_us") : leading_number(both);
@@ -102,18 +117,15 @@ std::optional<double> Container::Group::tightest(std::optional<double> (*read)(c
   return least;
 }
 
-std::optional<Bytes> Container::memory_limit() const {
-  return as_bytes((memory_.folder.empty() ? unified_ : memory_).tightest(memory_limit_in));
-}
+std::optional<Bytes> Container::memory_limit() const { return as_bytes(memory_group().tightest(memory_limit_in)); }
 
 std::optional<double> Container::cpu_quota() const {
   return (cpu_.folder.empty() ? unified_ : cpu_).tightest(cpu_quota_in);
 }
 
-std::optional<Bytes> Container::memory_usage() const {
-  return as_bytes(memory_.folder.empty() ? number_in(unified_.folder, "memory.current")
-                                         : number_in(memory_.folder, "memory.usage_in_bytes"));
-}
+std::optional<Bytes> Container::memory_left() const { return as_bytes(memory_group().tightest(memory_left_in)); }
+
+std::optional<Bytes> Container::memory_usage() const { return as_bytes(memory_usage_in(memory_group().folder)); }
 
 std::optional<Seconds> Container::cpu_usage() const {
   if (const auto nanoseconds = number_in(cpu_accounting_.folder, "cpuacct.usage")) return *nanoseconds * 1ns;

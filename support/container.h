@@ -19,6 +19,9 @@ public:
   /// Likewise, in processors.
   std::optional<double> cpu_quota() const;
 
+  /// The least that any of them has left under its limit, so the neighbours under a common ancestor count.
+  std::optional<Bytes> memory_left() const;
+  /// Of the group itself. Neither of these counts inactive file cache as used.
   std::optional<Bytes> memory_usage() const;
   /// Of all processes in the group so far.
   std::optional<Seconds> cpu_usage() const;
@@ -33,6 +36,8 @@ private:
     /// The least value that `read` finds in the folders from this one up to the mount.
     std::optional<double> tightest(std::optional<double> (*read)(const std::string& folder)) const;
   };
+
+  const Group& memory_group() const { return memory_.folder.empty() ? unified_ : memory_; }
 
   Group unified_;  ///< v2; the others are v1
   Group memory_;

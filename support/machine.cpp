@@ -14,6 +14,8 @@ namespace {
 
 /// These take some ten files to read.
 constexpr Seconds kSlowInterval = 500ms;
+/// Memory is read again before programs that fill this much a second could have taken half of what is left.
+constexpr Bytes kFastestGrowth = 4_GiB;
 
 // Columns of a processor's line, counting its name as 0.
 constexpr std::size_t kSchedstatRunTime = 7;
@@ -49,6 +51,7 @@ const MachineState& MachineMonitor::read(Seconds now) {
     read_slow_values();
     next_slow_reading_ = now + kSlowInterval;
   }
+  if (now >= next_memory_reading_) next_memory_reading_ = now + read_memory();
   return state_;
 }
 
@@ -97,11 +100,18 @@ void MachineMonitor::read_slow_values() {
   state_.cpu_pressure = read_number(root_ + "/proc/pressure/cpu", "avg10=").value_or(0) / 100;
   state_.cpu_quota = container_.cpu_quota().value_or(0);
   state_.throttled = container_.throttled_time().value_or(0s);
-  state_.resident = resident_memory();
   state_.memory_total = physical_memory();
-  state_.memory_available = (1_KiB).scaled(read_number(root_ + "/proc/meminfo", "MemAvailable:").value_or(0));
   state_.container_limit = container_.memory_limit().value_or(0_B);
-  state_.container_usage = container_.memory_usage().value_or(0_B);
+}
+
+Seconds MachineMonitor::read_memory() {
+  state_.resident = resident_memory();
+  state_.memory_available = (1_KiB).scaled(read_number(root_ + "/proc/meminfo", "MemAvailable:").value_or(0));
+  const std::optional<Bytes> in_group = state_.container_limit > 0_B ? container_.memory_left() : std::nullopt;
+  state_.container_usage = in_group ? state_.container_limit - *in_group : container_.memory_usage().value_or(0_B);
+  const Bytes in_machine = state_.memory_available > 0_B ? state_.memory_available : state_.memory_total;
+  const Bytes left = std::min(in_machine, in_group.value_or(in_machine));
+  return std::clamp<Seconds>(Seconds{left / kFastestGrowth / 2}, 10ms, kSlowInterval);
 }
 
 }  // namespace support

@@ -28,7 +28,7 @@ struct MachineState {
   Bytes memory_total;
   Bytes memory_available;
   Bytes container_limit;
-  Bytes container_usage;
+  Bytes container_usage;  ///< what counts against that limit
 };
 
 /// Threads: one at a time.
@@ -49,6 +49,8 @@ private:
   std::map<int, Seconds> times_by_processor(const char* file, std::size_t first, std::size_t count, Seconds unit) const;
   std::map<int, Seconds> idle_times() const;
   void read_slow_values();
+  /// Returns how long the reading will do.
+  Seconds read_memory();
 
   std::string root_;
   Container container_;
@@ -57,6 +59,7 @@ private:
   PreemptedTime preempted_;
   MachineState state_;
   Seconds next_slow_reading_{};
+  Seconds next_memory_reading_{};
 };
 
 }  // namespace support

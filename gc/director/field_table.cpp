@@ -105,7 +105,7 @@ private:
     add("memory_total", machine.memory_total, "The machine's, or the control group's limit if that is less");
     add("memory_available", machine.memory_available, "On the machine, without swapping");
     add("container_limit", machine.container_limit, "The control group's memory limit");
-    add("container_usage", machine.container_usage, "The control group's memory in use");
+    add("container_usage", machine.container_usage, "What counts against that limit, without inactive file cache");
   }
 
   void add_members(const GenerationSnapshot& generation) {

@@ -45,6 +45,8 @@ int replay(const ReplayOptions& options);
 struct SimulateOptions {
   std::string workload;
   std::string trace;
+  Words neighbours;
+  std::string memory;
   Words flags;
   std::string duration;
   int cores = 0;

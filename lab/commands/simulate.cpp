@@ -17,6 +17,7 @@ using namespace gc::director;
 
 constexpr const char* kDefaultTrace = "simulated.jsonl";
 constexpr Seconds kLongestSimulation = 100h;
+constexpr std::size_t kMostNeighbours = 63;
 
 /// Recorded values of these hold only while the heap and the cores are the recorded ones.
 bool is_dimension(std::string_view flag) { return std::ranges::count(kDimensionFlags, flag) != 0; }
@@ -62,6 +63,23 @@ Workload named_workload(const std::string& name) {
   return read_workload(shipped_or_own("workloads", name));
 }
 
+model::Machine group_of(const std::string& memory) {
+  const std::optional<Bytes> limit = support::parse_size(memory);
+  if (!(limit > 0_B)) throw Error("--memory {}: expected a size such as 512m or 2g", memory);
+  return {.memory = *limit, .available = *limit, .container_limit = *limit};
+}
+
+/// The neighbours run for as long as the first.
+std::vector<Workload> with_neighbours(Workload first, const Words& names) {
+  if (names.size() > kMostNeighbours) throw Error("--beside takes at most {} workloads", kMostNeighbours);
+  std::vector<Workload> all{std::move(first)};
+  for (const std::string& name : names) {
+    all.push_back(read_workload(shipped_or_own("workloads", name)));
+    all.back().duration = all.front().duration;
+  }
+  return all;
+}
+
 support::VmOptions give_flags(const SimulateOptions& options) {
   support::FreshFlags::reset_all();
   support::VmOptions flags;
@@ -87,6 +105,7 @@ std::string trace_path(const SimulateOptions& options) {
 
 int simulate(const SimulateOptions& options) {
   for (const std::string& input : {options.trace, options.workload}) require_other_file(options.page, input);
+  for (const std::string& input : options.neighbours) require_other_file(options.page, input);
   require_other_file(options.saved_workload, options.trace);
   Simulation simulation{.seed = options.seed, .keeps_details = !options.page.empty()};
   // This needs the flags to itself, so it comes before the user's.
@@ -100,6 +119,7 @@ int simulate(const SimulateOptions& options) {
   if (!options.duration.empty()) workload.duration = duration_in(options.duration);
   for (Workload::Phase& phase : workload.phases)
     phase.load.allocation_per_second = phase.load.allocation_per_second.scaled(options.rate);
+  if (!options.memory.empty()) workload.machine = group_of(options.memory);
   if (!options.saved_workload.empty()) write_workload(options.saved_workload, workload);
   // Nothing of this machine may show.
   give_unless_set("MaxHeapSize", support::size_text(workload.heap));
@@ -107,13 +127,20 @@ int simulate(const SimulateOptions& options) {
   if (const std::optional<int> status = flags.finish()) return *status == 0 ? 0 : kStatusOfErrors;
 
   simulation.trace = path;
-  Run run = simulation.run(workload, Selection::from_flags(), heap_config_from_flags(), soft_max_heap_from_flags());
+  std::vector<Run> heaps =
+      simulation.run_together(with_neighbours(std::move(workload), options.neighbours), Selection::from_flags(),
+                              heap_config_from_flags(), soft_max_heap_from_flags());
+  Run& run = heaps.front();
   if (const int error = support::lost_output_error)
     throw Error("the trace or a log is incomplete: {}", std::strerror(error));
 
   Json summary = summary_json(run);
   if (calibration) summary["calibration"] = calibration->json();
   std::vector<Run> runs = calibration ? calibration->beside(std::move(run)) : std::vector{std::move(run)};
+  for (Run& neighbour : std::span(heaps).subspan(1)) {
+    summary["beside"].push_back(summary_json(neighbour));
+    runs.push_back(std::move(neighbour));
+  }
   if (!options.page.empty()) write_text(options.page, report_page(runs));
   fmt::print("{}", options.json ? json_text(summary) + '\n' : summary_text(runs));
   if (!options.json && !path.empty()) fmt::print("The trace is {}.\n", path);

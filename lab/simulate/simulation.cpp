@@ -1,10 +1,11 @@
 #include "lab/simulate/simulation.h"
 
-#include <random>
+#include <list>
 
 #include "gc/director/trace/writer.h"
 #include "lab/common/error.h"
 #include "lab/run/recorder.h"
+#include "lab/simulate/player.h"
 #include "support/log.h"
 #include "support/text.h"
 
@@ -13,29 +14,8 @@ namespace {
 
 using namespace support::literals;
 
-/// The noise is drawn afresh this often.
-constexpr Seconds kNoisePeriod = 100ms;
-/// A program that a tight heap holds up this many times over would take the simulator for ever too.
-constexpr double kWorstSlowdown = 50;
-constexpr Seconds kLongestHoldUp = 10min;
-
-/// The standard fixes the engine's numbers, but not a distribution's.
-class Noise {
-public:
-  Noise(std::uint64_t seed, double share) : engine_(seed), share_(share) {}
-
-  double factor() { return 1 + share_ * (static_cast<double>(engine_() >> 11) * 0x1p-52 - 1); }
-
-private:
-  std::mt19937_64 engine_;
-  double share_;
-};
-
-model::Costs scaled(model::Costs costs, double factor) {
-  for (Seconds* cost : {&costs.fixed, &costs.young_per_live_mib, &costs.young_per_used_mib, &costs.old_per_live_mib})
-    *cost *= factor;
-  return costs;
-}
+/// Heaps on one machine take turns, and each sees the others as they were after their last.
+constexpr Seconds kTurn = 5ms;
 
 /// While this lives, logs show the model's time.
 struct ModelledClock {
@@ -43,32 +23,52 @@ struct ModelledClock {
   ~ModelledClock() { support::modelled_time = nullptr; }
 };
 
-void run_workload(const Workload& workload, std::uint64_t seed, model::HeapModel& heap) {
-  Noise noise(seed, workload.noise);
-  Seconds done{};
-  for (std::size_t i = 0; workload.duration - done > 1us; ++i) {
-    const Workload::Phase& phase = workload.phases[i % workload.phases.size()];
-    const Seconds period = phase.is_system_gc ? phase.duration : kNoisePeriod;
-    for (Seconds left = std::min(phase.duration, workload.duration - done); left > 0s; left -= period) {
-      model::Load load = phase.load;
-      load.allocation_per_second = load.allocation_per_second.scaled(noise.factor());
-      heap.set_costs(scaled(workload.costs, phase.cost_factor * noise.factor()));
-      const Seconds slice = std::min(left, period);
-      done += slice;
-      const gc::director::Reading& state = heap.state();
-      const Seconds patience = kWorstSlowdown * done + kLongestHoldUp - state.held_time();
-      const model::Outcome outcome =
-          phase.is_system_gc ? heap.run_system_gc(load, patience) : heap.run(load, slice, patience);
-      if (outcome.is_out_of_memory)
-        throw Error("the simulated program ran out of memory at {:.1f} s, with {:.0f} MB live", state.now.count(),
-                    state.used().in_mib());
-      if (outcome.in_system_gc > patience)
-        throw Error("a simulated System.gc() had not returned after {:.0f} s", outcome.in_system_gc.count());
-      if (outcome.stalled > patience)
-        throw Error(
-            "the simulated program did {:.1f} s of work in {:.0f} s: its heap is too tight, or its pace too slow",
-            done.count(), state.now.count());
+struct SimulatedVm {
+  SimulatedVm(const Workload& workload, std::uint64_t seed, Run& run, bool keeps_details,
+              const gc::director::Selection& selection, const gc::director::HeapConfig& config, Bytes soft_max_heap)
+      : recorder(run, keeps_details), heap(config, soft_max_heap, selection.make()), player(workload, seed, heap) {
+    if (workload.is_detailed) heap.add_detail();
+    heap.add_observer(recorder);
+  }
+
+  Seconds now() const { return heap.state().now; }
+
+  Recorder recorder;
+  model::HeapModel heap;
+  Player player;
+  double cores = 0;  ///< in its last turn
+};
+
+void require_room(const model::Machine& machine, Bytes resident, Seconds now) {
+  const Bytes in_group = machine.container_limit - machine.container_usage;
+  const Bytes room = machine.container_limit > 0_B ? in_group : machine.available;
+  if (room > 0_B && resident > room)
+    throw Error("at {:.1f} s the simulated heaps took {:.0f} MB of {:.0f}, and the kernel would have killed one",
+                now.count(), resident.in_mib(), room.in_mib());
+}
+
+/// The one that is furthest behind goes next. One that has ended holds nothing.
+void take_turns(std::list<SimulatedVm>& all, const std::optional<model::Machine>& machine) {
+  std::vector<SimulatedVm*> running;
+  for (SimulatedVm& vm : all) running.push_back(&vm);
+  const bool is_shared = all.size() > 1;
+  while (std::erase_if(running, [](const SimulatedVm* vm) { return vm->player.is_done(); }), !running.empty()) {
+    SimulatedVm& next = **std::ranges::min_element(running, {}, &SimulatedVm::now);
+    Bytes others_resident;
+    double others_cores = 0;
+    for (const SimulatedVm* other : running) {
+      if (other == &next) continue;
+      others_resident += other->heap.resident();
+      others_cores += other->cores;
     }
+    if (machine) next.heap.set_neighbours(others_resident);
+
+    const Seconds start = next.now();
+    const Seconds cpu_before = next.heap.state().process_cpu;
+    const ModelledClock clock(next.heap);
+    next.player.play(is_shared ? kTurn : Seconds::max(), others_cores);
+    if (next.now() > start) next.cores = (next.heap.state().process_cpu - cpu_before) / (next.now() - start);
+    if (machine && is_shared) require_room(*machine, others_resident + next.heap.resident(), next.now());
   }
 }
 
@@ -76,22 +76,30 @@ void run_workload(const Workload& workload, std::uint64_t seed, model::HeapModel
 
 Run Simulation::run(const Workload& workload, const gc::director::Selection& selection,
                     const gc::director::HeapConfig& config, Bytes soft_max_heap) const {
-  Run run{.name = selection.names.at(gc::director::Role::policy),
-          .simulated = workload.name,
-          .settings = fmt::format("{}, workload {}, seed {}, {} cores, -Xmx{}", describe(selection), workload.name,
-                                  seed, config.processors, support::size_text(config.max_heap))};
-  Recorder recorder(run, keeps_details);
+  return std::move(run_together({&workload, 1}, selection, config, soft_max_heap).front());
+}
+
+std::vector<Run> Simulation::run_together(std::span<const Workload> workloads, const gc::director::Selection& selection,
+                                          const gc::director::HeapConfig& config, Bytes soft_max_heap) const {
+  const std::optional<model::Machine>& machine = workloads.front().machine;
+  const std::string& policy = selection.names.at(gc::director::Role::policy);
+  std::vector<Run> runs(workloads.size());
   std::optional<gc::director::trace::Writer> writer;
-  model::HeapModel heap(config, soft_max_heap, selection.make());
-  if (workload.machine) heap.set_machine(*workload.machine);
-  if (workload.is_detailed) heap.add_detail();
-  heap.add_observer(recorder);
-  if (!trace.empty()) heap.add_observer(writer.emplace(trace, selection, workload.name));
-  const ModelledClock clock(heap);
-  run_workload(workload, seed, heap);
-  recorder.finish();
-  if (writer) writer->finish(heap.state().now);
-  return run;
+  std::list<SimulatedVm> vms;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::string& name = workloads[i].name;
+    runs[i] = {.name = runs.size() == 1 ? policy : fmt::format("{}: {}", i + 1, name),
+               .simulated = name,
+               .settings = fmt::format("{}, workload {}, seed {}, {} cores, -Xmx{}", describe(selection), name,
+                                       seed + i, config.processors, support::size_text(config.max_heap))};
+    vms.emplace_back(workloads[i], seed + i, runs[i], keeps_details, selection, config, soft_max_heap);
+    if (machine) vms.back().heap.set_machine(*machine);
+  }
+  if (!trace.empty()) vms.front().heap.add_observer(writer.emplace(trace, selection, workloads.front().name));
+  take_turns(vms, machine);
+  for (SimulatedVm& vm : vms) vm.recorder.finish();
+  if (writer) writer->finish(vms.front().now());
+  return runs;
 }
 
 }  // namespace lab

@@ -56,23 +56,31 @@ void Experiment::read(const JsonPart& json, const std::string& scale, const fs::
   plan_.method.expected_output = json.text_or("expect", "");
 
   for (const JsonPart& source : json["tables"].elements()) {
-    source.allow_only({"title", suite.empty() ? "program" : "programs", "columns", "rows"});
+    source.allow_only({"title", suite.empty() ? "program" : "programs", "columns", "rows", "frontier"});
     ResultTable& table = tables_.emplace_back(filled_in(source["title"].text(), values));
     for (const JsonPart& column : (source.has("columns") ? source : json)["columns"].elements()) {
       column.allow_only({"metric", "heading", "change"});
       table.columns.push_back({column["metric"].text(), column["heading"].text(), column.truth_or("change", false)});
     }
-    for (const Subject& subject : subjects_of(source, suite))
+    if (source.truth_or("frontier", false)) {
+      if (table.columns.size() != 2) throw Error("a frontier has two columns, memory and then CPU time");
+      table.frontier = {.memory_title = table.columns[0].heading, .cpu_title = table.columns[1].heading};
+      for (const JsonPart& row : source["rows"].elements()) table.frontier->policies.push_back(row["label"].text());
+      if (table.frontier->policies.empty()) throw Error("a frontier needs rows");
+    }
+    for (const Subject& subject : subjects_of(source, suite)) {
       add_rows(source, values, json.text_or("arguments", ""), subject);
+      if (table.frontier) table.frontier->programs.push_back({subject.name});
+    }
   }
   if (plan_.method.configurations.empty()) throw Error("it has nothing to run");
 }
 
 std::vector<Experiment::Subject> Experiment::subjects_of(const JsonPart& table, const std::string& suite) {
-  if (suite.empty()) return {{.arguments = table["program"].text()}};
+  if (suite.empty()) return {{.name = table["program"].text(), .arguments = table["program"].text()}};
   std::vector<Subject> subjects;
   for (const auto& [name, flags] : table["programs"].members())
-    subjects.push_back({name + ": ", flags.text(), read_suite(suite, {name}).front().arguments});
+    subjects.push_back({name, name + ": ", flags.text(), read_suite(suite, {name}).front().arguments});
   return subjects;
 }
 
@@ -103,6 +111,18 @@ std::size_t Experiment::configuration_for(const std::string& name, Words argumen
   if (same != all.end()) return same - all.begin();
   all.push_back({name, *vm, std::move(arguments)});
   return all.size() - 1;
+}
+
+Frontier Experiment::frontier_of(const ResultTable& table, const Comparison& comparison) {
+  Frontier frontier = table.frontier.value();
+  for (std::size_t i = 0; i < table.rows.size(); ++i) {
+    const auto median = [&](const Column& column) {
+      return comparison.estimate(table.rows[i].configuration, 0, column.metric).median;
+    };
+    frontier.programs[i / frontier.policies.size()].costs.emplace_back(median(table.columns[0]),
+                                                                       median(table.columns[1]));
+  }
+  return frontier;
 }
 
 std::string Experiment::markdown(const ResultTable& source, const Comparison& comparison) {
@@ -138,7 +158,18 @@ std::string Experiment::tables(const Sweep& sweep, const Comparison& comparison)
   const std::string spread = plan.runs == 1 ? "one run" : fmt::format("median (range) of {} runs", plan.runs);
   std::string text = fmt::format("### {}\n\n{}\n\nOurs: {}, {} cores; {}.\n", title_, published_,
                                  plan.record.value("processor", ""), plan.record.value("cores", 0), spread);
-  for (const ResultTable& table : tables_) text += fmt::format("\n{}\n\n{}", table.title, markdown(table, comparison));
+  int figures = 0;
+  for (const ResultTable& table : tables_) {
+    text += fmt::format("\n{}\n\n", table.title);
+    if (!table.frontier) {
+      text += markdown(table, comparison);
+      continue;
+    }
+    const Frontier frontier = frontier_of(table, comparison);
+    const fs::path figure = sweep.folder() / fmt::format("frontier-{}.svg", ++figures);
+    write_text(figure, svg_of(frontier.plot(table.title)));
+    text += fmt::format("{}\nThe figure is {}.\n", frontier.markdown(), markdown_text(figure.string()));
+  }
   return text;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lab/sweep/comparison.h"
+#include "lab/sweep/frontier.h"
 
 namespace lab {
 
@@ -13,7 +14,7 @@ public:
 
   /// Rows with the same arguments share their runs.
   const Plan& plan() const { return plan_; }
-  /// Markdown.
+  /// Markdown. A frontier is also drawn, into the sweep's folder.
   std::string tables(const Sweep& sweep, const Comparison& comparison) const;
 
 private:
@@ -31,11 +32,13 @@ private:
   struct ResultTable {
     std::string title;
     std::vector<Column> columns;
-    std::vector<Row> rows;
+    std::vector<Row> rows;             ///< program by program
+    std::optional<Frontier> frontier;  ///< of its two columns, without the figures
   };
 
   /// What a table's rows run.
   struct Subject {
+    std::string name;
     std::string label;  ///< empty if the table has only one
     std::string arguments;
     Words from_suite;  ///< the arguments that follow those
@@ -45,6 +48,7 @@ private:
   void read(const JsonPart& json, const std::string& scale, const fs::path& folder);
   void add_rows(const JsonPart& table, const JsonPart& values, const std::string& shared, const Subject& subject);
   std::size_t configuration_for(const std::string& name, Words arguments);
+  static Frontier frontier_of(const ResultTable& table, const Comparison& comparison);
   static std::string markdown(const ResultTable& table, const Comparison& comparison);
 
   std::string title_;

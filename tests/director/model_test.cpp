@@ -1,5 +1,5 @@
 // Whole policies in a closed loop, under steady, step and spiky load.
-#include "tests/director/helpers.h"
+#include "tests/director/loads.h"
 
 using namespace gc::director;
 using namespace gc::director::model;
@@ -8,36 +8,6 @@ using namespace gc::director::test;
 namespace {
 
 const Costs kFixedCosts{.fixed = 20ms, .young_per_live_mib = 0s, .old_per_live_mib = 0s};
-const Load kService{.allocation_per_second = 300_MiB, .long_lived = 150_MiB, .turnover = 0.1, .busy_cores = 0.5};
-const Load kQuiet{.allocation_per_second = 5_MiB, .long_lived = 20_MiB, .busy_cores = 0.01};
-const Load kBurst{.allocation_per_second = 1500_MiB, .window = 16_MiB, .long_lived = 20_MiB, .busy_cores = 1};
-
-Load with_rate(Load load, Bytes per_second) {
-  load.allocation_per_second = per_second;
-  return load;
-}
-
-/// The outcome once the start is over.
-Outcome settled(HeapModel& heap, const Load& load, Seconds duration = 30s) {
-  heap.run(load, duration);
-  return heap.run(load, duration);
-}
-
-Outcome settled(const Arguments& arguments, Bytes max_heap, const Load& load) {
-  HeapModel heap = heap_under(arguments, max_heap);
-  return settled(heap, load);
-}
-
-Outcome spikes(HeapModel& heap, int count) {
-  Outcome all;
-  for (int i = 0; i < count; ++i) {
-    heap.run(kQuiet, 750ms);
-    const Outcome burst = heap.run(kBurst, 250ms);
-    all.peak_used = std::max(all.peak_used, burst.peak_used);
-    all.stalled += burst.stalled;
-  }
-  return all;
-}
 
 }  // namespace
 
@@ -198,58 +168,4 @@ TEST_CASE("Go's pacer holds the heap near its goal, also after the live set step
     CHECK(outcome.peak_used / live == Approx(1 + percent / 100.0).epsilon(0.1));
     CHECK(outcome.count(Collection::minor) == 0);
   }
-}
-
-TEST_CASE("auto follows the live set, whatever -Xmx is") {
-  const support::FreshFlags fresh;
-  const Outcome outcome = settled({"-XX:GCPolicy=auto"}, GENERATE(2_GiB, 64_GiB), kService);
-  CHECK(outcome.mean_committed / kService.long_lived < 2.7);
-  CHECK(outcome.gc_cpu / (30s * kService.busy_cores) < 0.35);
-}
-
-TEST_CASE("auto still collects with every core busy, but less") {
-  const support::FreshFlags fresh;
-  Load busy = with_rate(kService, 2400_MiB);
-  busy.busy_cores = 4;
-  const Outcome outcome = settled({"-XX:GCPolicy=auto"}, 64_GiB, busy);
-  CHECK(outcome.peak_used / busy.long_lived < 4);
-  CHECK(outcome.gc_cpu / (30s * busy.busy_cores) < 0.15);
-}
-
-TEST_CASE("auto keeps its memory between spikes, and gives it back when the program goes quiet") {
-  const support::FreshFlags fresh;
-  HeapModel heap = heap_under({"-XX:GCPolicy=auto"}, 8_GiB);
-  spikes(heap, 5);
-  const Bytes peak = spikes(heap, 10).peak_used;
-  CHECK(peak.in_mib() < 250);
-  CHECK(heap.run(kQuiet, 750ms).mean_committed / peak > 0.8);
-
-  heap.run({.allocation_per_second = 800_MiB, .long_lived = 600_MiB, .busy_cores = 1}, 5s);
-  CHECK(heap.run(kQuiet, 6s).count("Quiet") == 3);
-  CHECK(heap.state().committed.in_mib() < 80);
-
-  const Load asleep{.allocation_per_second = 0_B, .long_lived = 20_MiB, .busy_cores = 0};
-  CHECK(settled(heap, asleep).cycles.empty());
-  heap.hint_idle();
-  CHECK(heap.run(asleep, 1s).count(Collection::major) == 1);
-}
-
-TEST_CASE("auto finds a live set that fell under steady load") {
-  const support::FreshFlags fresh;
-  HeapModel heap = heap_under({"-XX:GCPolicy=auto"}, 8_GiB);
-  heap.run({.long_lived = 600_MiB, .busy_cores = 1}, 30s);
-  CHECK(settled(heap, {.long_lived = 30_MiB, .busy_cores = 1}).mean_committed.in_mib() < 120);
-}
-
-TEST_CASE("no stream of idle hints keeps auto collecting") {
-  const support::FreshFlags fresh;
-  HeapModel heap = heap_under({"-XX:GCPolicy=auto"}, 8_GiB);
-  const Load load{.allocation_per_second = 20_MiB, .long_lived = 200_MiB};
-  heap.run(load, 30s);
-  Seconds gc_cpu{};
-  for (int hint = 0; hint < 600; ++hint) {
-    heap.hint_idle();
-    gc_cpu += heap.run(load, 50ms).gc_cpu;
-  }
-  CHECK(gc_cpu / 30s == Approx(0.1).margin(0.02));
 }

@@ -38,7 +38,7 @@ TEST_CASE("Shenandoah's pacer taxes allocation so that marking ends in time") {
   CHECK(script.decide(s).pace.value().in_mib() == near(1024 / 2.2));
 }
 
-TEST_CASE("pacing takes the place of most stalls in a tight heap, and leaves a roomy one alone") {
+TEST_CASE("pacing takes the place of most stalls in a tight heap, and hardly touches a roomy one") {
   const support::FreshFlags fresh;
   const auto after_a_while = [](const std::string& policy, Bytes max_heap) {
     model::HeapModel heap = heap_under({"-XX:GCPolicy=" + policy}, max_heap, {.fixed = 100ms});
@@ -54,7 +54,8 @@ TEST_CASE("pacing takes the place of most stalls in a tight heap, and leaves a r
   const Reading paced = after_a_while(policy, 320_MiB);
   CHECK(paced.paced_time.count() > 0);
   CHECK(paced.stall_time.count() < unpaced.stall_time.count() / 10);
-  CHECK(after_a_while(policy, 16_GiB).paced_time.count() == 0);
+  // Only auto has a soft target, which may cost half a second and a twentieth of the rest.
+  CHECK(after_a_while(policy, 16_GiB).paced_time.count() <= (policy == "auto" ? 1 : 0));
 }
 
 TEST_CASE("paced time does not lower the measured allocation rate") {

@@ -336,6 +336,24 @@ TEST_CASE("a pace holds back a thread in proportion to what it takes") {
   CHECK(waits_after(3, kMiB) == 0);
 }
 
+TEST_CASE("a thread that takes less than its share of the pace does not wait for one that takes more") {
+  MockVm vm;
+  Thread thread(vm);
+  Delays delays(vm, PartsForTests(vm.heap()).director);
+  Pacer pacer(delays);
+  PacedState heavy_state;
+  heavy_state.critical_depth = 1;  // so that it runs up a debt without waiting for it
+  Mutator heavy;
+  heavy.state = &heavy_state;
+
+  pacer.set_pace(support::Bytes{1024 * kMiB});
+  pacer.charge(heavy, 100 * kMiB);
+  pacer.charge(thread, 128 << 10);
+  CHECK(delays.totals().stalls == 0);
+  pacer.charge(thread, 100 * kMiB);
+  CHECK(delays.totals().stalls == 1);
+}
+
 TEST_CASE("blocks of roots that have all been removed are given back") {
   MockVm vm;
   Thread thread(vm);

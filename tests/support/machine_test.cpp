@@ -46,6 +46,27 @@ TEST_CASE("cgroup v2 gives the tightest limits of a group and its ancestors") {
   CHECK(state.container_usage == 1_MiB);
 }
 
+TEST_CASE("the neighbours under a common limit count, and file cache does not") {
+  const FakeSystem system;
+  const bool is_unified = GENERATE(true, false);
+  system.write("/proc/self/cgroup", is_unified ? "0::/pod/app" : "4:memory:/pod/app");
+  system.write("/proc/self/mountinfo",
+               is_unified ? "1 0 0:1 / /cg rw - cgroup2 cgroup2 rw" : "1 0 0:1 / /cg rw - cgroup cgroup rw,memory");
+  const std::string usage = is_unified ? "/memory.current" : "/memory.usage_in_bytes";
+  const auto write = [&](const std::string& path, Bytes size) { system.write(path, std::to_string(size.count())); };
+  write(is_unified ? "/cg/pod/memory.max" : "/cg/pod/memory.limit_in_bytes", 512_MiB);
+  write("/cg/pod/app" + usage, 10_MiB);
+  write("/cg/pod" + usage, 500_MiB);
+  system.write("/cg/pod/memory.stat", std::string("active_file 7\n") + (is_unified ? "" : "inactive_file 7\ntotal_") +
+                                          "inactive_file 104857600");
+
+  MachineMonitor monitor("process", system.root);
+  CHECK(monitor.read(0s).container_usage == 400_MiB);
+  // With so little left, a reading does not last.
+  write("/cg/pod" + usage, 510_MiB);
+  CHECK(monitor.read(20ms).container_usage == 410_MiB);
+}
+
 TEST_CASE("cgroup v1 is read beside an empty v2, where the mount point is the group itself") {
   const FakeSystem system;
   system.write("/proc/self/cgroup", "5:cpuset:/\n4:memory:/docker/1\n3:cpu,cpuacct:/docker/1\n0::/");

@@ -13,6 +13,7 @@
 
 #include "support/exit_handlers.h"
 #include "support/files.h"
+#include "support/library_pages.h"
 #include "support/log.h"
 #include "support/os_cpu.h"
 #include "vm/compilation/flags.h"
@@ -58,11 +59,19 @@ struct Request {
   bool has_gone_cold() const { return !is_done && Clock::now() - time > kPatience && heat_for(task) == heat; }
 };
 
+/// LLVM's code is some 50 MB of the resident memory, and is quick to map again.
+constexpr Milliseconds kIdleBeforeRelease{100};
+const void* llvm_function = nullptr;
+
 Compiler* load_compiler() {
   const auto path = support::own_executable().parent_path() / "../lib/libminivm-jit.so";
   void* library = dlopen(path.c_str(), RTLD_NOW);
   void* create = library ? dlsym(library, "minivm_create_compiler") : nullptr;
-  if (create) return reinterpret_cast<decltype(&minivm_create_compiler)>(create)();
+  if (create) {
+    llvm_function = dlsym(library, "LLVMContextCreate");
+    support::release_library_pages(llvm_function);  // the tables that linking has read
+    return reinterpret_cast<decltype(&minivm_create_compiler)>(create)();
+  }
   jit_log.warning("Nothing will be optimised, because the compiler did not load: {}", dlerror());
   return nullptr;
 }
@@ -86,7 +95,12 @@ public:
 
   void wait_for_request() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !requests_.empty(); });
+    const auto has_request = [&] { return !requests_.empty(); };
+    if (changed_.wait_for(lock, kIdleBeforeRelease, has_request)) return;
+    lock.unlock();
+    support::release_library_pages(llvm_function);
+    lock.lock();
+    changed_.wait(lock, has_request);
   }
 
   /// Leaves a handle that keeps the method's class loaded. Empty if that has died.

@@ -278,7 +278,7 @@ const Reading& HeapModel::read() {
   reading_.machine.cpu_busy = reading_.process_cpu + (sees_neighbours_ ? neighbour_cpu_ : run_queue_.reported());
   reading_.minor_busy = minor_.has_value();
   reading_.major_busy = major_.has_value() || system_gc_ != SystemGc::none;
-  if (machine_) machine_->describe(reading_.committed + native_, reading_.machine);
+  if (machine_) machine_->describe(resident(), reading_.machine);
   return reading_;
 }
 

@@ -79,12 +79,15 @@ public:
   void add_detail();
   /// Without one, a snapshot has only the machine's CPU time.
   void set_machine(const Machine& machine) { machine_.emplace(machine); }
+  /// The heap must have a machine.
+  void set_neighbours(Bytes resident) { machine_.value().set_neighbours(resident); }
   void set_costs(const Costs& costs) { costs_ = costs; }
   void add_observer(Observer& observer) { director_.add_observer(observer); }
   void hint_idle() { decide(Event::idle_hint); }
   void set_soft_max_heap(Bytes size) { reading_.soft_max_heap = size; }
 
   const Reading& state() const { return reading_; }
+  Bytes resident() const { return reading_.committed + native_; }
   Bytes target() const { return director_.target(); }
 
 private:

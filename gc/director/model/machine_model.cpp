@@ -32,10 +32,10 @@ void MachineModel::describe(Bytes resident, support::MachineState& state) const 
   state.cpu_quota = machine_.cpu_quota;
   state.resident = resident;
   state.memory_total = machine_.memory;
-  state.memory_available = machine_.available - resident;
+  state.memory_available = machine_.available - resident - neighbours_;
   state.container_limit = machine_.container_limit;
   if (machine_.container_limit + machine_.container_usage > 0_B)
-    state.container_usage = machine_.container_usage + resident;
+    state.container_usage = machine_.container_usage + resident + neighbours_;
 }
 
 }  // namespace gc::director::model

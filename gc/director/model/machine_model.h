@@ -42,10 +42,13 @@ public:
 
   /// For `span`, this many threads of all processes wanted one of the cores.
   void run(Seconds span, double threads, int cores);
+  /// Memory of other processes in the same group, beyond what Machine has.
+  void set_neighbours(Bytes resident) { neighbours_ = resident; }
   void describe(Bytes resident, support::MachineState& state) const;
 
 private:
   Machine machine_;
+  Bytes neighbours_;
   double load_average_;
   double cpu_pressure_ = 0;
 };

@@ -55,6 +55,7 @@ void Coordinator::old_cycle(const Order& order, const CollectionLog::Subject& co
   evacuator_.drop_tables(cycle);
   cycle.concurrent("Concurrent Select Relocation Set", [&] {
     evacuator_.select(cycle, std::move(judged), order.is_last_resort ? std::nullopt : advice.relocation_limit);
+    marker_.release_tables();
   });
 
   if (evacuator_.has_selected(Generation::old)) {

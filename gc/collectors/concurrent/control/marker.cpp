@@ -86,6 +86,11 @@ void Marker::report_fates(Generation generation) const {
   });
 }
 
+void Marker::release_tables() {
+  heap_.marks.release_all();
+  heap_.postponed.release_all();
+}
+
 void Marker::mark_roots(Phases& cycle) {
   flush_mutators();  // catching up marks a mutator's stack
   const std::vector<RootTable::Block*> blocks = roots_.blocks_to_mark();

@@ -32,6 +32,8 @@ public:
   std::vector<Page*> judged_pages(Generation generation);
   /// Tells a Watcher what the marking has found. After that, and before any table or page goes.
   void report_fates(Generation generation) const;
+  /// Once an old cycle has cleared its marks no bit is set, and most of the tables are idle until the next.
+  void release_tables();
 
 private:
   void mark_roots(Phases& cycle);

@@ -100,6 +100,9 @@ public:
   void release(const Page& granule) {
     for (SideBitmap* each : {&bitmap_, &finalizable_}) each->release(pages_.start_of(granule), kPageSize);
   }
+  void release_all() {
+    for (SideBitmap* each : {&bitmap_, &finalizable_}) each->release(pages_.start(), pages_.size());
+  }
 
 private:
   static constexpr std::size_t kMutatorBatch = 256;

@@ -1,8 +1,8 @@
 /// Slows allocation to the pace that the policy asks for, so that the collector can keep up before the heap is full.
 ///
-/// All threads share one clock: the moment by which what they have taken so far will have been paid for. A thread that
-/// finds that moment ahead waits for it. Those that take most find it most often, and one that takes little seldom
-/// waits. Threads: any.
+/// All threads share one clock: the moment by which what they have taken so far will have been paid for. Each also has
+/// its own, which runs at an even share of the pace. A thread waits only while both are ahead, so one that takes less
+/// than its share never waits for those that take more. Threads: any.
 #pragma once
 
 #include <condition_variable>
@@ -15,6 +15,9 @@ namespace gc::concurrent {
 struct PacedState : MutatorState {
   /// What the mutator has taken under a pace since it last waited.
   std::size_t unpaid = 0;
+  support::Seconds due{};
+  /// The last in which it was counted.
+  std::uint64_t spell = 0;
 };
 
 class Pacer {
@@ -44,6 +47,9 @@ private:
   mutable std::mutex mutex_;
   std::condition_variable lapsed_;
   support::Seconds due_{};
+  /// A spell lasts for as long as there is a pace.
+  std::uint64_t spell_ = 1;
+  int takers_in_spell_ = 0;
   int waiting_ = 0;
   support::Seconds waiting_since_{};
   support::Seconds earlier_time_{};

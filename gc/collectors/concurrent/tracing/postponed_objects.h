@@ -33,6 +33,7 @@ public:
 
   void prefetch(Address object) const { bitmap_.prefetch(std::uintptr_t(object)); }
   void release(const Page& granule) { bitmap_.release(pages_.start_of(granule), kPageSize); }
+  void release_all() { bitmap_.release(pages_.start(), pages_.size()); }
 
 private:
   PageTable& pages_;
