@@ -42,6 +42,21 @@ public:
     }
   }
 
+  /// for_each and clear at once, for whole pages in which few bits are set.
+  template <class Visit>
+  void take(std::uintptr_t start, std::size_t size, Visit&& visit) {
+    constexpr std::size_t kLine = 8 * kBytesPerWord;
+    for (std::uintptr_t line = start; line < start + size; line += kLine) {
+      const std::atomic<std::uint64_t>* words = &word(line);
+      std::uint64_t any = 0;
+#pragma unroll
+      for (int i = 0; i < 8; ++i) any |= words[i].load(std::memory_order_relaxed);
+      if (any == 0) continue;
+      for_each(line, kLine, visit);
+      clear(line, kLine);
+    }
+  }
+
   // These two may race with each other, and are sequentially consistent.
   void set_in_order(std::uintptr_t address) { word(address).fetch_or(bit(address)); }
   /// As for_each, but it clears the bits.

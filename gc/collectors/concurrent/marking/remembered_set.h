@@ -46,14 +46,17 @@ public:
 
   template <class Visit>
   void drain(Page& granule, Visit&& visit) {
-    bitmaps_[current_ ^ 1].for_each(pages_.start_of(granule), kPageSize,
-                                    [&](std::uintptr_t slot) { visit(*reinterpret_cast<Slot*>(slot)); });
-    clear(granule, current_ ^ 1);
+    granule.has_remembered[current_ ^ 1].store(false, std::memory_order_relaxed);
+    bitmaps_[current_ ^ 1].take(pages_.start_of(granule), kPageSize,
+                                [&](std::uintptr_t slot) { visit(*reinterpret_cast<Slot*>(slot)); });
   }
 
   /// Before a page is freed, which is never during a young mark.
   void forget(Page& page) {
-    for (Page& granule : PageTable::granules_of(page)) clear(granule, current_);
+    for (Page& granule : PageTable::granules_of(page)) {
+      if (granule.has_remembered[current_].exchange(false, std::memory_order_relaxed))
+        bitmaps_[current_].clear(pages_.start_of(granule), kPageSize);
+    }
   }
 
   void release(const Page& granule) {
@@ -62,11 +65,6 @@ public:
 
 private:
   static std::uintptr_t address_of(const Slot& slot) { return reinterpret_cast<std::uintptr_t>(&slot); }
-
-  void clear(Page& granule, std::size_t bitmap) {
-    if (granule.has_remembered[bitmap].exchange(false, std::memory_order_relaxed))
-      bitmaps_[bitmap].clear(pages_.start_of(granule), kPageSize);
-  }
 
   PageTable& pages_;
   std::array<SideBitmap, 2> bitmaps_;
