@@ -63,10 +63,12 @@ Workload named_workload(const std::string& name) {
   return read_workload(shipped_or_own("workloads", name));
 }
 
-model::Machine group_of(const std::string& memory) {
+model::Machine in_group(model::Machine machine, const std::string& memory) {
   const std::optional<Bytes> limit = support::parse_size(memory);
   if (!(limit > 0_B)) throw Error("--memory {}: expected a size such as 512m or 2g", memory);
-  return {.memory = *limit, .available = *limit, .container_limit = *limit};
+  machine.memory = machine.available = machine.container_limit = *limit;
+  machine.container_usage = {};
+  return machine;
 }
 
 /// The neighbours run for as long as the first.
@@ -105,7 +107,9 @@ std::string trace_path(const SimulateOptions& options) {
 
 int simulate(const SimulateOptions& options) {
   for (const std::string& input : {options.trace, options.workload}) require_other_file(options.page, input);
-  for (const std::string& input : options.neighbours) require_other_file(options.page, input);
+  for (const std::string& input : options.neighbours)
+    for (const std::string& output : {options.page, options.saved_workload, options.output})
+      require_other_file(output, input);
   require_other_file(options.saved_workload, options.trace);
   Simulation simulation{.seed = options.seed, .keeps_details = !options.page.empty()};
   // This needs the flags to itself, so it comes before the user's.
@@ -119,7 +123,7 @@ int simulate(const SimulateOptions& options) {
   if (!options.duration.empty()) workload.duration = duration_in(options.duration);
   for (Workload::Phase& phase : workload.phases)
     phase.load.allocation_per_second = phase.load.allocation_per_second.scaled(options.rate);
-  if (!options.memory.empty()) workload.machine = group_of(options.memory);
+  if (!options.memory.empty()) workload.machine = in_group(workload.machine.value_or(model::Machine{}), options.memory);
   if (!options.saved_workload.empty()) write_workload(options.saved_workload, workload);
   // Nothing of this machine may show.
   give_unless_set("MaxHeapSize", support::size_text(workload.heap));
@@ -127,6 +131,7 @@ int simulate(const SimulateOptions& options) {
   if (const std::optional<int> status = flags.finish()) return *status == 0 ? 0 : kStatusOfErrors;
 
   simulation.trace = path;
+  simulation.enforces_memory = !options.memory.empty() || !options.neighbours.empty();
   std::vector<Run> heaps =
       simulation.run_together(with_neighbours(std::move(workload), options.neighbours), Selection::from_flags(),
                               heap_config_from_flags(), soft_max_heap_from_flags());

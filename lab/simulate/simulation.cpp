@@ -48,7 +48,7 @@ void require_room(const model::Machine& machine, Bytes resident, Seconds now) {
 }
 
 /// The one that is furthest behind goes next. One that has ended holds nothing.
-void take_turns(std::list<SimulatedVm>& all, const std::optional<model::Machine>& machine) {
+void take_turns(std::list<SimulatedVm>& all, const std::optional<model::Machine>& machine, bool enforces_memory) {
   std::vector<SimulatedVm*> running;
   for (SimulatedVm& vm : all) running.push_back(&vm);
   const bool is_shared = all.size() > 1;
@@ -68,7 +68,7 @@ void take_turns(std::list<SimulatedVm>& all, const std::optional<model::Machine>
     const ModelledClock clock(next.heap);
     next.player.play(is_shared ? kTurn : Seconds::max(), others_cores);
     if (next.now() > start) next.cores = (next.heap.state().process_cpu - cpu_before) / (next.now() - start);
-    if (machine && is_shared) require_room(*machine, others_resident + next.heap.resident(), next.now());
+    if (machine && enforces_memory) require_room(*machine, others_resident + next.heap.resident(), next.now());
   }
 }
 
@@ -96,7 +96,7 @@ std::vector<Run> Simulation::run_together(std::span<const Workload> workloads, c
     if (machine) vms.back().heap.set_machine(*machine);
   }
   if (!trace.empty()) vms.front().heap.add_observer(writer.emplace(trace, selection, workloads.front().name));
-  take_turns(vms, machine);
+  take_turns(vms, machine, enforces_memory);
   for (SimulatedVm& vm : vms) vm.recorder.finish();
   if (writer) writer->finish(vms.front().now());
   return runs;

@@ -12,11 +12,13 @@ struct Simulation {
   std::uint64_t seed = 1;
   bool keeps_details = false;  ///< that a page needs
   std::string trace;           ///< to write, if any, of the first heap
+  /// The run fails if the heaps outgrow their machine.
+  bool enforces_memory = false;
 
   /// Throws Error if the program runs out of memory, or nearly stops for want of it, and PolicyError.
   Run run(const Workload& workload, const gc::director::Selection& selection, const gc::director::HeapConfig& config,
           Bytes soft_max_heap) const;
-  /// A heap for each workload, all on the first one's machine. Also throws if together they outgrow its memory.
+  /// A heap for each workload, all on the first one's machine.
   std::vector<Run> run_together(std::span<const Workload> workloads, const gc::director::Selection& selection,
                                 const gc::director::HeapConfig& config, Bytes soft_max_heap) const;
 };

@@ -11,12 +11,22 @@
 namespace lab {
 namespace {
 
+bool is_known(CostPair cost) { return cost.first > 0 && cost.second > 0; }
+
+std::string omissions(const Frontier& frontier) {
+  std::string text;
+  for (const Frontier::Program& program : frontier.programs)
+    for (std::size_t policy = 0; policy < program.costs.size(); ++policy)
+      if (!is_known(program.costs[policy]))
+        text += fmt::format("\n{} is left out, having no figures under {}.\n", markdown_text(program.name),
+                            frontier.policies[policy]);
+  return text;
+}
+
 /// The mean comes last, unless no program has every figure.
 std::vector<Frontier::Program> relative_costs(const Frontier& frontier) {
   std::vector<Frontier::Program> whole = frontier.programs;
-  std::erase_if(whole, [](const Frontier::Program& program) {
-    return !std::ranges::all_of(program.costs, [](CostPair cost) { return cost.first > 0 && cost.second > 0; });
-  });
+  std::erase_if(whole, [](const Frontier::Program& program) { return !std::ranges::all_of(program.costs, is_known); });
   if (whole.empty()) return {};
   const double root = 1 / static_cast<double>(whole.size());
   std::vector<CostPair> means(frontier.policies.size(), {1, 1});
@@ -36,7 +46,7 @@ std::vector<Frontier::Program> relative_costs(const Frontier& frontier) {
 
 std::string Frontier::markdown() const {
   const std::vector<Program> costs = relative_costs(*this);
-  if (costs.empty()) return "No program has figures under every policy.\n";
+  if (costs.empty()) return omissions(*this);
   Table table({costs.back().name, memory_title, cpu_title, "On the frontier", "Beats the first in both, on"});
   for (std::size_t policy = 0; policy < policies.size(); ++policy) {
     std::vector<std::string> wins;
@@ -46,7 +56,7 @@ std::string Frontier::markdown() const {
     table.add({policies[policy], mean.first, mean.second, is_unbeaten(mean, costs.back().costs) ? "yes" : "no",
                fmt::format("{}", fmt::join(wins, ", "))});
   }
-  return table.markdown();
+  return table.markdown() + omissions(*this);
 }
 
 Plot Frontier::plot(const std::string& title) const {

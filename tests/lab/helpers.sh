@@ -40,6 +40,13 @@ holds() {
   jq -e "${slurp[@]}" "$@" >/dev/null || fail "$1 does not hold for: $(head -c 3000 "${@:2}")"
 }
 
+# Usage: same_cycles LOG, with its summary and its trace's in `out`. One that ends as the VM exits may be only in the trace.
+same_cycles() {
+  local or_one_more=
+  if grep -q Aborted "$1"; then or_one_more='or (map(.minor_cycles + .major_cycles) | .[1] == .[0] + 1)'; fi
+  holds "(map([.minor_cycles, .major_cycles, .causes]) | .[0] == .[1]) $or_one_more"
+}
+
 # Usage: page_data PAGE. Leaves what it draws in `out`.
 page_data() { sed -n 's/^<script type="application.json" id="data">\(.*\)<.script>$/\1/p' "$1" >out; }
 

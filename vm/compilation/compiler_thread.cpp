@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdio>
@@ -61,7 +62,8 @@ struct Request {
 
 /// LLVM's code is some 50 MB of the resident memory, and is quick to map again.
 constexpr Milliseconds kIdleBeforeRelease{100};
-const void* llvm_function = nullptr;
+std::atomic<const void*> llvm_function = nullptr;
+std::atomic<int> threads_in_llvm = 0;
 
 Compiler* load_compiler() {
   const auto path = support::own_executable().parent_path() / "../lib/libminivm-jit.so";
@@ -69,7 +71,7 @@ Compiler* load_compiler() {
   void* create = library ? dlsym(library, "minivm_create_compiler") : nullptr;
   if (create) {
     llvm_function = dlsym(library, "LLVMContextCreate");
-    support::release_library_pages(llvm_function);  // the tables that linking has read
+    if (threads_in_llvm == 0) support::release_library_pages(llvm_function);  // the tables that linking has read
     return reinterpret_cast<decltype(&minivm_create_compiler)>(create)();
   }
   jit_log.warning("Nothing will be optimised, because the compiler did not load: {}", dlerror());
@@ -98,7 +100,7 @@ public:
     const auto has_request = [&] { return !requests_.empty(); };
     if (changed_.wait_for(lock, kIdleBeforeRelease, has_request)) return;
     lock.unlock();
-    support::release_library_pages(llvm_function);
+    if (threads_in_llvm == 0) support::release_library_pages(llvm_function);
     lock.lock();
     changed_.wait(lock, has_request);
   }
@@ -196,7 +198,10 @@ void compile(Thread& thread, Compiler& compiler, const Task& task) {
     if (request->has_gone_cold()) {
       withdraw_request(request->task);
     } else if (compiler) {
+      const int uses_llvm = request->task.is_quick() ? 0 : 1;
+      threads_in_llvm += uses_llvm;
       compile(thread, *compiler, request->task);
+      threads_in_llvm -= uses_llvm;
     }
     support::publish_compiler_cpu_time();
     if (request->is_done) queue.report_done(*request->is_done);

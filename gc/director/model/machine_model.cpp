@@ -32,7 +32,8 @@ void MachineModel::describe(Bytes resident, support::MachineState& state) const 
   state.cpu_quota = machine_.cpu_quota;
   state.resident = resident;
   state.memory_total = machine_.memory;
-  state.memory_available = machine_.available - resident - neighbours_;
+  // 0 would mean unknown.
+  if (machine_.available > 0_B) state.memory_available = std::max(machine_.available - resident - neighbours_, 1_B);
   state.container_limit = machine_.container_limit;
   if (machine_.container_limit + machine_.container_usage > 0_B)
     state.container_usage = machine_.container_usage + resident + neighbours_;

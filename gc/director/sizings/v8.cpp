@@ -55,7 +55,7 @@ private:
     const Bytes collected = first_cycle_.value_or(old).heap_used_at_start;
     const Seconds collecting = old.gc_cpu + (first_cycle_ ? first_cycle_->gc_cpu : 0s);
     const Bytes allocated = s.allocated - std::exchange(allocated_, s.allocated);
-    const Seconds program_time = s.now - s.pause_time - s.stall_time;
+    const Seconds program_time = s.now - s.pause_time - s.stall_time - s.paced_time;
     const Seconds allocating = program_time - std::exchange(program_time_, program_time);
     return allocated > 0_B && collecting > 0s ? (collected / allocated) * (allocating / collecting) : 0;
   }

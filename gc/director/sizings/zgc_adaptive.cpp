@@ -141,10 +141,11 @@ private:
   /// Memory that the system does not report counts as plentiful.
   Surroundings surroundings(const Snapshot& s, const Period& period) const {
     const support::MachineState& machine = s.machine;
-    const double total = machine.memory_total.as_double();
+    const double total = machine.memory_total.as_double();  // the container's limit, if that is less
     const double limit = machine.container_limit.as_double();
-    const double available = std::min(ratio_or(1, machine.memory_available.as_double(), total),
-                                      1 - ratio_or(0, machine.container_usage.as_double(), limit));
+    const double available =
+        std::min(machine.memory_available > 0_B ? ratio_or(1, machine.memory_available.as_double(), total) : 1,
+                 1 - ratio_or(0, machine.container_usage.as_double(), limit));
     const Seconds capacity = machine.cpu_capacity * period.length;
     const Seconds busy = std::min(period.machine_cpu, capacity);
     return {.available = available,
