@@ -13,7 +13,7 @@
 namespace vm {
 namespace {
 
-/// An OS thread keeps so many for itself, which spares a hashed object's lock the table's mutex.
+/// An OS thread keeps so many for itself, which spares most inflations the table's mutex.
 constexpr std::size_t kSpareMonitors = 8;
 
 /// All monitors, by the number that a lock word has room for. One has a root from when it is taken until it comes back.
@@ -84,6 +84,14 @@ bool try_add_use(Monitor& monitor) {
 
 Monitor& monitor_at(std::uint32_t index) { return monitor_table()[index]; }
 
+std::atomic<std::uint32_t>& displaced_hash_of(std::uint32_t lock_token) {
+  // Only the pages that are written take up memory.
+  static std::atomic<std::uint32_t> hashes[1 << (32 - kLockOwnerShift)];
+  // Threads with neighbouring numbers get different cache lines.
+  const std::uint32_t number = lock_token >> kLockOwnerShift;
+  return hashes[number / 1024 * 1024 + number % 64 * 16 + number / 64 % 16];
+}
+
 bool try_inflate(Thread& thread, Object* object, std::uint32_t word) {
   std::vector<Monitor*>& spares = thread.carrier->spare_monitors;
   if (spares.empty()) spares.push_back(&monitor_table().take(thread));
@@ -95,7 +103,9 @@ bool try_inflate(Thread& thread, Object* object, std::uint32_t word) {
   // Others wait until it has uses.
   const bool is_thin = lock_state(word) == kThin;
   const std::uint32_t depth = is_thin ? (word & kLockDepthMask) / kLockDepthUnit : 0;
-  monitor.reset(is_thin ? thin_owner(word) : thread.lock_token, depth, is_thin ? 0 : lock_payload(word));
+  std::uint32_t hash = is_thin ? 0 : lock_payload(word);
+  if (is_thin && (word & kHashIsDisplaced)) hash = displaced_hash_of(word).exchange(0);
+  monitor.reset(is_thin ? thin_owner(word) : thread.lock_token, depth, hash);
   monitor.uses.store(depth + 1, std::memory_order_release);  // publishes the reset to whoever reads the uses
   return true;
 }

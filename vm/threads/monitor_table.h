@@ -12,6 +12,10 @@ namespace vm {
 
 Monitor& monitor_at(std::uint32_t index);
 
+/// Where a thread keeps the hash that one of its thin locks has displaced; otherwise 0. Only the owner fills it.
+/// Whoever replaces that lock word empties it, afterwards.
+std::atomic<std::uint32_t>& displaced_hash_of(std::uint32_t lock_token);
+
 /// Replaces the lock word, if it is still `word`, by a monitor. That is owned by the owner of a thin lock, and
 /// otherwise by `thread`, and has a use for each entry.
 bool try_inflate(Thread& thread, Object* object, std::uint32_t word);

@@ -44,12 +44,35 @@ std::uint32_t new_hash(Thread& thread) {
   return lock_payload(state);
 }
 
+// Relaxed is enough for a displaced hash: the swap of the lock word publishes it, and once the owner has seen the place
+// empty nobody else will touch it.
+
+bool try_lock_hashed(Thread& thread, Object* object, std::uint32_t word) {
+  std::atomic<std::uint32_t>& place = displaced_hash_of(thread.lock_token);
+  if (place.load(std::memory_order_relaxed) != 0) return try_inflate(thread, object, word);
+  place.store(lock_payload(word), std::memory_order_relaxed);
+  if (object->lock_word.compare_exchange_strong(word, thread.lock_token | kHashIsDisplaced)) return true;
+  place.store(0, std::memory_order_relaxed);
+  return false;
+}
+
+/// Fails only if a contender has just inflated the lock, and then leaves its word in `word`.
+bool try_unlock_thin(Object* object, std::uint32_t& word) {
+  if (word & kLockDepthMask) return object->lock_word.compare_exchange_strong(word, word - kLockDepthUnit);
+  if (!(word & kHashIsDisplaced)) return object->lock_word.compare_exchange_strong(word, kUnlocked);
+  std::atomic<std::uint32_t>& place = displaced_hash_of(word);
+  if (!object->lock_word.compare_exchange_strong(word, place.load(std::memory_order_relaxed) << kLockStateBits))
+    return false;
+  place.store(0, std::memory_order_relaxed);
+  return true;
+}
+
 }  // namespace
 
 bool try_monitor_enter(Thread& thread, Object* object) {
-  std::uint32_t word = kUnlocked;
-  if (object->lock_word.compare_exchange_strong(word, thread.lock_token)) return true;
-  if (lock_state(word) == kUnlocked) return try_inflate(thread, object, word);
+  std::uint32_t word = object->lock_word;
+  if (word == kUnlocked && object->lock_word.compare_exchange_strong(word, thread.lock_token)) return true;
+  if (lock_state(word) == kUnlocked) return try_lock_hashed(thread, object, word);
   if (lock_state(word) == kThin)
     return thin_owner(word) == thread.lock_token && (word & kLockDepthMask) != kLockDepthMask &&
            object->lock_word.compare_exchange_strong(word, word + kLockDepthUnit);
@@ -62,10 +85,7 @@ bool try_monitor_enter(Thread& thread, Object* object) {
 
 bool try_monitor_exit(Thread& thread, Object* object) {
   std::uint32_t word = object->lock_word;
-  // The swap fails only if a contender has just inflated the lock.
-  if (thin_owner(word) == thread.lock_token &&
-      object->lock_word.compare_exchange_strong(word, word & kLockDepthMask ? word - kLockDepthUnit : kUnlocked))
-    return true;
+  if (thin_owner(word) == thread.lock_token && try_unlock_thin(object, word)) return true;
   if (!holds_lock(thread, object)) return false;
   Monitor& monitor = monitor_at(lock_payload(word));
   monitor.exit(thread);
