@@ -6,6 +6,7 @@
 #include "vm/objects/library.h"
 #include "vm/objects/mirrors.h"
 #include "vm/threads/carrier.h"
+#include "vm/threads/fiber.h"
 #include "vm/threads/safepoints.h"
 #include "vm/vm.h"
 
@@ -37,7 +38,10 @@ void bring_up_to_date(Thread& active) {
 void HeapSnapshot::take(Thread& thread, support::FunctionRef<void(const HeapSnapshot&)> use) {
   const Stopped stopped(thread);
   pause_all([&] {
-    for_each_paused_thread([](Thread& active) { bring_up_to_date(active); });
+    for_each_paused_thread([](Thread& active) {
+      bring_up_to_date(active);
+      for (Thread* stack = &active; stack; stack = stack->parent) thaw_all_frames(active, *stack);
+    });
     use(HeapSnapshot(thread));
   });
 }

@@ -101,15 +101,6 @@ const NativeTable frame_natives{"java/lang/StackFrameInfo", {{"expandStackFrameI
 const NativeTable walked_element_natives{"java/lang/StackTraceElement",
                                          {{"initStackTraceElement", native_entry<describe_frame>}}};
 
-/// Reflection and method handles only pass on someone else's call.
-bool only_forwards(const Method& method) {
-  static LibraryClass accessor{"jdk/internal/reflect/MethodAccessorImpl"};
-  const Class* accessor_class = accessor.if_loaded();
-  return method.is_marked(classfile::kCompiledLambdaForm) ||
-         (method.name == "invoke" && method.holder->name == "java/lang/reflect/Method") ||
-         (accessor_class && method.holder->is_subtype_of(*accessor_class));
-}
-
 Object* caller_class(Thread& thread) {
   int to_skip = 2;  // this native, and the method that asks
   Object* caller = nullptr;

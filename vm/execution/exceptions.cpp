@@ -12,6 +12,7 @@
 #include "vm/execution/out_of_memory.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/fiber.h"
 
 namespace vm {
 namespace {
@@ -114,7 +115,9 @@ void throw_array_store(Thread& thread, const Class& value) {
 }
 
 void check_stack_depth(Thread& thread) {
-  if (to_word(__builtin_frame_address(0)) < thread.stack_limit - kStackReserve / 2) throw_stack_overflow(thread);
+  const Word depth = to_word(__builtin_frame_address(0));
+  extend_stack_limit(thread, depth);
+  if (depth < thread.stack_limit - kStackReserve / 2) throw_stack_overflow(thread);
 }
 
 void throw_stack_overflow(Thread& thread) {

@@ -7,6 +7,10 @@
 
 namespace vm {
 
+/// Where the frame above a fiber's frozen ones returns to, and where it would have: see vm/threads/frozen_frames.h.
+void thaw_barrier();
+void* return_behind_thaw_barrier(const JavaStack& stack);
+
 /// Goes down a stack's physical frames: each record, then the compiled frames that led to it. It never looks back, so
 /// the frames that it has passed may return meanwhile.
 class FrameCursor {
@@ -35,20 +39,28 @@ public:
 
   /// The frame pointer of the frame just passed, if that returns as an Entry does. Otherwise null.
   void** passed_entry() const { return passed_entry_; }
+  /// Whether the frames from here on are frozen.
+  bool is_among_frozen() const { return is_among_frozen_; }
 
 private:
   void leave(void** frame_pointer, bool is_entry) {
     passed_entry_ = is_entry ? frame_pointer : nullptr;
     caller_ = {};
     if (!frame_pointer) return;
-    const bool is_diverted = frame_pointer == stack_->diverted_frame;
-    caller_ = {to_word(is_diverted ? stack_->diverted_return : frame_pointer[1]), to_word(frame_pointer[0])};
+    void* destination = frame_pointer == stack_->diverted_frame ? stack_->diverted_return : frame_pointer[1];
+    if (destination == reinterpret_cast<void*>(thaw_barrier)) [[unlikely]] {
+      destination = return_behind_thaw_barrier(*stack_);
+      is_among_frozen_ = true;
+      passed_entry_ = nullptr;  // it cannot be diverted twice
+    }
+    caller_ = {to_word(destination), to_word(frame_pointer[0])};
   }
 
   const JavaStack* stack_ = nullptr;
   Frame* record_ = nullptr;  ///< the next one
   CompiledFrame caller_{};   ///< of the frame just passed, whatever kind of code that is
   bool is_husk_ = false;     ///< whether that caller has been deoptimised
+  bool is_among_frozen_ = false;
   void** passed_entry_ = nullptr;
 };
 

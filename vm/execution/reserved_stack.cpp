@@ -2,6 +2,7 @@
 
 #include "vm/classes/members.h"
 #include "vm/execution/stack_walk.h"
+#include "vm/threads/fiber.h"
 
 namespace vm {
 namespace {
@@ -14,6 +15,8 @@ constexpr int kCallsToSearch = 256;
 }  // namespace
 
 bool may_use_reserved_stack(Thread& thread, std::uintptr_t lowest, const Method* callee) {
+  extend_stack_limit(thread, lowest);
+  if (lowest >= thread.stack_limit) return true;
   if (lowest < thread.stack_limit - kCriticalReserve) return false;
   bool is_critical = callee && callee->is_marked(classfile::kReservedStackAccess);
   int calls = 0;

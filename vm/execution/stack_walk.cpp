@@ -6,7 +6,9 @@
 #include "vm/classes/modules.h"
 #include "vm/execution/frame_cursor.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/objects/library.h"
 #include "vm/objects/mirrors.h"
+#include "vm/threads/fiber.h"
 #include "vm/threads/monitors.h"
 
 namespace vm {
@@ -92,6 +94,14 @@ void walk_stack(Thread& thread, support::FunctionRef<bool(Activation)> visit) {
     for_each_frame(*stack, visit_record, visit_compiled);
 }
 
+bool only_forwards(const Method& method) {
+  static LibraryClass accessor{"jdk/internal/reflect/MethodAccessorImpl"};
+  const Class* accessor_class = accessor.if_loaded();
+  return method.is_marked(classfile::kCompiledLambdaForm) ||
+         (method.name == "invoke" && method.holder->name == "java/lang/reflect/Method") ||
+         (accessor_class && method.holder->is_subtype_of(*accessor_class));
+}
+
 bool visit_next_frame(FrameCursor& cursor, support::FunctionRef<void(gc::Address&)> visit,
                       support::FunctionRef<void(gc::Slot&)> visit_keeper) {
   const auto visit_record = [&](Frame& record) {
@@ -101,6 +111,7 @@ bool visit_next_frame(FrameCursor& cursor, support::FunctionRef<void(gc::Address
     for_each_reference(frame, [&](classfile::Register live) { visit_unless_null(frame.registers()[live], visit); });
     return true;
   };
+  if (cursor.is_among_frozen()) return false;
   return cursor.step(visit_record, [&](const CompiledCode& code, const CompiledFrame& frame) {
     visit_keeper(code.keeper());
     for (gc::Slot* constant : code.locked_constants()) visit_keeper(*constant);
@@ -129,6 +140,7 @@ void visit_roots(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
 }
 
 std::vector<HeldLock> held_locks(Thread& active, Thread& stack) {
+  thaw_all_frames(active, stack);
   std::vector<HeldLock> locks;
   std::size_t depth = 0;
   const auto consider = [&](Object* object, std::size_t at_depth) {

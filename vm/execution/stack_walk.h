@@ -29,13 +29,17 @@ std::optional<Activation> activation_of(const Frame& record);
 /// above its carrier's.
 void walk_stack(Thread& thread, support::FunctionRef<bool(Activation)> visit);
 
+/// Reflection and method handles only pass on someone else's call, and so are nobody's caller.
+bool only_forwards(const Method& method);
+
 class FrameCursor;
 
 /// Every non-null reference that a stack's frames and handles keep, once each; and the roots through which its frames
 /// keep their classes, unless those are permanent, their code, and the constants that they may have locked.
+/// Frozen frames are left out, since the heap has theirs.
 void visit_one_stack(Thread& thread, support::FunctionRef<void(gc::Address&)> visit,
                      support::FunctionRef<void(gc::Slot&)> visit_keeper);
-/// The same for the cursor's next frame alone. False at the bottom of the stack.
+/// The same for the cursor's next frame alone. False at the bottom of the stack, and at a frozen frame.
 bool visit_next_frame(FrameCursor& cursor, support::FunctionRef<void(gc::Address&)> visit,
                       support::FunctionRef<void(gc::Slot&)> visit_keeper);
 /// The same for all that an OS thread holds: the stack that it is on, those that wait below that, and the thread's

@@ -1,6 +1,7 @@
 #include "vm/interpreter/scoped_values.h"
 
 #include "vm/objects/library.h"
+#include "vm/threads/fiber.h"
 #include "vm/threads/safepoints.h"
 
 namespace vm {
@@ -27,6 +28,7 @@ void unbind_scoped_values(Thread& thread, InterpretedFrame& frame) {
 Object* find_scoped_values(Thread& thread) {
   for (Thread* stack = &thread; stack; stack = stack->is_virtual ? nullptr : stack->parent) {
     finish_stack_update(thread, *stack);
+    thaw_all_frames(thread, *stack);
     for (Frame* record = stack->top_frame; record; record = record->previous)
       if (record->kind == FrameKind::interpreted && binds_scoped_values(*record->method))
         return bindings_in(static_cast<InterpretedFrame&>(*record));

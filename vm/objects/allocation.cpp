@@ -21,7 +21,49 @@ void check_length(Thread& thread, std::int32_t length) {
   if (length < 0) throw_formatted(thread, "java/lang/NegativeArraySizeException", "{}", length);
 }
 
+/// A slot of an object that was allocated since the last safepoint holds nothing that the collector must hear of.
+void initialize_slot(Thread& thread, gc::Slot& slot, Object* value) {
+  if (thread.barriers.in_new_objects) return store(thread, slot, value);
+  slot.bits.store(gc::first_bits(thread, address_of(value)), std::memory_order_relaxed);
+}
+
+/// The bytes of all the arrays, or some number above the limit.
+std::size_t multi_array_size(const Class& array_class, std::span<const std::int32_t> lengths, std::size_t limit) {
+  const std::size_t own = array_class.array_size(lengths.front());
+  if (own > limit || lengths.size() == 1) return own;
+  return own +
+         lengths.front() * std::min(multi_array_size(*array_class.component, lengths.subspan(1), limit), limit + 1);
+}
+
+Array* carve_multi_array(Thread& thread, const Class& array_class, std::span<const std::int32_t> lengths) {
+  Array* array = try_new_array(thread, array_class, lengths.front());
+  if (lengths.size() == 1) return array;
+  const Class& component = *array_class.component;
+  for (gc::Slot& slot : array->elements<gc::Slot>()) {
+    initialize_slot(thread, slot,
+                    lengths.size() == 2 ? try_new_array(thread, component, lengths[1])
+                                        : carve_multi_array(thread, component, lengths.subspan(1)));
+  }
+  return array;
+}
+
+/// Null unless the thread's buffer has room for all of it.
+Array* try_new_multi_array(Thread& thread, const Class& array_class, std::span<const std::int32_t> lengths) {
+  const std::size_t room = thread.buffer_end - thread.buffer_top;
+  return multi_array_size(array_class, lengths, room) <= room ? carve_multi_array(thread, array_class, lengths)
+                                                              : nullptr;
+}
+
 }  // namespace
+
+Object* try_clone(Thread& thread, Object* object) {
+  const Class& klass = object->klass();
+  const bool is_plain = klass.kind == gc::ShapeKind::plain && !klass.has_finalizer;
+  if (!klass.is_array() && !(is_plain && cloneable_class.is_instance(object))) return nullptr;
+  Object* copy = try_allocate(thread, klass, gc::size_of(address_of(object), klass));
+  if (copy) gc::copy_contents(thread, address_of(object), address_of(copy));
+  return copy;
+}
 
 Object* allocate(Thread& thread, const Class& klass, std::size_t size) {
   Object* object =
@@ -57,6 +99,7 @@ Handle new_array(Thread& thread, classfile::Type primitive, std::int32_t length)
 
 Handle new_multi_array(Thread& thread, Class& array_class, std::span<const std::int32_t> lengths) {
   for (const std::int32_t length : lengths) check_length(thread, length);
+  if (Array* small = try_new_multi_array(thread, array_class, lengths)) return {thread, small};
   const Handle array = new_array(thread, array_class, lengths.front());
   for (std::int32_t index = 0; lengths.size() > 1 && index < lengths.front(); ++index) {
     const HandleScope scope(thread);

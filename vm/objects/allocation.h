@@ -21,6 +21,16 @@ inline Object* try_allocate(Thread& thread, const Class& klass, std::size_t size
   return object;
 }
 
+/// Null also if the length is negative.
+inline Array* try_new_array(Thread& thread, const Class& array_class, std::int32_t length) {
+  auto* array = static_cast<Array*>(try_allocate(thread, array_class, array_class.array_size(length)));
+  if (array) array->length = length;
+  return array;
+}
+
+/// Object.clone in the same way: null also if that would throw, or must register a finalizer.
+Object* try_clone(Thread& thread, Object* object);
+
 /// An object of any size, with only its header written.
 Object* allocate(Thread& thread, const Class& klass, std::size_t size);
 

@@ -6,14 +6,12 @@
 
 #include "gc/root_set.h"
 #include "support/os_memory.h"
-#include "vm/classes/loading.h"
 #include "vm/execution/calls.h"
-#include "vm/execution/stack_walk.h"
 #include "vm/objects/allocation.h"
 #include "vm/threads/carrier.h"
 #include "vm/threads/fiber_stacks.h"
+#include "vm/threads/frozen_frames.h"
 #include "vm/threads/monitors.h"
-#include "vm/threads/safepoints.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -53,6 +51,9 @@ Watched& watched() {
   return watched;
 }
 
+/// Just below the caller's frame.
+[[gnu::noinline]] std::byte* stack_pointer() { return static_cast<std::byte*>(__builtin_frame_address(0)); }
+
 struct KeepStack {
   void deallocate(boost::context::stack_context& /*stack*/) {}
 };
@@ -71,6 +72,11 @@ public:
   void suspend();
   void unwatch(Thread& caller);
   const FiberStack& stack() const { return stack_; }
+  void extend_limit(std::uintptr_t lowest);
+
+  void* pass_barrier() { return frozen_.pass_barrier(continuation_); }
+  void thaw_all(Thread& active) { frozen_.thaw_all(active, continuation_); }
+  const FrozenFrames& frozen() const { return frozen_; }
 
   std::uint32_t critical_depth = 0;
   Thread& thread() { return thread_; }
@@ -78,16 +84,14 @@ public:
 private:
   Fiber(const FiberStack& stack, Method& entry, gc::Slot& tail, bool is_virtual_thread);
 
-  /// Gives how many references there are, which may be more than the array took.
-  std::size_t save_references(Array* array);
-  void restore_references();
-
   FiberStack stack_;
   gc::Slot& tail_;
   /// Where the fiber goes on while it is suspended; where its parent does while it runs. Empty at the end.
   boost::context::fiber other_side_;
-  Handle continuation_;  ///< the parent's, while mounted
-  std::size_t saved_count_ = 0;
+  Handle continuation_;                ///< the parent's, while mounted
+  std::byte* suspended_at_ = nullptr;  ///< null until the first time
+  IdleMemory idle_{stack_};
+  FrozenFrames frozen_{thread_};
   std::optional<std::list<Watched::Entry>::iterator> watch_;
   Thread thread_;
 };
@@ -108,7 +112,6 @@ Fiber::Fiber(const FiberStack& stack, Method& entry, gc::Slot& tail, bool is_vir
   thread_.fiber = this;
   thread_.is_virtual = is_virtual_thread;
   thread_.lock_token = stack.lock_token;
-  thread_.stack_limit = to_word(stack.memory.data()) + kStackReserve;
 
   const auto body = [this, &entry](boost::context::fiber&& parent) {
     other_side_ = std::move(parent);
@@ -120,6 +123,7 @@ Fiber::Fiber(const FiberStack& stack, Method& entry, gc::Slot& tail, bool is_vir
 }
 
 void Fiber::destroy() {
+  idle_.withdraw();
   const FiberStack stack = stack_;
   if (thread_.has_native_locks) orphan_locks({stack.lock_token});
   thread_.~Thread();
@@ -133,13 +137,16 @@ bool Fiber::run_on(Thread& parent, Handle continuation) {
   if (!thread_.is_virtual) thread_.lock_token = parent.lock_token;
   thread_.parent = &parent;
   parent.hand_over_to(thread_);
-  restore_references();
+  idle_.withdraw();
+  thread_.stack_limit = to_word(stack_.reach);
+  if (suspended_at_) frozen_.thaw_top(continuation);
 
   other_side_ = std::move(other_side_).resume();
 
   thread_.hand_over_to(parent);
   thread_.parent = nullptr;
   if (!other_side_) return true;
+  idle_.offer_below(suspended_at_);
   continuation_tail.set(parent, continuation, load(parent, tail_));
   if (!watch_) {
     const std::lock_guard lock(watched().mutex);
@@ -150,44 +157,14 @@ bool Fiber::run_on(Thread& parent, Handle continuation) {
 }
 
 void Fiber::suspend() {
-  for (;;) {
-    finish_stack_update(thread_, thread_);
-    auto* array = static_cast<Array*>(saved_references.get(thread_, continuation_));
-    const std::size_t count = save_references(array);
-    if (array && count <= std::size_t(array->length)) {
-      saved_count_ = count;
-      break;
-    }
-    saved_references.set(thread_, continuation_, static_cast<Object*>(nullptr));
-    const HandleScope scope(thread_);
-    Class& objects = array_class_of(thread_, object_class.loaded(thread_));
-    saved_references.set(thread_, continuation_,
-                         new_array(thread_, objects, static_cast<std::int32_t>(count + count / 4)));
-  }
+  frozen_.freeze_all(continuation_);
+  suspended_at_ = stack_pointer();
   other_side_ = std::move(other_side_).resume();
 }
 
-std::size_t Fiber::save_references(Array* array) {
-  const std::span<gc::Slot> slots = array ? array->elements<gc::Slot>() : std::span<gc::Slot>();
-  std::size_t count = 0;
-  const auto save = [&](gc::Address object) {
-    // The fiber may never be resumed.
-    make_lock_findable(thread_, object_at(object));
-    if (count < slots.size()) gc::store(thread_, slots[count], object);
-    ++count;
-  };
-  visit_one_stack(thread_, save, [&](gc::Slot& keeper) { save(gc::load(thread_, keeper)); });
-  return count;
-}
-
-/// The walk meets the same places in the same order as the one that saved them.
-void Fiber::restore_references() {
-  if (saved_count_ == 0) return;
-  const auto slots = static_cast<Array*>(saved_references.get(thread_, continuation_))->elements<gc::Slot>();
-  std::size_t index = 0;
-  visit_one_stack(
-      thread_, [&](gc::Address& address) { address = gc::load(thread_, slots[index++]); }, [&](gc::Slot&) { ++index; });
-  for (gc::Slot& slot : slots.first(saved_count_)) gc::store(thread_, slot, gc::Address::null);
+void Fiber::extend_limit(std::uintptr_t lowest) {
+  stack_.reach_below(from_word<std::byte*>(lowest));
+  thread_.stack_limit = to_word(stack_.reach);
 }
 
 void Fiber::unwatch(Thread& caller) {
@@ -228,6 +205,18 @@ const FiberStack* fiber_stack_of(const Thread& thread) { return thread.fiber ? &
 
 void suspend(Thread& thread) { thread.fiber->suspend(); }
 
+void* pass_thaw_barrier(Thread& thread) { return thread.fiber->pass_barrier(); }
+
+void* return_behind_thaw_barrier(const JavaStack& stack) { return stack.fiber->frozen().diverted_return(); }
+
+void thaw_all_frames(Thread& active, Thread& stack) {
+  if (stack.fiber) stack.fiber->thaw_all(active);
+}
+
+void extend_stack_limit(Thread& thread, std::uintptr_t lowest) {
+  if (thread.fiber && lowest < thread.stack_limit) thread.fiber->extend_limit(lowest);
+}
+
 Thread* stack_of_continuation(Ref continuation) {
   Fiber* fiber = continuation_fiber.get(continuation);
   return fiber ? &fiber->thread() : nullptr;
@@ -248,6 +237,7 @@ void free_abandoned_fibers() {
   for (const Fiber* fiber : abandoned) tokens.insert(fiber->stack().lock_token);
   if (!tokens.empty()) orphan_locks(tokens);
   for (Fiber* fiber : abandoned) fiber->destroy();
+  cool_unwanted_stacks();
 }
 
 }  // namespace vm

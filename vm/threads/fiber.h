@@ -1,8 +1,7 @@
 /// A jdk.internal.vm.Continuation is a fiber: a native stack with a Thread of its own, which any carrier can mount.
 ///
-/// The collector never sees a suspended stack. Suspending copies its references into an array that the Continuation
-/// holds, and resuming copies them back. So they are traced concurrently like any others, and die with the
-/// Continuation.
+/// The collector never sees a suspended stack. Its references wait in an array that the Continuation holds, so they are
+/// traced concurrently like any others, and die with the Continuation: see frozen_frames.h.
 #pragma once
 
 #include "vm/core/handle.h"
@@ -27,11 +26,21 @@ const FiberStack* fiber_stack_of(const Thread& thread);
 /// A safepoint. May throw OutOfMemoryError instead.
 void suspend(Thread& thread);
 
+/// For the thaw barrier: gives the address at which to go on.
+void* pass_thaw_barrier(Thread& thread);
+/// Comes before reading the references of all of a stack's frames. `active` is the stack that the OS thread is on. That
+/// is the caller or is held, and has no stale frames on this stack. Not a safepoint.
+void thaw_all_frames(Thread& active, Thread& stack);
+
+/// A fiber's JavaStack::stack_limit stays a little below its deepest frame, and so tells what memory it has touched.
+/// This moves it below `lowest`, as far as the stack allows.
+void extend_stack_limit(Thread& thread, std::uintptr_t lowest);
+
 /// The stack of a continuation that has started and not ended, or null. While it is suspended its frames may be walked,
 /// but its references are stale.
 Thread* stack_of_continuation(Ref continuation);
 
-/// Frees the fibers whose Continuations have died.
+/// Frees the fibers whose Continuations have died, and the memory of stacks that nobody has wanted for a while.
 void free_abandoned_fibers();
 
 }  // namespace vm

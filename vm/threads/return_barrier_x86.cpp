@@ -1,10 +1,12 @@
 #include "support/os_cpu.h"
 #include "vm/threads/carrier.h"
+#include "vm/threads/fiber.h"
 #include "vm/vm.h"
 
 namespace vm {
 
-/// No safepoint, so the frame's result needs no handle.
+// No safepoints, so the frame's result needs no handle.
+
 extern "C" [[gnu::used, gnu::visibility("hidden")]] void* minivm_pass_barrier() {
   const support::Seconds start = support::uptime();
   Thread& thread = *Thread::current();
@@ -13,16 +15,15 @@ extern "C" [[gnu::used, gnu::visibility("hidden")]] void* minivm_pass_barrier() 
   return destination;
 }
 
-// An Entry's result is in rax, and its caller expects no other scratch register to have been kept.
-[[gnu::naked]] void return_barrier() {
-  asm(R"(
-    push %rax
-    push %rax
-    call minivm_pass_barrier
-    mov %rax, 8(%rsp)
-    pop %rax
-    ret
-  )");
+extern "C" [[gnu::used, gnu::visibility("hidden")]] void* minivm_pass_thaw_barrier() {
+  return pass_thaw_barrier(*Thread::current());
 }
+
+// An Entry's result is in rax, and its caller expects no other scratch register to have been kept.
+#define MINIVM_RETURN_THROUGH(function) \
+  asm("push %rax; push %rax; call " #function "; mov %rax, 8(%rsp); pop %rax; ret")
+
+[[gnu::naked]] void return_barrier() { MINIVM_RETURN_THROUGH(minivm_pass_barrier); }
+[[gnu::naked]] void thaw_barrier() { MINIVM_RETURN_THROUGH(minivm_pass_thaw_barrier); }
 
 }  // namespace vm
