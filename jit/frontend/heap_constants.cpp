@@ -15,7 +15,9 @@ namespace {
 bool has_true_finals(const vm::Class& klass) {
   if (klass.is_hidden || (klass.super && klass.super->is_boot_class("java/lang/Record"))) return true;
   if (!klass.loader->is_boot() || klass.name == "java/lang/invoke/CallSite") return false;  // natives set its target
-  return klass.name.starts_with("java/lang/") || klass.name.find("FieldUpdater") != std::string::npos;
+  for (const std::string_view package : {"java/lang/", "sun/invoke/", "jdk/internal/reflect/", "jdk/internal/foreign/"})
+    if (klass.name.starts_with(package)) return true;
+  return klass.name.find("FieldUpdater") != std::string::npos;
 }
 
 }  // namespace

@@ -2,11 +2,12 @@
 
 #include <map>
 
-#include "jit/runtime/helpers.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
-#include "vm/objects/array_copy.h"
+#include "vm/execution/stack_walk.h"
+#include "vm/objects/library.h"
 #include "vm/objects/mirrors.h"
+#include "vm/shortcuts/table.h"
 
 namespace jit {
 
@@ -22,6 +23,8 @@ Intrinsics::Result Intrinsics::expand() {
       {"java/lang/System", &Intrinsics::system},
       {"java/lang/Class", &Intrinsics::klass},
       {"java/lang/Thread", &Intrinsics::thread},
+      {"java/lang/VirtualThread", &Intrinsics::thread},
+      {"jdk/internal/reflect/Reflection", &Intrinsics::reflection},
       {"java/lang/reflect/Array", &Intrinsics::reflected_array},
       {"java/lang/ref/Reference", &Intrinsics::reference},
       {"java/lang/ref/PhantomReference", &Intrinsics::reference},
@@ -29,10 +32,42 @@ Intrinsics::Result Intrinsics::expand() {
       {"java/lang/invoke/MethodHandleImpl", &Intrinsics::method_handle},
       {"jdk/internal/util/Preconditions", &Intrinsics::preconditions},
       {"jdk/internal/misc/Unsafe", &Intrinsics::unsafe},
+      {"jdk/internal/foreign/MemorySessionImpl", &Intrinsics::arena},
   };
   if (!method_.holder->loader->is_boot()) return {};
   const auto found = kClasses.find(method_.holder->name);
-  return found == kClasses.end() ? Result() : (this->*found->second)();
+  const Result expanded = found == kClasses.end() ? Result() : (this->*found->second)();
+  return expanded ? expanded : shortcut();
+}
+
+/// A leaf needs no stack map and no test for an exception.
+Intrinsics::Result Intrinsics::shortcut() {
+  const vm::Shortcut* found = vm::find_shortcut(method_);
+  if (!found) return {};
+  const Type type = classfile::widened(method_.result);
+  if (!found->code.may_decline) {
+    Node* result = b_.call_leaf(found->code.find_leaf(), type, arguments_);
+    return type == Type::void_ ? nullptr : result;
+  }
+  // An address that came back as a long would be hidden from the collector.
+  if (type == Type::reference) return call();
+  Node* outcome = b_.call_leaf(found->code.find_leaf(), Type::long_, arguments_);
+  return unless(b_.test(Relation::equal, outcome, b_.long_constant(vm::kDeclined)),
+                [&] { return type == Type::void_ ? nullptr : b_.convert(outcome, type); });
+}
+
+Node* Intrinsics::unless(Node* needs_call, support::FunctionRef<Node*()> expand) {
+  Join done(b_);
+  const Path calling = b_.split(needs_call, kRarely);
+  if (b_.is_reachable()) done.arrive(expand());
+  b_.path = calling;
+  if (b_.is_reachable()) done.arrive(call());
+  return done.finish();
+}
+
+Node* Intrinsics::non_null(Node* reference) {
+  if (reference->facts.is_non_null) return reference;
+  return parser_.guard(b_.is_not_zero(reference), reference, reference->facts.without_null());
 }
 
 vm::Class* Intrinsics::known_class(const Node* mirror) {
@@ -41,7 +76,7 @@ vm::Class* Intrinsics::known_class(const Node* mirror) {
 
 Node* Intrinsics::mirrored_class(Node* mirror) {
   if (const vm::Class* known = known_class(mirror)) return b_.pointer(known);
-  return b_.load(kVmConstant, mirror, method_.holder->declared_field("vmclass")->offset);
+  return b_.load(kVmConstant, mirror, vm::class_class.if_loaded()->declared_field("vmclass")->offset);
 }
 
 /// Only functions whose result is exactly specified, so that the tiers agree.
@@ -79,8 +114,8 @@ Intrinsics::Result Intrinsics::bits() {
 
 Intrinsics::Result Intrinsics::object() {
   if (name_ == "<init>") return construct_object();
-  if (name_ == "hashCode") return b_.call_leaf(helpers::identity_hash, Type::int_, arguments_);
-  if (name_ == "clone") return clone_array();
+  if (name_ == "hashCode") return identity_hash();
+  if (name_ == "clone") return clone();
   if (name_ != "getClass") return {};
 
   Node* klass = b_.class_of(arguments_[0]);
@@ -91,98 +126,34 @@ Intrinsics::Result Intrinsics::object() {
   return mirror;
 }
 
-/// Only an object with a finalizer needs the call.
-Intrinsics::Result Intrinsics::construct_object() {
-  Node* klass = b_.class_of(arguments_[0]);
-  if (klass->is_constant()) return klass->pointer<vm::Class>()->has_finalizer ? Result() : Result(nullptr);
-  Node* has_finalizer = b_.load({Type::byte, kVmMemory, Order::immutable}, klass, offsetof(vm::Class, has_finalizer));
-  Join done(b_);
-  done.add(b_.split(b_.is_zero(has_finalizer), 1 - kRarely));
-  parser_.call_entry(b_.pointer(&method_), arguments_);
-  done.arrive();
-  return done.finish();
-}
-
-/// A long array takes the native method, which pauses can interrupt.
-Intrinsics::Result Intrinsics::clone_array() {
-  Node* original = arguments_[0];
-  vm::Class* known = original->facts.klass;
-  if (!known || known->kind != gc::ShapeKind::primitive_array) return {};
-  Node* length = b_.length_of(original);
-  Join done(b_);
-  const Path is_long = b_.split(b_.test(Relation::above_equal, length, b_.int_constant(vm::kShortCopy)), kRarely);
-  if (b_.is_reachable()) {
-    Node* copy = parser_.new_array(*known, length);
-    Node* start = b_.long_constant(known->fixed_size);
-    Node* bytes = b_.arithmetic(classfile::Op::shift_left, b_.convert(length, Type::long_),
-                                b_.int_constant(known->element_shift));
-    b_.append({.op = Op::copy, .inputs = {original, start, copy, start, bytes}});
-    done.arrive(copy);
-  }
-  b_.path = is_long;
-  if (b_.is_reachable()) done.arrive(parser_.call_entry(b_.pointer(&method_), arguments_));
-  return b_.refine(done.finish(), {known, true, true});
-}
-
 Intrinsics::Result Intrinsics::system() {
-  if (name_ == "identityHashCode") return b_.call_leaf(helpers::identity_hash, Type::int_, arguments_);
+  if (name_ == "identityHashCode") return identity_hash();
   return name_ == "arraycopy" ? array_copy() : Result();
 }
 
-/// Short copies that cannot fail need no frame, and those of a known primitive type need no more than a memmove.
-Intrinsics::Result Intrinsics::array_copy() {
-  const vm::Class* known = nullptr;
-  for (const Node* array : {arguments_[0], arguments_[2]})
-    if (array->facts.klass && array->facts.klass->kind == gc::ShapeKind::primitive_array) known = array->facts.klass;
-
-  Join slow(b_);
-  const auto require = [&](Node* condition) {
-    const std::vector<Path> arms = b_.end({.op = Op::branch, .inputs = {condition}, .probability = 1 - kRarely}, 2);
-    b_.path = arms[0];
-    slow.add({arms[1].block, nullptr, 0});
-  };
-  if (known) {
-    using enum classfile::Op;
-    Node* count = arguments_[4];
-    require(b_.test(Relation::below, count, b_.int_constant(vm::kShortCopy)));
-    const auto bytes = [&](Node* elements) {
-      return b_.arithmetic(shift_left, b_.convert(elements, Type::long_), b_.int_constant(known->element_shift));
-    };
-    Values operands;
-    for (const std::size_t side : {0, 2}) {
-      Node* index = arguments_[side + 1];
-      require(b_.is_not_zero(arguments_[side]));
-      Node* array = b_.refine(arguments_[side], arguments_[side]->facts.without_null());
-      require(b_.test(Relation::equal, b_.class_of(array), b_.pointer(known)));
-      require(b_.test(Relation::greater_equal, index, b_.int_constant(0)));
-      require(b_.test(Relation::less_equal, index, b_.arithmetic(subtract, b_.length_of(array), count)));
-      operands.insert(operands.end(), {array, b_.arithmetic(add, bytes(index), b_.long_constant(known->fixed_size))});
-    }
-    operands.push_back(bytes(count));
-    b_.append({.op = Op::copy, .inputs = operands});
-  } else {
-    require(b_.call_leaf(vm::try_array_copy, Type::boolean, arguments_));
-  }
-  Join done(b_);
-  done.arrive();
-  slow.finish();
-  parser_.call_entry(b_.pointer(&method_), arguments_);
-  done.arrive();
-  return done.finish();
-}
-
 Intrinsics::Result Intrinsics::klass() {
-  vm::Class* known = method_.is_static() ? nullptr : known_class(arguments_[0]);
+  if (method_.is_static()) return {};
+  vm::Class* known = known_class(arguments_[0]);
+  const bool has_thrown = parser_.step().has_seen(vm::kHasThrown);
+  if (name_ == "isHidden") {
+    if (known) return b_.int_constant(known->is_hidden);
+    return b_.load({Type::byte, kVmMemory, Order::immutable}, mirrored_class(arguments_[0]),
+                   offsetof(vm::Class, is_hidden));
+  }
+  if (name_ == "getSuperclass" && known)
+    return known->super && !known->is_interface() ? parser_.unit_.constants.mirror(*known->super) : b_.null();
   if (!known && name_ == "isInstance") {
     return parser_.unless_null(arguments_[1], b_.int_constant(0), [&](Node* object) {
       return b_.convert(b_.is_subtype(b_.class_of(object), mirrored_class(arguments_[0])), Type::int_);
     });
   }
-  if (name_ == "isAssignableFrom" && arguments_[1]->facts.is_non_null && !(known && known->display_depth == 0))
-    return b_.convert(b_.is_subtype(mirrored_class(arguments_[1]), mirrored_class(arguments_[0])), Type::int_);
+  if (name_ == "isAssignableFrom" && !has_thrown && !(known && known->display_depth == 0)) {
+    Node* other = mirrored_class(non_null(arguments_[1]));
+    return b_.convert(b_.is_subtype(other, mirrored_class(arguments_[0])), Type::int_);
+  }
   if (!known || known->is_primitive()) return {};
   if (name_ == "isInstance") return parser_.instance_of(arguments_[1], *known);
-  if (name_ != "cast" || parser_.step().has_seen(vm::kHasThrown)) return {};
+  if (name_ != "cast" || has_thrown) return {};
 
   Node* reference = arguments_[1];
   Node* passes = parser_.unless_null(reference, b_.constant(Type::boolean, 1),
@@ -190,19 +161,34 @@ Intrinsics::Result Intrinsics::klass() {
   return parser_.guard(passes, reference, {known, false, reference->facts.is_non_null});
 }
 
-Intrinsics::Result Intrinsics::reflected_array() {
-  const vm::Class* known = name_ == "getLength" ? arguments_[0]->facts.klass : nullptr;
-  if (known && known->is_array() && arguments_[0]->facts.is_non_null) return b_.length_of(arguments_[0]);
-  const vm::Class* component = name_ == "newArray" ? known_class(arguments_[0]) : nullptr;
-  vm::Class* array = component ? component->array_class.load() : nullptr;
-  return array ? parser_.new_array(*array, arguments_[1]) : Result();
+Intrinsics::Result Intrinsics::reflection() {
+  if (name_ == "getClassAccessFlags") {
+    const vm::Class* known = known_class(arguments_[0]);
+    return known && known->file ? b_.int_constant(known->access) : Result();
+  }
+  if (name_ != "getCallerClass") return {};
+  // The method that asks is usually inlined in its caller.
+  for (const FrameState* frame = parser_.caller_; frame; frame = frame->caller)
+    if (const vm::Method& caller = frame->code->method; !vm::only_forwards(caller))
+      return parser_.unit_.constants.mirror(*caller.holder);
+  return {};
 }
 
 Intrinsics::Result Intrinsics::thread() {
-  if (name_ != "currentThread" && name_ != "currentCarrierThread") return {};
-  const std::size_t offset =
-      name_ == "currentThread" ? offsetof(vm::Thread, java_thread) : offsetof(vm::Thread, carrier_thread);
-  return b_.load({Type::reference, kVmMemory}, b_.thread(), static_cast<std::int64_t>(offset));
+  static const std::map<std::string_view, std::int64_t> kFields{
+      {"currentThread", offsetof(vm::Thread, java_thread)},
+      {"setCurrentThread", offsetof(vm::Thread, java_thread)},
+      {"currentCarrierThread", offsetof(vm::Thread, carrier_thread)},
+      {"scopedValueCache", offsetof(vm::Thread, scoped_value_cache)},
+      {"setScopedValueCache", offsetof(vm::Thread, scoped_value_cache)},
+  };
+  if (name_.starts_with("notifyJvmti")) return nullptr;
+  const auto field = kFields.find(name_);
+  if (field == kFields.end() || !method_.is(classfile::kNative)) return {};
+  constexpr Access kRoot{Type::reference, kVmMemory};
+  if (method_.result != Type::void_) return b_.load(kRoot, b_.thread(), field->second);
+  b_.store(kRoot, b_.thread(), field->second, nullptr, arguments_.back());
+  return nullptr;
 }
 
 Intrinsics::Result Intrinsics::reference() {

@@ -1,4 +1,4 @@
-/// Methods of the class library that become a few nodes instead of a call.
+/// Methods of the class library that become a few nodes instead of a call. See docs/intrinsics.md.
 #pragma once
 
 #include <optional>
@@ -19,32 +19,47 @@ public:
   Result expand();
 
 private:
+  Result shortcut();
   Result math();
   Result bits();
   Result object();
-  Result construct_object();
-  Result clone_array();
   Result system();
-  Result array_copy();
   Result klass();
-  Result reflected_array();
+  Result reflection();
   Result thread();
   Result reference();
   Result string_utf16();
   Result preconditions();
   Result method_handle();
 
+  // intrinsics_objects.cpp
+  Result construct_object();
+  Result identity_hash();
+  Result clone();
+  Node* clone_array(vm::Class& klass);
+  Node* clone_fields(vm::Class& klass);
+  Result array_copy();
+  Result reflected_array();
+
   // unsafe.cpp
+  Result arena();
+  Result unsafe_copy();
+  void guard_no_mapped_files();
   Result unsafe();
   Result unsafe_get(Access access);
   Result unsafe_update(Op op, Type type);
   /// `operands` follow the object and the offset.
   Node* unsafe_access(Op op, Access access, const Values& operands = {});
 
+  Node* call() { return parser_.call_entry(b_.pointer(&method_), arguments_); }
+  /// Makes the call where the condition holds, which is seldom, and otherwise gives what `expand` does.
+  Node* unless(Node* needs_call, support::FunctionRef<Node*()> expand);
+  /// For a call that has never thrown: leaves null to the interpreter.
+  Node* non_null(Node* reference);
   Node* builtin(Builtin builtin) { return b_.builtin(builtin, method_.result, arguments_); }
   /// The class that a constant mirror stands for, or null.
   static vm::Class* known_class(const Node* mirror);
-  /// In a method of Class: the vm::Class of any mirror that is not null.
+  /// The vm::Class of any mirror that is not null.
   Node* mirrored_class(Node* mirror);
 
   Parser& parser_;

@@ -1,7 +1,7 @@
 #include "jit/runtime/helpers.h"
 
+#include <array>
 #include <random>
-#include <vector>
 
 #include "vm/classes/dispatch.h"
 #include "vm/classes/initialization.h"
@@ -43,8 +43,10 @@ Object* new_array(Thread& thread, Class& klass, std::int32_t length) {
 }
 
 Object* new_multi_array(Thread& thread, Class& klass, std::int32_t dimensions) {
-  const std::vector<std::int32_t> lengths(thread.extra_arguments.begin(), thread.extra_arguments.begin() + dimensions);
-  return in_vm(thread, [&] { return *vm::new_multi_array(thread, klass, lengths); });
+  std::array<std::int32_t, classfile::kMaxDimensions> lengths;
+  for (std::int32_t index = 0; index < dimensions; ++index)
+    lengths[index] = vm::from_word<std::int32_t>(thread.extra_arguments[index]);
+  return in_vm(thread, [&] { return *vm::new_multi_array(thread, klass, std::span(lengths).first(dimensions)); });
 }
 
 void link(Thread& thread, vm::MethodCode& code, std::uint32_t index) {

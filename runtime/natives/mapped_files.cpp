@@ -1,23 +1,20 @@
 #include "runtime/natives/mapped_files.h"
 
-#include <csetjmp>
 #include <csignal>
-#include <utility>
 
 #include "vm/classes/class.h"
 #include "vm/execution/compiled_code.h"
-#include "vm/execution/exceptions.h"
+#include "vm/execution/raw_memory.h"
 #include "vm/vm.h"
 
 namespace runtime {
 namespace {
 
-thread_local sigjmp_buf* end_of_access = nullptr;
 struct sigaction crash_action;
 
 void on_bus_error(int /*signal*/, siginfo_t* cause, void* context) {
   if (cause->si_code == BUS_ADRERR) {
-    if (end_of_access) siglongjmp(*std::exchange(end_of_access, nullptr), 1);
+    vm::abandon_raw_access();
     greg_t& instruction = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
     if (const vm::CompiledCode* code = vm::find_code(instruction); code && code->measure_instruction) {
       instruction += static_cast<greg_t>(code->measure_instruction(vm::from_word<const std::uint8_t*>(instruction)));
@@ -42,20 +39,6 @@ void survive_truncated_files() {
 void note_native_method(const vm::Method& method) {
   if (method.name == "map0" && method.holder->is_boot_class("sun/nio/ch/UnixFileDispatcherImpl"))
     vm::has_mapped_files = true;
-}
-
-void access_raw_memory(vm::Thread& thread, support::FunctionRef<void()> access) {
-  sigjmp_buf end;
-  if (sigsetjmp(end, false) != 0) {
-    vm::has_mapped_files = true;  // if only by a native library
-    vm::throw_new(thread, "java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
-  }
-  end_of_access = &end;
-  // The handler must see the pointer for exactly as long as the access lasts.
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  access();
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  end_of_access = nullptr;
 }
 
 }  // namespace runtime

@@ -1,12 +1,10 @@
 /// Touching a mapped file beyond its end raises SIGBUS, and the program must get an InternalError instead.
 ///
-/// The VM's own accesses are abandoned where they stand. In compiled code the instruction is skipped, and the code then
-/// deoptimises to make it again: see jit/frontend/unsafe.cpp.
+/// The VM's own accesses are abandoned where they stand (vm/execution/raw_memory.h). In compiled code the instruction
+/// is skipped, and the code then deoptimises to make it again: see jit/frontend/unsafe.cpp.
 #pragma once
 
-#include "support/function_ref.h"
 #include "vm/classes/members.h"
-#include "vm/core/thread.h"
 
 namespace runtime {
 
@@ -15,8 +13,5 @@ void survive_truncated_files();
 
 /// Call before a native method first runs, in case it is the one that maps files.
 void note_native_method(const vm::Method& method);
-
-/// Throws InternalError if `access` faults. That holds nothing that needs destroying, and reaches no safepoint.
-void access_raw_memory(vm::Thread& thread, support::FunctionRef<void()> access);
 
 }  // namespace runtime

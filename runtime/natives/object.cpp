@@ -17,11 +17,17 @@ void wait_on(Thread& thread, Handle self, std::int64_t millis) {
   monitor_wait(thread, self, millis == 0 ? Deadline() : deadline_after(limit));
 }
 
+/// Most objects are small, and need no frame.
+Word clone_entry(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
+  if (Object* copy = try_clone(*thread, from_word<Object*>(a0))) return to_word(copy);
+  [[clang::musttail]] return native_entry<vm::clone>(thread, a0, a1, a2, a3, method);
+}
+
 const NativeTable object_natives{"java/lang/Object",
                                  {
                                      {"getClass", leaf_entry<class_of>},
                                      {"hashCode", leaf_entry<hash_of>},
-                                     {"clone", native_entry<vm::clone>},
+                                     {"clone", clone_entry},
                                      {"notify", native_entry<notify_one>},
                                      {"notifyAll", native_entry<notify_all>},
                                      {"wait0", native_entry<wait_on>},

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "runtime/natives/mapped_files.h"
 #include "runtime/natives/table.h"
+#include "vm/execution/raw_memory.h"
 #include "vm/execution/stack_walk.h"
 #include "vm/threads/safepoints.h"
 
@@ -49,12 +49,25 @@ void copy(Thread& thread, Unsafe /*unsafe*/, Handle from, std::size_t from_offse
   });
 }
 
+/// In a form that the compiler vectorises.
+template <class T, class Swap>
+void swap_each(char* memory, std::size_t size, Swap swap) {
+  for (std::size_t offset = 0; offset < size; offset += sizeof(T)) {
+    T element;
+    std::memcpy(&element, memory + offset, sizeof element);
+    element = swap(element);
+    std::memcpy(memory + offset, &element, sizeof element);
+  }
+}
+
 void copy_swapping(Thread& thread, Unsafe unsafe, Handle from, std::size_t from_offset, Handle to,
                    std::size_t to_offset, std::size_t size, std::size_t element_size) {
   copy(thread, unsafe, from, from_offset, to, to_offset, size);
   in_pieces(thread, size, false, [&](std::size_t start, std::size_t length) {
     char* piece = address(to, to_offset + start);
-    for (std::size_t i = 0; i < length; i += element_size) std::reverse(piece + i, piece + i + element_size);
+    if (element_size == 2) swap_each<std::uint16_t>(piece, length, [](auto bits) { return __builtin_bswap16(bits); });
+    if (element_size == 4) swap_each<std::uint32_t>(piece, length, [](auto bits) { return __builtin_bswap32(bits); });
+    if (element_size == 8) swap_each<std::uint64_t>(piece, length, [](auto bits) { return __builtin_bswap64(bits); });
   });
 }
 

@@ -4,10 +4,10 @@
 /// Each function takes the Unsafe instance first, and ignores it.
 #include <cstring>
 
-#include "runtime/natives/mapped_files.h"
 #include "runtime/natives/reflection.h"
 #include "runtime/natives/table.h"
 #include "vm/classes/initialization.h"
+#include "vm/execution/raw_memory.h"
 
 namespace runtime {
 namespace {

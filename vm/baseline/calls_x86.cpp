@@ -4,7 +4,7 @@
 #include "vm/baseline/templates.h"
 #include "vm/classes/constants.h"
 #include "vm/classes/dispatch.h"
-#include "vm/interpreter/shortcuts.h"
+#include "vm/interpreter/first_call.h"
 
 namespace vm::baseline {
 namespace {

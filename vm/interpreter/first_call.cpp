@@ -7,7 +7,8 @@
 #include "vm/execution/native_entry.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/lock_list.h"
-#include "vm/interpreter/shortcuts.h"
+#include "vm/objects/allocation.h"
+#include "vm/shortcuts/table.h"
 #include "vm/vm.h"
 
 namespace vm {
@@ -49,21 +50,34 @@ Entry translate(Thread& thread, Method& method, void* frame_pointer) {
   });
 }
 
+Word construct_object(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
+  if (!from_word<Object*>(a0)->klass().has_finalizer) return 0;
+  [[clang::musttail]] return native_entry<register_finalizer>(thread, a0, a1, a2, a3, method);
+}
+
+Entry own_entry(const Method& method) {
+  if (is_object_constructor(method)) return construct_object;
+  const Shortcut* shortcut = find_shortcut(method);
+  return shortcut ? shortcut->code.entry : nullptr;
+}
+
 }  // namespace
 
+bool is_object_constructor(const Method& method) { return !method.holder->super && method.is_constructor(); }
+
 Word first_call(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
+  if (const Entry entry = own_entry(*method)) {
+    method->entry = entry;
+    [[clang::musttail]] return entry(thread, a0, a1, a2, a3, method);
+  }
+  [[clang::musttail]] return run_library_code(thread, a0, a1, a2, a3, method);
+}
+
+Word run_library_code(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
   if (method->is(classfile::kNative)) [[clang::musttail]]
     return bind_and_call(thread, a0, a1, a2, a3, method);
   if (!method->info->code) [[clang::musttail]]
     return call_abstract(thread, a0, a1, a2, a3, method);
-  if (const Entry shortcut = find_shortcut(*method)) {
-    method->entry = shortcut;
-    [[clang::musttail]] return shortcut(thread, a0, a1, a2, a3, method);
-  }
-  [[clang::musttail]] return run_bytecode(thread, a0, a1, a2, a3, method);
-}
-
-Word run_bytecode(Thread* thread, Word a0, Word a1, Word a2, Word a3, Method* method) {
   const Entry entry = translate(*thread, *method, __builtin_frame_address(0));
   if (!entry) return 0;
   [[clang::musttail]] return entry(thread, a0, a1, a2, a3, method);

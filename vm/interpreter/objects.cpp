@@ -1,5 +1,5 @@
 /// Handlers that make objects, test their types, lock them, and load constants from the pool.
-#include <vector>
+#include <array>
 
 #include "vm/interpreter/handlers.h"
 #include "vm/objects/allocation.h"
@@ -53,10 +53,11 @@ Word new_one_array(Thread* thread, Step* step, Word* r) {
 
 void make_multi_array(Thread& thread, Step& step, Word* r) {
   const MethodCode& code = *InterpretedFrame::of(r).code;
-  std::vector<std::int32_t> lengths;
+  std::array<std::int32_t, classfile::kMaxDimensions> lengths;
+  std::size_t count = 0;
   for (const classfile::Operand length : code.code.arguments(code.instruction_of(&step)))
-    lengths.push_back(from_word<std::int32_t>(r[length.reg]));
-  r[step.dst] = to_word(*new_multi_array(thread, *step.linked<Class>(), lengths));
+    lengths[count++] = from_word<std::int32_t>(r[length.reg]);
+  r[step.dst] = to_word(*new_multi_array(thread, *step.linked<Class>(), std::span(lengths).first(count)));
 }
 
 /// Null does not resolve the class, so for null the step need not be linked.
