@@ -140,6 +140,7 @@ private:
         ->delimiter(',')
         ->take_all();
     command.add_option("--memory", simulate_.memory, "The limit of the control group that holds the heaps: 1g");
+    command.add_option("--profile", simulate_.profile, "Take the lifetimes from this allocation profile");
     command.add_option("--duration", simulate_.duration, "Repeat the workload for 90, 90s, 15m or 1h");
     command.add_option("--cores", simulate_.cores, "Of the modelled machine")->check(CLI::Range(1, 4096));
     command.add_option("--rate", simulate_.rate, "Multiply the allocation rate by this")

@@ -44,6 +44,7 @@ int replay(const ReplayOptions& options);
 
 struct SimulateOptions {
   std::string workload;
+  std::string profile;
   std::string trace;
   Words neighbours;
   std::string memory;

@@ -7,6 +7,7 @@
 #include "lab/common/process.h"
 #include "lab/run/output.h"
 #include "lab/simulate/calibration.h"
+#include "lab/simulate/profiled_survival.h"
 #include "support/text.h"
 #include "support/vm_options.h"
 
@@ -107,7 +108,9 @@ std::string trace_path(const SimulateOptions& options) {
 
 int simulate(const SimulateOptions& options) {
   for (const std::string& input : {options.trace, options.workload}) require_other_file(options.page, input);
-  for (const std::string& input : options.neighbours)
+  Words kept_inputs = options.neighbours;
+  kept_inputs.push_back(options.profile);
+  for (const std::string& input : kept_inputs)
     for (const std::string& output : {options.page, options.saved_workload, options.output})
       require_other_file(output, input);
   require_other_file(options.saved_workload, options.trace);
@@ -124,6 +127,7 @@ int simulate(const SimulateOptions& options) {
   for (Workload::Phase& phase : workload.phases)
     phase.load.allocation_per_second = phase.load.allocation_per_second.scaled(options.rate);
   if (!options.memory.empty()) workload.machine = in_group(workload.machine.value_or(model::Machine{}), options.memory);
+  if (!options.profile.empty()) ProfiledSurvival::read(options.profile).apply_to(workload);
   if (!options.saved_workload.empty()) write_workload(options.saved_workload, workload);
   // Nothing of this machine may show.
   give_unless_set("MaxHeapSize", support::size_text(workload.heap));
