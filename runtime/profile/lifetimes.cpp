@@ -5,9 +5,7 @@
 #include "gc/collector.h"
 #include "support/flag.h"
 #include "support/os_cpu.h"
-#include "vm/objects/allocation.h"
 #include "vm/objects/library.h"
-#include "vm/objects/mirrors.h"
 #include "vm/vm.h"
 
 namespace runtime {
@@ -16,13 +14,6 @@ namespace {
 using namespace vm;
 
 LibraryField<Object*> referent_field{"java/lang/ref/Reference", "referent"};
-LibraryField<Object*> queue_field{"java/lang/ref/Reference", "queue"};
-
-gc::Slot& root_of_null_queue(Thread& thread) {
-  const Class& queue = LibraryClass("java/lang/ref/ReferenceQueue").initialized(thread);
-  return *add_permanent_root(thread,
-                             LibraryField<Object*>(queue.name, "NULL_QUEUE").get(thread, mirror_of(thread, queue)));
-}
 
 bool can_know_promotion(Thread& thread) {
   const bool minors_clear = !heap().is_concurrent() || support::find_flag("ClearWeakInYoung")->value_text() == "true";
@@ -31,24 +22,11 @@ bool can_know_promotion(Thread& thread) {
 
 }  // namespace
 
-Lifetimes::Lifetimes(Thread& thread)
-    : reference_class_(LibraryClass("java/lang/ref/WeakReference").initialized(thread)),
-      null_queue_(root_of_null_queue(thread)),
+Lifetimes::Lifetimes(Thread& thread, const ReferenceSupply& references)
+    : references_(references),
       roots_(heap(), "allocation samples", gc::Strength::strong),
       knows_promotion_(can_know_promotion(thread)),
       readings_{{support::Seconds(), 0}} {}
-
-Handle Lifetimes::new_reference(Thread& thread) const {
-  return {thread, set_up_reference(thread, object_at(heap().allocate(thread, reference_class_.fixed_size)))};
-}
-
-Object* Lifetimes::set_up_reference(Thread& thread, Object* memory) const {
-  if (!memory) return nullptr;
-  memory->class_word = reference_class_.word();
-  gc::Heap::tag_weak_slots(thread, address_of(memory));
-  queue_field.set(thread, memory, load(thread, null_queue_));
-  return memory;
-}
 
 bool Lifetimes::is_young(const Object* object) const {
   return knows_promotion_ && !*heap().collector().is_old(address_of(object));
@@ -61,7 +39,7 @@ void Lifetimes::follow(Thread& thread, Object* reference, Object* object, Site& 
   readings_.emplace_back(support::uptime(), clock_);
   Sample& sample = samples_.emplace_back(
       Sample{roots_.add(thread, address_of(reference)), &site, weight, clock_, clock_, is_young(object)});
-  // A collection may have come between the two allocations.
+  // The reference may be older than the object.
   update(thread, sample, 0, 0);
 }
 
@@ -72,9 +50,11 @@ void Lifetimes::look_after_collections(Thread& thread) {
   const std::uint64_t minor_start = clock_at(minor.start), major_start = clock_at(major.start);
   while (readings_.size() > 1 && readings_[1].first <= major.start) readings_.pop_front();
 
+  const bool only_young_changed = std::exchange(majors_seen_, major.number) == major.number && knows_promotion_;
   std::size_t kept = 0;
   for (Sample& sample : samples_)
-    if (update(thread, sample, minor_start, major_start)) samples_[kept++] = sample;
+    if ((only_young_changed && !sample.is_young) || update(thread, sample, minor_start, major_start))
+      samples_[kept++] = sample;
   samples_.resize(kept);
 }
 
@@ -93,7 +73,7 @@ bool Lifetimes::update(Thread& thread, Sample& sample, std::uint64_t minor_start
   }
   // A minor does not judge an old reference, which would so keep a young object alive until it was promoted.
   if (!sample.is_young || is_young(reference)) return true;
-  if (Object* fresh = set_up_reference(thread, try_allocate(thread, reference_class_, reference_class_.fixed_size))) {
+  if (Object* fresh = references_.try_to_make(thread)) {
     referent_field.set(thread, fresh, referent_field.get(thread, reference));
     gc::clear_referent(thread, referent_field.slot(reference));
     store(thread, *sample.reference, fresh);

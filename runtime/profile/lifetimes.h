@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "gc/parts/journal.h"
-#include "gc/root_set.h"
+#include "runtime/profile/reference_supply.h"
 #include "runtime/profile/sites.h"
 #include "vm/core/handle.h"
 
@@ -18,10 +18,8 @@ namespace runtime {
 
 class Lifetimes {
 public:
-  explicit Lifetimes(vm::Thread& thread);
+  Lifetimes(vm::Thread& thread, const ReferenceSupply& references);
 
-  /// An empty WeakReference, or null if there is no room. Any thread may call it, and it alone is a safepoint.
-  vm::Handle new_reference(vm::Thread& thread) const;
   void follow(vm::Thread& thread, vm::Object* reference, vm::Object* object, Site& site, double weight);
   /// Gives each site the lives of its survivors too.
   void finish(vm::Thread& thread);
@@ -39,15 +37,13 @@ private:
     bool is_young;  ///< and so judged by minor collections
   };
 
-  vm::Object* set_up_reference(vm::Thread& thread, vm::Object* memory) const;
   bool is_young(const vm::Object* object) const;
   void look_after_collections(vm::Thread& thread);
   /// False if it has died.
   bool update(vm::Thread& thread, Sample& sample, std::uint64_t minor_start, std::uint64_t major_start);
   std::uint64_t clock_at(support::Seconds time) const;
 
-  const vm::Class& reference_class_;
-  gc::Slot& null_queue_;
+  const ReferenceSupply& references_;
   gc::RootSet roots_;
   const bool knows_promotion_;
   std::vector<Sample> samples_;
@@ -56,6 +52,7 @@ private:
   /// The clock after each sample since the latest major collection began.
   std::deque<std::pair<support::Seconds, std::uint64_t>> readings_;
   std::uint64_t collections_seen_ = 0;
+  std::uint64_t majors_seen_ = 0;
 };
 
 }  // namespace runtime

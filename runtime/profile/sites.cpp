@@ -6,6 +6,7 @@
 
 #include "gc/director/trace/json.h"
 #include "vm/classes/class.h"
+#include "vm/classes/unloading.h"
 #include "vm/gc_binding.h"
 
 namespace runtime {
@@ -36,22 +37,22 @@ char32_t Sites::number_of(const std::string& name) {
 }
 
 template <class Name>
-char32_t Sites::number_for(const vm::Class& owner, std::uint64_t key, Name name) {
-  if (!owner.is_permanent()) return number_of(name());
+char32_t Sites::number_for(std::uint64_t key, Name name) {
   const auto [place, is_new] = by_key_.try_emplace(key);
   return is_new ? place->second = number_of(name()) : place->second;
 }
 
 Site& Sites::find(vm::Thread& thread, const vm::Class& klass) {
-  stack_ = number_for(klass, vm::to_word(&klass) << 16, [&] { return vm::gc_binding().name_of(klass); });
+  const std::uint64_t unloaded = vm::class_counts().unloaded;
+  if (std::exchange(unloaded_classes_, unloaded) != unloaded) by_key_.clear();
+  stack_ = number_for(vm::to_word(&klass) << 16, [&] { return vm::gc_binding().name_of(klass); });
   vm::walk_stack(thread, [&](vm::Activation call) {
     if (stack_.size() > kDeepestStack) {
       stack_ += number_of("(deeper calls)");
       return false;
     }
     if (!call.method->is_hidden())
-      stack_ += number_for(*call.method->holder, vm::to_word(call.method) << 16 | call.bci,
-                           [&] { return name_of_call(call); });
+      stack_ += number_for(vm::to_word(call.method) << 16 | call.bci, [&] { return name_of_call(call); });
     return true;
   });
   return sites_[stack_];

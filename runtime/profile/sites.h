@@ -40,13 +40,15 @@ public:
 
 private:
   char32_t number_of(const std::string& name);
-  /// Asks for the name only once, unless the class may be unloaded and its address be used again.
+  /// Asks for the name only once.
   template <class Name>
-  char32_t number_for(const vm::Class& owner, std::uint64_t key, Name name);
+  char32_t number_for(std::uint64_t key, Name name);
 
   std::vector<std::string> names_;
   std::unordered_map<std::string, char32_t> by_name_;
+  /// Emptied when classes have been unloaded, since their addresses may be used again.
   std::unordered_map<std::uint64_t, char32_t> by_key_;
+  std::uint64_t unloaded_classes_ = 0;
   /// By the numbers of the class and then of the calls, innermost first.
   std::unordered_map<std::u32string, Site> sites_;
   std::u32string stack_;

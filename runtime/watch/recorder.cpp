@@ -77,7 +77,8 @@ void Recorder::finish(vm::Thread& thread) {
   collections_changed_.notify_all();
 }
 
-void Recorder::record(vm::Thread& thread, vm::Handle /*prepared*/, vm::Object* object, std::size_t size) {
+void Recorder::record(vm::Thread& thread, vm::Handle /*prepared*/, vm::Object* object, std::size_t size,
+                      std::size_t interval) {
   const vm::Class& klass = object->klass();
   const bool is_shown = is_following_ && is_drawn(thread, klass, size);
   std::vector<Local> locals;
@@ -87,7 +88,7 @@ void Recorder::record(vm::Thread& thread, vm::Handle /*prepared*/, vm::Object* o
   }
 
   const Lock lock(mutex);
-  page_map_.allocated(is_following_ ? size : PageMap::kStep);
+  page_map_.allocated(std::max(size, interval));
   if (!is_following_) return;
   const Address address = vm::address_of(object);
   report_reuse(objects_.remove_within({std::uintptr_t(address), std::uintptr_t(address) + size}));

@@ -22,7 +22,8 @@ public:
   void finish(vm::Thread& thread);
 
   // The program's doings.
-  void record(vm::Thread& thread, vm::Handle prepared, vm::Object* object, std::size_t size) override;
+  void record(vm::Thread& thread, vm::Handle prepared, vm::Object* object, std::size_t size,
+              std::size_t interval) override;
   void on_store(gc::Slot& slot, gc::Address previous, gc::Address value) override;
   void barrier_fired(const Barrier& barrier) override;
 

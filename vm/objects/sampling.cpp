@@ -14,14 +14,15 @@ std::atomic<std::size_t> sampling_interval = 0;
 /// An OS thread's, as the buffer is. Positions are those of Heap::allocated_by.
 struct SamplePoint {
   std::uint64_t next = 0;
+  std::size_t interval = 0;  ///< with which that was drawn
   std::uint64_t last_seen = UINT64_MAX;
   std::uintptr_t shortened_end = 0;
   std::uintptr_t true_end = 0;
   std::array<unsigned short, 3> random{};
 
   void draw(const Thread& thread) {
-    next = gc::Heap::allocated_by(thread) +
-           std::uint64_t(-std::log1p(-erand48(random.data())) * double(sampling_interval));
+    interval = sampling_interval;
+    next = gc::Heap::allocated_by(thread) + std::uint64_t(-std::log1p(-erand48(random.data())) * double(interval));
   }
 };
 thread_local SamplePoint sample_point;
@@ -72,7 +73,7 @@ Object* allocate_and_sample(Thread& thread, const Class& klass, std::size_t size
   const Handle prepared = is_sampled ? listener.prepare(thread) : Handle();
   Object* object = object_at(heap().allocate(thread, size));
   if (object) object->class_word = klass.word();
-  if (object && is_sampled) listener.record(thread, prepared, object, size);
+  if (object && is_sampled) listener.record(thread, prepared, object, size, point.interval);
   if (is_due) point.draw(thread);
   shorten_buffer(thread, point);
   return object;

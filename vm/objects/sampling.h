@@ -16,8 +16,8 @@ class SampleListener {
 public:
   /// Before the object is allocated. A safepoint.
   virtual Handle prepare(Thread& /*thread*/) { return {}; }
-  /// The object has only its class word as yet, and this must reach no safepoint.
-  virtual void record(Thread& thread, Handle prepared, Object* object, std::size_t size) = 0;
+  /// The object has only its class word as yet, and this must reach no safepoint. `interval` is the one that picked it.
+  virtual void record(Thread& thread, Handle prepared, Object* object, std::size_t size, std::size_t interval) = 0;
 
 protected:
   ~SampleListener() = default;
@@ -30,7 +30,7 @@ inline double sample_weight(std::size_t size, std::size_t interval) {
 
 /// `interval` is the mean gap, and 0 picks every allocation. A later call may change only that.
 void start_sampling(SampleListener& listener, std::size_t interval);
-/// Null until then. Sequentially consistent: the store publishes the interval.
+/// Null until then. Sequentially consistent, as is the interval.
 inline std::atomic<SampleListener*> sample_listener = nullptr;
 
 /// Stands in for Heap::allocate from then on, and writes the class word too.
