@@ -55,9 +55,11 @@ class Story {
     const fields = this.object(holder)?.fields;
     if (fields) this.change(holder, {fields: fields.with(field, {...fields[field], ...changes})});
   }
+  /** The events to come, up to and with the first that `isEnd`. */
   later(isEnd) {
-    const end = this.events.findIndex((event, index) => index > this.index && isEnd(event));
-    return this.events.slice(this.index + 1, end < 0 ? undefined : end + 1);
+    let end = this.index + 1;
+    while (end < this.events.length && !isEnd(this.events[end])) ++end;
+    return this.events.slice(this.index + 1, end + 1);
   }
 
   name(id) {
@@ -169,9 +171,9 @@ class Story {
   on_collection({title}) {
     this.state.collections = [...this.state.collections, title];
     this.state.phase = '';
-    // The locals are read in its first pause, which is next.
-    const locals = this.later((event) => event.is === 'phase').find((event) => event.is === 'locals');
-    if (locals) this.on_locals(locals);
+    // The locals are read in its first pause. They can be shown now, unless a step before that needs the present ones.
+    const next = this.later((event) => ['locals', 'phase'].includes(event.is) || 'local' in event).at(-1);
+    if (next?.is === 'locals') this.on_locals(next);
     this.show('Collector', `${title} begins.`, {isChapter: true});
   }
   on_phase({name, is_pause: isPause}) {
