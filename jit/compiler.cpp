@@ -8,6 +8,7 @@
 #include "jit/backend/backend.h"
 #include "jit/frontend/parser.h"
 #include "jit/quick/backend.h"
+#include "jit/quick/llvm_cost.h"
 #include "jit/ssa/passes.h"
 #include "vm/compilation/flags.h"
 
@@ -52,7 +53,9 @@ public:
     if (prints_ir) fmt::print(stderr, "{}\n{}", compilation.name(), to_text(graph));
     auto code = std::make_unique<MachineCode>(compilation.roots.array(), locked_constants(graph));
     if (graph.tests_for_faults) allow_skipping_instructions(*code);
-    compilation.is_quick &= quick::Backend::is_supported();
+    compilation.is_quick =
+        (compilation.is_quick || !quick::is_affordable_for_llvm(graph)) && quick::Backend::is_supported();
+    if (compilation.is_quick && compilation.predecessor) return;
     const std::span<std::byte> instructions = compilation.is_quick
                                                   ? quick_.generate(graph, compilation, *code)
                                                   : llvm().generate(graph, compilation, *code, prints_ir);

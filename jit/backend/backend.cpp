@@ -39,7 +39,9 @@ void initialize_llvm() {
   static std::once_flag once;
   std::call_once(once, [] {
     // Scheduling after register allocation takes time, and gains nothing on a processor that reorders anyway.
-    const std::array options{"minivm", "-disable-post-ra"};
+    // Moving integers into mask registers takes quadratic time. So does CodeGenPrepare, which starts again after
+    // each change unless the function counts as huge.
+    const std::array options{"minivm", "-disable-post-ra", "-disable-x86-domain-reassignment", "-cgpp-huge-func=0"};
     llvm::cl::ParseCommandLineOptions(options.size(), options.data());
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();

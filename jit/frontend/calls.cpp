@@ -37,6 +37,19 @@ bool is_only_implementation(const vm::Method& method) {
          !method.is(classfile::kAbstract) && !method.is_overridden;
 }
 
+/// Null unless the method is Integer.valueOf(int) or one of its kin that have a cache.
+const vm::Field* field_boxed_by(const vm::Method& method) {
+  static constexpr std::pair<std::string_view, std::string_view> kBoxes[] = {{"java/lang/Integer", "(I)"},
+                                                                             {"java/lang/Long", "(J)"},
+                                                                             {"java/lang/Short", "(S)"},
+                                                                             {"java/lang/Character", "(C)"}};
+  if (method.name != "valueOf") return nullptr;
+  for (const auto& [klass, parameters] : kBoxes)
+    if (method.holder->is_boot_class(klass) && method.descriptor.starts_with(parameters))
+      return method.holder->declared_field("value");
+  return nullptr;
+}
+
 std::int64_t table_offset(const vm::Method& method) {
   return std::int64_t{method.dispatch_index} * std::int64_t{sizeof(vm::Method*)};
 }
@@ -212,7 +225,11 @@ Node* Parser::inline_call(vm::MethodCode& callee, Values arguments) {
   const double frequency = b_.path.frequency;
   FrameState* const own_position = b_.position;
   Parser parser(unit_, callee, 0, state_across());
-  Node* result = parser.parse_body(std::move(arguments));
+  Node* result = parser.parse_body(arguments);
+  if (const vm::Field* field = result && result->op == Op::phi ? field_boxed_by(callee.method) : nullptr) {
+    result->facts = {field->holder, true, true};
+    b_.graph.boxes.push_back({result, arguments[0], field});
+  }
   b_.position = own_position;
 
   const Path returned = b_.path;

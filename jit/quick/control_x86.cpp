@@ -15,7 +15,7 @@ bool is_part_of_test(const Node* operand) { return operand->op == Op::load && !o
 }  // namespace
 
 When Generator::evaluate(Node* condition) {
-  if (condition->op == Op::test) return compare_operands(*condition);
+  if (condition->op == Op::test && !condition->block) return compare_operands(*condition);
   const Place reg = registers_.use(condition);
   test(half(reg), half(reg));
   return When::not_equal;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "jit/quick/llvm_cost.h"
 #include "support/fatal.h"
 #include "vm/compilation/flags.h"
 #include "vm/compilation/hotness.h"
@@ -12,18 +13,11 @@ namespace {
 
 /// LLVM has nothing to gain in less, unless there is a loop.
 constexpr std::size_t kFewestNodesForLlvm = 40;
-/// LLVM's time grows with the nodes, and faster than that with the values that are live across many blocks. These keep
-/// it to about a second.
-constexpr std::size_t kMostNodesForLlvm = 3000;
-constexpr std::size_t kMostLiveValuesForLlvm = 30'000;
 /// LLVM gains so many times less elsewhere than in a loop without calls.
-constexpr std::int32_t kLoopBonus = 4;
+constexpr std::int32_t kLoopBonus = 3;
 
-bool is_worth_llvm(const vm::Compilation& compilation, const Layout& layout, const Lifetimes& lifetimes) {
-  std::size_t live_values = 0;
-  for (const Block* block : layout.order()) live_values += lifetimes.live_into(*block).size();
+bool is_worth_llvm(const vm::Compilation& compilation, const Layout& layout) {
   return *vm::llvm_threshold != 0 && compilation.node_count <= kMostNodesForLlvm &&
-         live_values <= kMostLiveValuesForLlvm &&
          (compilation.node_count >= kFewestNodesForLlvm || layout.has_loop_without_calls());
 }
 
@@ -41,7 +35,7 @@ Generator::Generator(Graph& graph, vm::Compilation& compilation, MachineCode& co
       layout_(graph),
       lifetimes_(graph, layout_),
       registers_(graph, layout_, lifetimes_, *this),
-      tallies_(is_worth_llvm(compilation, layout_, lifetimes_)),
+      tallies_(is_worth_llvm(compilation, layout_)),
       labels_(graph.block_count()) {
   std::ranges::generate(labels_, [&] { return new_label(); });
 }
@@ -176,16 +170,15 @@ void Generator::tally(const Node& node) {
   bind(resume);
 }
 
-/// The nodes on the likeliest path from here to the next tally.
+/// The nodes that are expected to run before the next tally, or the return.
 std::int32_t Generator::work_after(const Node& tally) const {
-  std::size_t nodes = 0;
-  for (const Block* block = tally.block; block;) {
-    nodes += block->nodes.size();
-    const Node& last = *block->nodes.back();
-    block = block->successors.empty() ? nullptr : block->successors[last.op == Op::branch && last.probability < 0.5F];
-    if (block && layout_.loop_headed_by(*block)) break;
+  const Layout::Loop* loop = layout_.innermost_loop_of(*tally.block);
+  double nodes = 0;
+  for (const Block* block : layout_.order()) {
+    if (layout_.innermost_loop_of(*block) != loop) continue;
+    const double share = block->frequency < tally.block->frequency ? block->frequency / tally.block->frequency : 1;
+    nodes += share * static_cast<double>(block->nodes.size());
   }
-  const Layout::Loop* loop = layout_.loop_headed_by(*tally.block);
   return static_cast<std::int32_t>(nodes) / (loop && !loop->makes_calls ? 1 : kLoopBonus) + 1;
 }
 

@@ -14,7 +14,7 @@ constexpr double kMinorShare = 0.25;
 
 }  // namespace
 
-Layout::Layout(Graph& graph) : rank_(graph.block_count()) {
+Layout::Layout(Graph& graph) : rank_(graph.block_count()), innermost_(graph.block_count()) {
   const std::vector<Block*> blocks = graph.reverse_postorder();
   for (std::size_t rank = 0; rank < blocks.size(); ++rank) rank_[blocks[rank]->id] = rank;
   find_loops(graph.block_count(), blocks);
@@ -41,6 +41,8 @@ void Layout::find_loops(std::size_t block_count, const std::vector<Block*>& bloc
     double calls = 0;
     for (const Block* caller : callers) calls += loop.body[caller->id] ? caller->frequency : 0;
     loop.makes_calls = calls > kMinorShare * header->frequency;
+    for (const Block* block : blocks)
+      if (loop.body[block->id]) innermost_[block->id] = &loop;
   }
 }
 

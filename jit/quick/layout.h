@@ -21,6 +21,7 @@ public:
   };
   /// Null unless the block is the target of an edge that closes a cycle.
   const Loop* loop_headed_by(const Block& block) const;
+  const Loop* innermost_loop_of(const Block& block) const { return innermost_[block.id]; }
   bool has_loop_without_calls() const;
 
 private:
@@ -31,6 +32,7 @@ private:
   std::vector<std::size_t> rank_;  ///< by block id: the place in reverse postorder
   std::vector<Block*> order_;
   std::map<std::uint32_t, Loop> loops_;  ///< by the header's id
+  std::vector<const Loop*> innermost_;   ///< by block id
 };
 
 inline bool is_call(const Node& node) { return node.op >= Op::call && node.op <= Op::call_leaf; }

@@ -38,14 +38,20 @@ public:
   }
 
 private:
+  vm::Handle find_or_allocate(const DeoptExit::Object& wanted) {
+    if (auto* existing = vm::from_word<vm::Object*>((*this)[wanted.existing])) return {thread_, existing};
+    return wanted.klass->is_array() ? vm::new_array(thread_, *wanted.klass, wanted.length)
+                                    : vm::new_instance(thread_, *wanted.klass);
+  }
+
   void materialize(const std::vector<DeoptExit::Object>& wanted) {
     try {
-      for (const DeoptExit::Object& each : wanted)
-        objects_.push_back(each.klass->is_array() ? vm::new_array(thread_, *each.klass, each.length)
-                                                  : vm::new_instance(thread_, *each.klass));
-      for (std::size_t index = 0; index < wanted.size(); ++index)
+      for (const DeoptExit::Object& each : wanted) objects_.push_back(find_or_allocate(each));
+      for (std::size_t index = 0; index < wanted.size(); ++index) {
+        if ((*this)[wanted[index].existing] != 0) continue;
         for (const DeoptExit::Value& field : wanted[index].fields)
           vm::write_value(thread_, *objects_[index], field.place, field.type, (*this)[field]);
+      }
     } catch (const vm::Thrown&) {
       // The frames unwind with the OutOfMemoryError. Escape analysis has made sure that they will at most unlock these
       // objects, and for that any will do.

@@ -29,6 +29,7 @@ struct DeoptExit {
     vm::Class* klass;
     std::int32_t length;
     Value lock_count;
+    Value existing;  ///< as in ObjectState
     std::vector<Value> fields;
   };
 

@@ -42,7 +42,8 @@ const Descriptions::Exit& Descriptions::exit_of(const Node& node) {
     for (const auto& [reg, value] : state->values) frame.values.push_back(describe(reg, value->type, value));
   }
   for (const ObjectState& object : objects) {
-    DeoptExit::Object described{object.klass, object.length, describe(0, Type::int_, object.lock_count)};
+    DeoptExit::Object described{object.klass, object.length, describe(0, Type::int_, object.lock_count),
+                                describe(0, Type::reference, object.existing)};
     for (const auto& [offset, type, value] : object.fields) described.fields.push_back(describe(offset, type, value));
     exit.objects.push_back(std::move(described));
   }

@@ -1,7 +1,6 @@
 #include "jit/ssa/escapes.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "jit/runtime/helpers.h"
 
@@ -11,13 +10,6 @@ namespace {
 /// Enough for varargs and small vectors.
 constexpr std::int64_t kMaxReplacedLength = 16;
 constexpr int kMaxNestedLocks = 8;
-
-bool is_small_allocation(const Node& node) {
-  if (node.op != Op::allocate) return false;
-  if (node.inputs.size() == 2) return true;
-  const Node& length = *node.inputs[2];
-  return length.is_constant() && length.bits >= 0 && length.bits <= kMaxReplacedLength;
-}
 
 /// Code behind a guard that always fails may take an object for what it is not.
 bool is_own_field(const Node& access, const Node& allocation) {
@@ -68,8 +60,15 @@ void for_each_recovery(const vm::MethodCode& code, std::uint32_t index, support:
   }
 }
 
-/// Deoptimising has to allocate the replaced objects after all, and throws if the heap is full. So an object must be
-/// real if the program could catch that error and then use it.
+}  // namespace
+
+bool is_small_allocation(const Node& node) {
+  if (node.op != Op::allocate) return false;
+  if (node.inputs.size() == 2) return true;
+  const Node& length = *node.inputs[2];
+  return length.is_constant() && length.bits >= 0 && length.bits <= kMaxReplacedLength;
+}
+
 void for_each_needed_to_recover(const FrameState& innermost, support::FunctionRef<void(Node*)> visit) {
   bool callee_may_return = false;
   for (const FrameState* frame = &innermost; frame; frame = frame->caller) {
@@ -87,7 +86,15 @@ void for_each_needed_to_recover(const FrameState& innermost, support::FunctionRe
   }
 }
 
-}  // namespace
+std::set<FrameState*> resumable_states(Graph& graph) {
+  std::set<FrameState*> states;
+  for (const Block* block : graph.reverse_postorder()) {
+    if (block->loop_entry) states.insert(block->loop_entry);
+    for (const Node* node : block->nodes)
+      if (node->can_deoptimize()) states.insert(node->state);
+  }
+  return states;
+}
 
 std::uint32_t offset_of(const Node& access) {
   return static_cast<std::uint32_t>(access.bits + (access.inputs[1]->unrefined()->bits << access.access.index_shift));
@@ -123,12 +130,9 @@ std::vector<Node*> find_local_allocations(Graph& graph) {
   const std::vector<Block*> blocks = graph.reverse_postorder();
   std::vector<Node*> allocations;
   std::vector<bool> has_escaped(graph.node_count());
-  std::unordered_set<const FrameState*> states;
   for (const Block* block : blocks) {
-    if (block->loop_entry) states.insert(block->loop_entry);
     for (Node* node : block->nodes) {
       if (is_small_allocation(*node)) allocations.push_back(node);
-      if (node->can_deoptimize()) states.insert(node->state);
       for (std::size_t input = 0; input < node->inputs.size(); ++input) {
         const Node& source = *node->inputs[input]->unrefined();
         if (is_small_allocation(source) && usage_of(*node, input, source) == Usage::escapes)
@@ -141,7 +145,7 @@ std::vector<Node*> find_local_allocations(Graph& graph) {
   };
   drop_escaped();
   if (allocations.empty()) return {};
-  for (const FrameState* state : states)
+  for (const FrameState* state : resumable_states(graph))
     for_each_needed_to_recover(*state, [&](Node* value) { has_escaped[value->unrefined()->id] = true; });
   drop_escaped();
   return allocations;

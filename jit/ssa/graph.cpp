@@ -34,12 +34,16 @@ std::vector<Block*> Graph::reverse_postorder() { return jit::reverse_postorder(e
 void Graph::replace_uses(support::FunctionRef<Node*(Node*)> replacement) {
   for (Node& node : nodes_)
     for (Node*& input : node.inputs) input = replacement(input);
-  for (FrameState& state : states_) {
-    for (FrameState::Value& value : state.values) value.node = replacement(value.node);
-    for (ObjectState& object : state.objects) {
-      object.lock_count = replacement(object.lock_count);
-      for (ObjectState::Field& field : object.fields) field.value = replacement(field.value);
-    }
+  for (FrameState& state : states_) replace_values(state, replacement);
+  for (Box& box : boxes) box.value = replacement(box.value);
+}
+
+void replace_values(FrameState& state, support::FunctionRef<Node*(Node*)> replacement) {
+  for (FrameState::Value& value : state.values) value.node = replacement(value.node);
+  for (ObjectState& object : state.objects) {
+    object.lock_count = replacement(object.lock_count);
+    object.existing = replacement(object.existing);
+    for (ObjectState::Field& field : object.fields) field.value = replacement(field.value);
   }
 }
 
@@ -48,6 +52,7 @@ void for_each_value(const FrameState& state, support::FunctionRef<void(Node*)> v
     for (const FrameState::Value& value : frame->values) visit(value.node);
   for (const ObjectState& object : state.objects) {
     visit(object.lock_count);
+    visit(object.existing);
     for (const ObjectState::Field& field : object.fields) visit(field.value);
   }
 }

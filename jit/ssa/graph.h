@@ -138,6 +138,7 @@ struct ObjectState {
   std::int32_t length;
   Node* lock_count;
   std::vector<Field> fields;  ///< the others are zero
+  Node* existing;             ///< unless this is null when the code runs, it is the object, and none is made
 };
 
 /// A place in the bytecode, with the live registers if the interpreter may have to carry on from there.
@@ -173,6 +174,8 @@ struct Node {
   const vm::Method* sole_method = nullptr;
   /// Of a load whose result another thread relies on being read again after each safepoint.
   bool is_watched = false;
+  /// Of an allocation that has been sunk as far as it can be.
+  bool is_pinned = false;
 
   /// An object is held by a handle while the graph is built, and by a root if the code turns out to need it.
   vm::Handle object;
@@ -231,6 +234,13 @@ public:
 
   /// The test of the assumptions that follows the poll on entry. It is there only to spare later ones.
   Node* entry_test = nullptr;
+  /// A result of Integer.valueOf or one of its kin, where that may come from its cache.
+  struct Box {
+    Node* phi;
+    Node* value;
+    const vm::Field* field;
+  };
+  std::vector<Box> boxes;
   /// The branches on entry that check the stack and poll.
   std::vector<Node*> entry_checks;
   /// Whether accesses outside the heap are followed by a test of Thread::has_faulted.
@@ -251,6 +261,8 @@ private:
   std::deque<FrameState> states_;
 };
 
+/// The same as Graph::replace_uses, for one state without its callers.
+void replace_values(FrameState& state, support::FunctionRef<Node*(Node*)> replacement);
 /// The values that a state and its callers hand to the interpreter.
 void for_each_value(const FrameState& state, support::FunctionRef<void(Node*)> visit);
 /// The node's inputs, and the values that it hands to the interpreter if it deoptimises.

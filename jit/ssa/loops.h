@@ -14,6 +14,8 @@ public:
   const std::vector<Block*>& order() const { return order_; }
   /// Whether every path to `block` passes `dominator`, which may be the same block.
   bool dominates(const Block* dominator, const Block* block) const;
+  /// The nearest other block that dominates it. The entry's is itself.
+  const Block* parent_of(const Block* block) const { return parent_[block->id]; }
 
 private:
   const Block* common(const Block* a, const Block* b) const;

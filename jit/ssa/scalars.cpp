@@ -13,8 +13,8 @@
 namespace jit {
 namespace {
 
-/// Each round frees the objects that were only stored in those of the round before.
-constexpr int kMaxRounds = 5;
+/// Each round frees the objects that were only stored in those of the round before, or that it has sunk.
+constexpr int kMaxRounds = 10;
 
 class ScalarReplacer {
 public:
@@ -115,9 +115,12 @@ private:
     });
     for (const Local* object : named) {
       const std::vector<Node*>& inputs = object->allocation->inputs;
-      ObjectState description{object->identity, inputs[0]->pointer<vm::Class>(),
+      ObjectState description{object->identity,
+                              inputs[0]->pointer<vm::Class>(),
                               static_cast<std::int32_t>(inputs.size() == 3 ? inputs[2]->bits : 0),
-                              values_[object->lock_count]};
+                              values_[object->lock_count],
+                              {},
+                              b_.null()};
       for (const auto& [offset, variable] : object->fields)
         if (!values_[variable]->is_constant(0))
           description.fields.push_back({offset, variables_[variable].type, values_[variable]});
@@ -200,7 +203,10 @@ void replace_objects_by_scalars(Graph& graph) {
   for (int round = 0; round < kMaxRounds; ++round) {
     remove_dead_nodes(graph);
     const std::vector<Node*> allocations = find_local_allocations(graph);
-    if (allocations.empty()) return;
+    if (allocations.empty()) {
+      if (see_through_boxes(graph) || (round + 1 < kMaxRounds && sink_allocations(graph))) continue;
+      return;
+    }
     ScalarReplacer(graph, allocations).run();
     remove_redundant_phis(graph);
     fold_constants(graph);

@@ -21,7 +21,7 @@ struct Compilation {
   MethodCode& code;
   /// If set, the code is a LoopEntry that starts at this instruction; otherwise it is an Entry.
   std::optional<std::uint32_t> loop;
-  /// Whether the quick back end writes the code, and not LLVM. The compiler clears it if that cannot.
+  /// Whether the quick back end writes the code, and not LLVM. The compiler changes it if that one cannot.
   bool is_quick = false;
   /// The quick code that this is to replace, if any. That may be gone by now, so this is only for comparing.
   const Compilation* predecessor = nullptr;

@@ -6,15 +6,15 @@ support::Flag<bool> use_compiler{"UseCompiler", true, "Compile hot methods to ma
 support::Flag<bool> compile_eagerly{"CompileEagerly", false,
                                     "Compile at a low threshold, and wait for each compilation (-Xcomp)"};
 support::Flag<std::int64_t> compile_threshold{
-    "CompileThreshold", 10000, 1, 100'000'000,
+    "CompileThreshold", 5000, 1, 100'000'000,
     "Calls after which a method is optimised; ten loop iterations count as one"};
 support::Flag<bool> use_baseline{"TieredCompilation", true,
                                  "Run warm methods as baseline code until they are optimised"};
 support::Flag<std::int64_t> baseline_threshold{
     "BaselineThreshold", 200, 1, 100'000'000,
     "Calls after which a method gets baseline code; four loop iterations count as one"};
-support::Flag<bool> use_quick_backend{"UseQuickBackend", true,
-                                      "Give optimised methods quick code first, and LLVM only the busiest"};
+support::Flag<bool> quick_code_first{"QuickCodeFirst", true,
+                                     "Give optimised methods quick code first, and LLVM only the busiest"};
 support::Flag<std::int64_t> llvm_threshold{
     "LLVMThreshold", 500'000, 0, 1'000'000'000,
     "Operations that quick code runs, for each that it has, before LLVM compiles it again; 0 means never"};

@@ -10,7 +10,7 @@ extern support::Flag<bool> compile_eagerly;
 extern support::Flag<std::int64_t> compile_threshold;
 extern support::Flag<bool> use_baseline;
 extern support::Flag<std::int64_t> baseline_threshold;
-extern support::Flag<bool> use_quick_backend;
+extern support::Flag<bool> quick_code_first;
 extern support::Flag<std::int64_t> llvm_threshold;
 extern support::Flag<bool> escape_analysis;
 extern support::Flag<bool> print_compilation;

@@ -62,7 +62,7 @@ struct Task {
   std::optional<std::uint32_t> loop;
   const Compilation* predecessor = nullptr;  ///< as in Compilation
 
-  bool is_quick() const { return !predecessor && *use_quick_backend; }
+  bool is_quick() const { return !predecessor && *quick_code_first; }
 };
 
 /// The task may be requested again if its method keeps running.

@@ -20,7 +20,7 @@ constexpr std::int64_t kIterationsPerQuestion = 1021;
 constexpr std::int32_t kBaselineIterationsPerCall = 4;
 
 /// The first compilation also loads LLVM, which costs 50 MB: a program that only starts up should not get that far.
-constexpr std::int64_t kFirstThresholdFactor = 20;
+constexpr std::int64_t kFirstThresholdFactor = 40;
 
 /// Some tens of microseconds. Prime, for the same reason.
 constexpr std::int64_t kWorkPerSample = 250'007;

@@ -46,9 +46,32 @@ public class ScalarObjects {
         return THREADS.getCurrentThreadAllocatedBytes() - before;
     }
 
+    static Point latest;
+
+    static int publishSome(int n) {
+        Point point = new Point(n, 1);
+        if (n % 64 == 0) latest = point;
+        return n;
+    }
+
+    /** Half of the boxes come from the cache, and the division has a guard that needs the box. */
+    static int boxed(int n) {
+        Integer box = n & 255;
+        return n / (n | 1) + box;
+    }
+
+    static long bytesForSome(int calls) {
+        long before = THREADS.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < calls; i++) boxed(publishSome(i));
+        return THREADS.getCurrentThreadAllocatedBytes() - before;
+    }
+
     public static void main(String[] args) {
         bytesFor(CALLS);
         System.out.println("under a byte for each call: " + (bytesFor(CALLS) < CALLS));
+
+        bytesForSome(CALLS);
+        System.out.println("the same if a few escape, or are boxes: " + (bytesForSome(CALLS) < CALLS) + " " + latest);
 
         System.out.println("result " + countLocked(20, true));
         System.out.println("fields " + escaped.count + " " + escaped.recent[1]);

@@ -45,6 +45,8 @@ public final class Generator {
                 static class Broken { static int value = note(7) / (note(0) * 0); }
                 static Shape shape(int n) { return n > %d ? Maker.late() : n %% %d == 1 ? new Plain() : %s; }
                 static class Maker { static Shape late() { return (Shape) make("%1$s$Late"); } }
+                static class Cube extends Square { int area(int x) { return x * side * side; } }
+                static Shape mostly(int n) { return n %% 16 > 2 ? new Square() : n %% 16 > 1 ? new Cube() : n %% 16 > 0 ? new Plain() : new Shape(); }
                 %s
                 static int method(int n, int a, Cell c, Shape s) {
                 %s}
@@ -85,6 +87,13 @@ public final class Generator {
                 () -> "if (%s) %s".formatted(late(), pick("kept = p;", "kept = small;", "s = null;", "c = null;", "p.next = q;",
                         "b += Lazy.value;", "b += Broken.value;", "throw new IllegalStateException();", "return b + p.i;",
                         "note(Thread.holdsLock(p) ? 1 : 2);", "objects[1] = q;")),
+                () -> "total += %s(%s, %s);".formatted(pick("publish", "publishInner", "publishOrSum", "unbox", "reload", "classify"),
+                        variable("int"), pick("n & 7", "n % 3", "a & 3", "(%s ? 0 : 1)".formatted(late()))),
+                () -> "{ Cell z%1$d = new Cell(%2$s); z%1$d.h = h; if (%3$s) { %4$s } else b += z%1$d.i; }".formatted(names++,
+                        expression("int", 1), condition(), pick("kept = z#; z#.i++;", "q = z#;", "p.next = z#; e += z#.sum();",
+                                "kept = z#; return z#.i;").replace("#", String.valueOf(names - 1))),
+                () -> "{ Integer z%1$d = %2$s; %3$s b += z%1$d; if (%4$s) note(z%1$d == Integer.valueOf(z%1$d) ? 1 : 2); }"
+                        .formatted(names++, pick("n * 3 - 200", "a % 300", "(int) y * 2"), "note(bits(%s));".formatted(expression("int", 1)), late()),
                 () -> loops == 0 ? "small = small.clone();" : "if (%s) %s;".formatted(condition(), pick("break", "continue")),
                 () -> "System.arraycopy(ints, %s, %s, %s, %s & 3);".formatted(index(), pick("ints", "ints", "small"), pick("0", "1"), variable("int")));
     }
@@ -126,12 +135,12 @@ public final class Generator {
         return "((" + type + ") (" + oneOf(
                 () -> same.get() + pick(" + ", " - ", " * ") + same.get(),
                 () -> same.get() + (isReal ? pick(" / ", " % ") : pick(" & ", " | ", " ^ ", " << ", " >> ", " >>> ")) + same.get(),
-                () -> same.get() + pick(" / ", " % ") + "(" + late() + " ? " + variable("int") + " & 1 : " + pick("-1", "3", "8", "b | 1") + ")",
+                () -> same.get() + pick(" / ", " % ") + "(" + late() + " ? " + variable("int") + " & 1 : " + pick("-1", "3", "7", "8", "1000003", "Integer.MAX_VALUE", "b | 1") + ")",
                 () -> expression(pick(TYPES), depth - 1),
                 () -> condition() + " ? " + same.get() + " : " + same.get(),
                 () -> pick("Math.min(%s, %s)", "Math.max(%s, %s)", "Math.abs(%s) - %s", "-(%s) + %s").formatted(same.get(), same.get()),
                 () -> pick("Integer.bitCount(%s)", "Long.numberOfLeadingZeros(%s)", "Math.sqrt(%s)", "Math.floor(%s / 3.0)",
-                        "Integer.valueOf(%s).hashCode()", "s.area(%s)", "s.twice(%s)", "new Cell(%s).sum()", "new int[%s & 3].length")
+                        "Integer.valueOf(%s).hashCode()", "s.area(%s)", "s.twice(%s)", "mostly(n).area(%s)", "new Cell(%s).sum()", "new int[%s & 3].length")
                         .formatted(expression("int", depth - 1)),
                 () -> helpers == 0 || loops > 1 ? same.get() : "helper%d(n, %s, %s, s)".formatted(random.nextInt(helpers), variable("int"), cell()),
                 () -> pick("s instanceof Square z%1$d ? z%1$d.side : 2".formatted(names++), "%s ? ((Square) s).side : 1".formatted(late()),
@@ -143,7 +152,7 @@ public final class Generator {
         return "(" + oneOf(
                 () -> variable(type) + pick(" < ", " <= ", " == ", " != ", " >= ", " > ") + expression(type, 0),
                 () -> "(%s & %d) == 0".formatted(variable("int"), 1 << random.nextInt(4)),
-                () -> pick("p == q", "p != c", "p.next == null", "q.next == p", "p.z"),
+                () -> pick("p == q", "p != c", "p.next == null", "q.next == p", "p.z", "isSmall(a, b)", "!isSmall(e, n)"),
                 this::late) + ")";
     }
 

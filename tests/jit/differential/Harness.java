@@ -68,6 +68,60 @@ public abstract class Harness {
         return Double.hashCode(value);
     }
 
+    // Each of these three lets a new object escape only if `when` is zero.
+
+    static int publish(int value, int when) {
+        Cell cell = new Cell(value);
+        cell.y = (byte) value;
+        cell.d = value / 3.0;
+        if (when != 0) return cell.i + cell.y;
+        kept = cell;
+        cell.t++;
+        return kept == cell ? cell.t : -1;
+    }
+
+    static int publishInner(int value, int when) {
+        int[] inner = {value, when};
+        Object[] outer = {inner, null};
+        for (int i = 0; i < (value & 3); i++) inner[1] += i;
+        if (when == 0) kept = outer[0];
+        return when == 0 ? 1 : inner[1];
+    }
+
+    static int publishOrSum(int value, int when) {
+        Cell cell = new Cell(value, new Cell(~value));
+        if (when == 0) {
+            kept = cell;
+            cell.next.i /= value | 1;
+            return 0;
+        }
+        return cell.i ^ cell.next.i;
+    }
+
+    /** The box is alive where a guard may fail, and small ones must be those of the cache. */
+    static int unbox(int value, int when) {
+        Long box = (long) (value % 200);
+        ints[1] += 100 / (when + 1);
+        return when == 0 && box == Long.valueOf(value % 200) ? -1 : box.intValue();
+    }
+
+    /** Reads again what a store in between may or may not have changed. */
+    static int reload(int value, int when) {
+        int before = ints[value & 3] + shorts[2];
+        ints[when & 3] = value;
+        if (when == 1) shorts[value & 3] = (short) before;
+        return before - ints[value & 3] + shorts[2] + ints[when & 3];
+    }
+
+    static int classify(int value, int when) {
+        Object object = when == 0 ? "text" : when == 1 ? ints : when == 2 ? null : Integer.valueOf(value);
+        return (object instanceof Comparable ? 1 : 0) + (object instanceof CharSequence ? 2 : 0) + (object instanceof Cloneable ? 4 : 0);
+    }
+
+    static boolean isSmall(int a, int b) {
+        return (a & 7) < 3 || (b & 3) == 1;
+    }
+
     /** By name, so that verifying the caller does not load the class early. */
     static Object make(String name) {
         try {
