@@ -1,5 +1,7 @@
 #include "vm/execution/compiled_code.h"
 
+#include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
@@ -12,6 +14,16 @@ namespace {
 
 std::shared_mutex placed_mutex;
 auto& placed_by_end = *new std::map<std::uintptr_t, const CompiledCode*>;
+/// Changes with that map. A thread that has a frame of some code has seen the change that placed it.
+std::atomic<std::uint64_t> placed_version = 0;
+
+/// Walks meet the same few calls again and again, and even a shared lock would make their threads contend.
+struct RecentCall {
+  std::uintptr_t return_address;
+  std::uint64_t version;
+  const CompiledCode* code;
+};
+thread_local std::array<RecentCall, 64> recent_calls;
 
 }  // namespace
 
@@ -20,6 +32,7 @@ void CompiledCode::place(std::span<std::byte> block, std::span<std::byte> instru
   instructions_ = instructions;
   const std::unique_lock lock(placed_mutex);
   placed_by_end[start() + instructions_.size()] = this;
+  ++placed_version;
 }
 
 void CompiledCode::set_name(std::string name) {
@@ -31,14 +44,19 @@ CompiledCode::~CompiledCode() {
   if (block_.empty()) return;
   const std::unique_lock lock(placed_mutex);
   placed_by_end.erase(start() + instructions_.size());
+  ++placed_version;
   code_cache().give_back(block_);
 }
 
 const CompiledCode* find_code(std::uintptr_t return_address) {
   if (!is_in_code_cache(return_address)) return nullptr;
+  RecentCall& recent = recent_calls[(return_address ^ return_address >> 6) % recent_calls.size()];
+  if (recent.return_address == return_address && recent.version == placed_version) return recent.code;
   const std::shared_lock lock(placed_mutex);
   const auto next = placed_by_end.lower_bound(return_address);
-  return next != placed_by_end.end() && next->second->start() < return_address ? next->second : nullptr;
+  const bool is_found = next != placed_by_end.end() && next->second->start() < return_address;
+  recent = {return_address, placed_version, is_found ? next->second : nullptr};
+  return recent.code;
 }
 
 }  // namespace vm

@@ -69,6 +69,7 @@ public:
 
   /// Returns whether the fiber has ended.
   bool run_on(Thread& parent, Handle continuation);
+  void prefetch() const;
   void suspend();
   void unwatch(Thread& caller);
   const FiberStack& stack() const { return stack_; }
@@ -130,6 +131,17 @@ void Fiber::destroy() {
   give_back_fiber_stack(stack);
 }
 
+/// With thousands of fibers, each has left the cache by its next turn. This makes its misses overlap.
+void Fiber::prefetch() const {
+  constexpr std::size_t kLine = 64;
+  const auto fetch = [](Word first, Word end) {
+    for (Word line = first; line < end; line += kLine) __builtin_prefetch(from_word<void*>(line), 1);
+  };
+  fetch(to_word(this), to_word(&thread_.handles));
+  __builtin_prefetch(from_word<void*>(to_word(&thread_.handles + 1) - 1), 1);
+  if (suspended_at_) fetch(to_word(suspended_at_) - kLine, to_word(suspended_at_) + 6 * kLine);
+}
+
 bool Fiber::run_on(Thread& parent, Handle continuation) {
   continuation_ = continuation;
   continuation_tail.set(parent, continuation, static_cast<Object*>(nullptr));
@@ -141,7 +153,10 @@ bool Fiber::run_on(Thread& parent, Handle continuation) {
   thread_.stack_limit = to_word(stack_.reach);
   if (suspended_at_) frozen_.thaw_top(continuation);
 
-  other_side_ = std::move(other_side_).resume();
+  // Freezing happens here, where the stack is in the cache. A safepoint could not: the mutator is still the fiber's.
+  do {
+    other_side_ = std::move(other_side_).resume();
+  } while (other_side_ && !frozen_.try_freeze(continuation));
 
   thread_.hand_over_to(parent);
   thread_.parent = nullptr;
@@ -157,9 +172,11 @@ bool Fiber::run_on(Thread& parent, Handle continuation) {
 }
 
 void Fiber::suspend() {
-  frozen_.freeze_all(continuation_);
-  suspended_at_ = stack_pointer();
-  other_side_ = std::move(other_side_).resume();
+  for (;; frozen_.make_room(continuation_)) {
+    suspended_at_ = stack_pointer();
+    other_side_ = std::move(other_side_).resume();
+    if (!frozen_.lacks_room()) return;
+  }
 }
 
 void Fiber::extend_limit(std::uintptr_t lowest) {
@@ -178,6 +195,7 @@ void run_continuation(Thread& thread, Handle continuation, bool is_virtual_threa
   if (!continuation_fiber.get(continuation))
     continuation_fiber.set(continuation, &Fiber::create(thread, is_virtual_thread));
   Fiber& fiber = *continuation_fiber.get(continuation);
+  fiber.prefetch();
   if (!fiber.run_on(thread, continuation)) return;
   continuation_fiber.set(continuation, nullptr);
   saved_references.set(thread, continuation, static_cast<Object*>(nullptr));

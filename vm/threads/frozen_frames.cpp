@@ -3,7 +3,6 @@
 #include <boost/container/small_vector.hpp>
 #include <climits>
 
-#include "vm/classes/loading.h"
 #include "vm/execution/stack_walk.h"
 #include "vm/objects/allocation.h"
 #include "vm/objects/library.h"
@@ -25,41 +24,44 @@ std::span<gc::Slot> frozen_slots(Thread& active, Handle continuation) {
   return array ? array->elements<gc::Slot>() : std::span<gc::Slot>();
 }
 
-std::int32_t with_room_to_grow(std::size_t count) { return static_cast<std::int32_t>(count + count / 4); }
+Class& array_of_objects() { return *object_class.if_loaded()->array_class; }
 
 }  // namespace
 
-void FrozenFrames::freeze_all(Handle continuation) {
-  for (std::size_t needed = 0; !try_freeze(continuation, needed);) {
-    const HandleScope scope(stack_);
-    Class& objects = array_class_of(stack_, object_class.loaded(stack_));
-    move_to(new_array(stack_, objects, with_room_to_grow(needed)).array(), continuation);
-  }
-  Object* array = frozen_references.get(stack_, continuation);
-  if (!array || std::size_t(static_cast<Array*>(array)->length) < 2 * count_ + kSpareSlots) return;
-  if (Array* smaller = try_new_array(stack_, array->klass(), with_room_to_grow(count_))) move_to(smaller, continuation);
-}
-
-/// Changes nothing if the array has fewer slots than are `needed`.
-bool FrozenFrames::try_freeze(Handle continuation, std::size_t& needed) {
+bool FrozenFrames::try_freeze(Handle continuation) {
   finish_stack_update(stack_, stack_);
   boost::container::small_vector<gc::Address, 32> found;
   const auto note = [&](gc::Address object) { found.push_back(object); };
   stack_.handles.for_each([&](Object* handle) { note(address_of(handle)); });
-  for (FrameCursor cursor(stack_);
-       visit_next_frame(cursor, note, [&](gc::Slot& keeper) { note(gc::load(stack_, keeper)); });)
-    continue;
+  const auto note_keeper = [&](gc::Slot& keeper) { note(gc::load(stack_, keeper)); };
+  int frames = 0;
+  for (FrameCursor cursor(stack_); visit_next_frame(cursor, note, note_keeper);) ++frames;
 
-  const std::span<gc::Slot> slots = frozen_slots(stack_, continuation);
-  needed = count_ + found.size();
-  if (needed > slots.size()) return false;
+  std::span<gc::Slot> slots = frozen_slots(stack_, continuation);
+  if (const std::size_t needed = count_ + found.size();
+      slots.size() < needed || slots.size() > 2 * needed + kSpareSlots) {
+    const auto length = static_cast<std::int32_t>(needed + needed / 4);
+    if (Array* array = try_new_array(stack_, array_of_objects(), length)) {
+      move_to(array, continuation);
+      slots = array->elements<gc::Slot>();
+    } else if (slots.size() < needed) {
+      wanted_length_ = length;
+      return false;
+    }
+  }
+  earlier_count_ = count_;
+  pauses_when_frozen_ = frames <= 2 * kFramesToThaw ? std::optional(pauses_so_far()) : std::nullopt;
   for (auto object = found.rbegin(); object != found.rend(); ++object) {
     // The fiber may never be resumed.
     if (*object != gc::Address::null) make_lock_findable(stack_, object_at(*object));
     gc::store(stack_, slots[count_++], *object);
   }
-  remove_barrier();
   return true;
+}
+
+void FrozenFrames::make_room(Handle continuation) {
+  const HandleScope scope(stack_);
+  move_to(new_array(stack_, array_of_objects(), std::exchange(wanted_length_, 0)).array(), continuation);
 }
 
 void FrozenFrames::move_to(Array* array, Handle continuation) {
@@ -69,6 +71,11 @@ void FrozenFrames::move_to(Array* array, Handle continuation) {
 
 void FrozenFrames::thaw_top(Handle continuation) {
   const std::span<gc::Slot> slots = frozen_slots(stack_, continuation);
+  if (pauses_when_frozen_ == pauses_so_far()) {
+    while (count_ > earlier_count_) gc::store(stack_, slots[--count_], gc::Address::null);
+    return;
+  }
+  remove_barrier();
   stack_.handles.for_each([&](Object*& handle) { handle = object_at(take_last(stack_, slots)); });
   first_frozen_ = FrameCursor(stack_);
   thaw(stack_, slots, kFramesToThaw);

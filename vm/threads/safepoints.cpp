@@ -27,6 +27,8 @@ enum Request : std::uint32_t {
 std::mutex request_mutex;
 std::vector<Carrier*> carriers;
 const support::FunctionRef<void(Thread&)>* handshake_work = nullptr;
+/// Changes only while every thread is held.
+std::uint64_t pause_count = 0;
 
 /// Only for sleeping and waking: the protocol itself is in Thread::state and Thread::requests.
 std::mutex sleep_mutex;
@@ -205,10 +207,13 @@ std::chrono::nanoseconds pause_all(support::FunctionRef<void()> work) {
     update_stale_frames(carriers);
     time_to_stop = hold_all();
   }
+  ++pause_count;
   work();
   release_all();
   return time_to_stop;
 }
+
+std::uint64_t pauses_so_far() { return pause_count; }
 
 void for_each_paused_thread(support::FunctionRef<void(Thread&)> visit) {
   for (Carrier* carrier : carriers) visit(*carrier->active);

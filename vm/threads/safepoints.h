@@ -22,6 +22,9 @@ namespace vm {
 /// Runs `work` with every thread held. Returns how long it took to stop them.
 std::chrono::nanoseconds pause_all(support::FunctionRef<void()> work);
 
+/// For a running thread. Every address that it has seen is still good while this stays the same.
+std::uint64_t pauses_so_far();
+
 /// Lists the attached threads. Only inside pause_all.
 void for_each_paused_thread(support::FunctionRef<void(Thread&)> visit);
 
