@@ -79,11 +79,30 @@ llvm::Value* Lowering::store(const Node& node) {
 llvm::Value* Lowering::update(const Node& node) {
   constexpr auto kOrdering = AtomicOrdering::SequentiallyConsistent;
   llvm::Value* target = address(node);
-  if (node.op == Op::compare_exchange)
+  if (node.op != Op::compare_exchange) {
+    const auto operation = node.op == Op::exchange ? llvm::AtomicRMWInst::Xchg : llvm::AtomicRMWInst::Add;
+    return e_.CreateAtomicRMW(operation, target, input(node, 2), {}, kOrdering);
+  }
+  const auto swap = [&] {
     return e_.CreateExtractValue(
         e_.CreateAtomicCmpXchg(target, input(node, 2), input(node, 3), {}, kOrdering, kOrdering), 0);
-  const auto operation = node.op == Op::exchange ? llvm::AtomicRMWInst::Xchg : llvm::AtomicRMWInst::Add;
-  return e_.CreateAtomicRMW(operation, target, input(node, 2), {}, kOrdering);
+  };
+  if (node.bits != offsetof(vm::Object, lock_word)) return swap();
+
+  // A swap that fails, as for a lock that is nested or has a hash, costs as much as one that succeeds.
+  llvm::Value* seen = e_.CreateLoad(e_.getInt32Ty(), target, true);
+  llvm::BasicBlock* looked = e_.GetInsertBlock();
+  llvm::BasicBlock* swapping = e_.new_block();
+  llvm::BasicBlock* done = e_.new_block();
+  e_.branch(e_.CreateICmpEQ(seen, input(node, 2)), swapping, done, 0.99);
+  e_.SetInsertPoint(swapping);
+  llvm::Value* swapped = swap();
+  e_.CreateBr(done);
+  e_.SetInsertPoint(done);
+  llvm::PHINode* found = e_.CreatePHI(e_.getInt32Ty(), 2);
+  found->addIncoming(seen, looked);
+  found->addIncoming(swapped, swapping);
+  return found;
 }
 
 /// Not LLVM's intrinsic, which cannot become a call for pointers in the references' address space.

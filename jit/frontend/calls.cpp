@@ -174,7 +174,7 @@ Node* Parser::call_linker(vm::Method& linker, Values arguments) {
   vm::Method* target = nullptr;
   if (linker.name == "invokeBasic") {
     if (arguments[0]->op == Op::object) target = vm::basic_target(unit_.thread, *arguments[0]->object);
-    return target ? call_direct(*target, arguments) : call_entry(b_.pointer(&linker), arguments);
+    return target ? call_direct(*target, arguments) : call_entry(load_basic_target(arguments[0]), arguments);
   }
   if (arguments.back()->op == Op::object && linker.name != "linkToNative")
     target = static_cast<vm::Method*>(vm::member_name_target.get(arguments.back()->object));
@@ -184,6 +184,13 @@ Node* Parser::call_linker(vm::Method& linker, Values arguments) {
   if (!target->is_static()) arguments[0] = non_null(arguments[0]);
   const bool selects = linker.name == "linkToVirtual" || linker.name == "linkToInterface";
   return selects ? call_selected(*target, nullptr, arguments, {}) : call_direct(*target, arguments);
+}
+
+/// Read at each call, since the library gives a busy handle a form of its own.
+Node* Parser::load_basic_target(Node* handle) {
+  constexpr Access kSlot{Type::reference, kAnyMemory, Order::opaque};
+  Node* entry = b_.load(kSlot, b_.load(kSlot, handle, vm::handle_form.offset()), vm::form_entry.offset());
+  return b_.load({Type::long_, kAnyMemory, Order::opaque}, entry, vm::member_name_target.offset());
 }
 
 Node* Parser::call_entry(Node* method, Values arguments) {

@@ -147,6 +147,7 @@ private:
   Node* call_through_table(vm::Method& resolved, vm::Class* interface, Values arguments);
   Node* call_direct(vm::Method& target, Values arguments);
   Node* call_linker(vm::Method& linker, Values arguments);
+  Node* load_basic_target(Node* handle);
   Node* call_entry(Node* method, Values arguments);
   bool should_inline(vm::Method& target) const;
   Node* inline_call(vm::MethodCode& callee, Values arguments);

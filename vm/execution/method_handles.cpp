@@ -11,9 +11,6 @@
 namespace vm {
 namespace {
 
-LibraryField<Object*> handle_form{"java/lang/invoke/MethodHandle", "form"};
-LibraryField<Object*> form_entry{"java/lang/invoke/LambdaForm", "vmentry"};
-
 Method* method_named_by(Object* member_name) { return static_cast<Method*>(member_name_target.get(member_name)); }
 
 Method* trailing_target(Thread* thread, Word a0, Word a1, Word a2, Word a3, const Method* intrinsic) {
