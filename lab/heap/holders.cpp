@@ -8,7 +8,6 @@ namespace {
 
 using HolderIndex = std::uint32_t;
 constexpr HolderIndex kNoHolder = UINT32_MAX;
-constexpr std::size_t kHoldersWithPaths = 300;
 
 /// Each object's bytes, with those of the objects whose paths pass through it for as long as they are `joined`.
 template <class IsJoined>
@@ -36,7 +35,8 @@ public:
     std::vector<HolderIndex> ranking(holders_.size());
     std::iota(ranking.begin(), ranking.end(), 0);
     std::ranges::sort(ranking, {}, [&](HolderIndex each) { return std::pair(-holders_[each].bytes, each); });
-    for (const HolderIndex each : std::span(ranking).first(std::min(ranking.size(), kHoldersWithPaths))) explain(each);
+    // Even a small one may be the one that has grown the most.
+    for (const HolderIndex each : ranking) explain(each);
     std::vector<Holder> ranked;
     for (const HolderIndex each : ranking) ranked.push_back(std::move(holders_[each]));
     return ranked;

@@ -28,7 +28,7 @@ struct Holder {
   std::int64_t bytes = 0;
   std::map<std::string, Instances> classes;
 
-  /// To where most of its bytes gather. Only the largest holders have these.
+  /// To where most of its bytes gather.
   std::vector<std::string> path;
   /// The subject of the ThreadLocal that it hangs from, and of what keeps its class loader, if there are such.
   std::string thread_local_above, loader_keeper;

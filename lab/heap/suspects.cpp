@@ -60,8 +60,7 @@ std::vector<Suspect> find_suspects(const Analysis& analysis, const Analysis* ear
   for (const Holder& holder : analysis.holders) {
     const Holder* same = before[holder.subject];
     const std::int64_t growth = holder.bytes - (same ? same->bytes : 0);
-    if (growth > 0 && !holder.path.empty())
-      suspects.push_back({&holder, growth, sentence_about(holder, same, growth, earlier)});
+    if (growth > 0) suspects.push_back({&holder, growth, sentence_about(holder, same, growth, earlier)});
   }
   std::ranges::sort(suspects, {}, [](const Suspect& each) { return std::pair(-each.growth, each.holder); });
   while (suspects.size() > kMostSuspects ||
