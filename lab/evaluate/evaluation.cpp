@@ -135,14 +135,14 @@ public:
   }
 
   void write_figures(const Words& formats) const {
-    const fs::path folder = folder_ / "figures";
+    const fs::path folder = folder_ / kFiguresFolder;
     fs::create_directories(folder);
     for (const auto& [name, title, caption, table] : tables_)
       for (const char* format : kTableFormats)
         write_text(folder / fmt::format("{}.{}", name, format), table_file(table, caption, format));
     for (const char* format : kPlotFormats)
       for (const Exhibit& exhibit : exhibits_)
-        write_plots(folder, exhibit, format, formats.empty() || std::ranges::count(formats, format) != 0);
+        if (formats.empty() || std::ranges::count(formats, format) != 0) write_plots(folder, exhibit, format);
     for (const Exhibit& exhibit : exhibits_)
       write_text(folder / (exhibit.name + ".csv"), points_of(chosen(exhibit)).csv());
   }
@@ -152,16 +152,14 @@ private:
     return exhibit.plots[exhibit.plots.size() > 1 ? grid_.modest_heap() : 0];
   }
 
-  void write_plots(const fs::path& folder, const Exhibit& exhibit, const char* format, bool is_wanted) const {
+  void write_plots(const fs::path& folder, const Exhibit& exhibit, const char* format) const {
     Plot overall = chosen(exhibit);
     Plot by_program = overall;
     overall.panels.resize(1);
     by_program.panels.erase(by_program.panels.begin());
     for (const auto& [ending, plot] : {std::pair{"", &overall}, {"-by-program", &by_program}}) {
       const fs::path path = folder / fmt::format("{}{}.{}", exhibit.name, ending, format);
-      // One of fewer rounds must not stay beside the new ones.
-      fs::remove(path);
-      if (is_wanted && !plot->panels.empty()) write_text(path, plot_file(*plot, format));
+      if (!plot->panels.empty()) write_text(path, plot_file(*plot, format));
     }
   }
 
@@ -182,6 +180,8 @@ void publish_evaluation(const Sweep& sweep, const Comparison& comparison, const 
   write_text(sweep.folder() / kVerdictFile, publication.verdict_text(markdown_text));
   fmt::print("\n{}\nThe page is {}, beside the figures.\n",
              publication.verdict_text([](const std::string& text) { return printable(text); }), page.string());
+  // One of other runs must not stay beside the new ones.
+  sweep.remove_figures();
   publication.write_figures(formats);
 }
 

@@ -62,6 +62,7 @@ struct Method {
 inline constexpr const char* kPlanFile = "sweep.json";
 inline constexpr const char* kEvaluationPage = "evaluation.html";
 inline constexpr const char* kVerdictFile = "verdict.md";
+inline constexpr const char* kFiguresFolder = "figures";
 
 /// SHA-256 by path.
 using Hashes = std::map<std::string, std::string>;

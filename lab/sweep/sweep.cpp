@@ -1,5 +1,6 @@
 #include "lab/sweep/sweep.h"
 
+#include <regex>
 #include <set>
 
 #include "lab/common/table.h"
@@ -109,6 +110,16 @@ void Sweep::forget_failures() const {
     const Job job = plan_.job(number);
     if (const auto ended = result(job); ended && !ended->failure.empty()) fs::remove(folder_of(job) / kResultFile);
   }
+}
+
+void Sweep::remove_figures() const {
+  const fs::path figures = folder_ / kFiguresFolder;
+  if (!plan_.method.is_evaluation() || !fs::is_directory(figures)) return;
+  const std::regex own_name(
+      "(ratios|nominal|overhead-(time|cpu)|(time|cpu)-heap|cpu-resident|latency-(simple|metered|smoothed)|"
+      "[bm]mu-(pauses|delays))(-by-program)?[.](svg|pdf|png|tex|md|csv)");
+  for (const fs::directory_entry& entry : fs::directory_iterator(figures))
+    if (std::regex_match(entry.path().filename().string(), own_name)) fs::remove(entry.path());
 }
 
 void Sweep::run(const std::vector<Job>& jobs) {

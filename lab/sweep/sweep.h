@@ -35,6 +35,8 @@ public:
   /// otherwise this throws Error. `will_run` says that runs may follow, though none is pending yet.
   void check_inputs(bool may_forget, bool will_run = false);
   void forget_failures() const;
+  /// Those that an evaluation writes. A user's own files among them stay.
+  void remove_figures() const;
   /// For each program that has none yet, under the first configuration. Also sizes the heaps that are never collected.
   void find_minimum_heaps();
   /// One after the other, showing progress on standard error. Throws Error if an input changes meanwhile.

@@ -101,6 +101,7 @@ void Sweep::check_inputs(bool may_forget, bool will_run) {
   for (const Job& job : stale.jobs) fs::remove_all(folder_of(job));
   for (const char* table : {"runs.csv", "medians.csv", "geomeans.csv", "report.html", kEvaluationPage, kVerdictFile})
     if (!stale.jobs.empty()) fs::remove(folder_ / table);
+  if (!stale.jobs.empty()) remove_figures();
   for (const std::string& program : stale.minimum_heaps) {
     plan_.minimum_heaps_mb.erase(program);
     for (auto& [configuration, heaps] : plan_.uncollected_heaps_mb) heaps.erase(program);
