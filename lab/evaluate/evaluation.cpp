@@ -115,9 +115,7 @@ public:
   }
 
   Json page_data(const std::string& failures) const {
-    Json plan = grid_.plan().to_json();
-    plan.erase("inputs");
-    Json data{{"plan", plan},
+    Json data{{"plan", grid_.plan().page_json()},
               {"candidates", grid_.candidates()},
               {"multiples", grid_.multiples()},
               {"modest_heap", grid_.modest_heap()},

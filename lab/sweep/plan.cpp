@@ -155,6 +155,12 @@ Json Plan::to_json() const {
   return json;
 }
 
+Json Plan::page_json() const {
+  Json json = to_json();
+  json.erase("inputs");
+  return json;
+}
+
 Plan Plan::read(const fs::path& path) {
   Plan plan;
   kPlanFormat.read(path, [&](const JsonPart& json) {

@@ -94,6 +94,8 @@ struct Plan {
   Words command(const Job& job, const Words& own_flags, std::size_t heap_mb) const;
 
   Json to_json() const;
+  /// Without the hashes, of which there may be thousands.
+  Json page_json() const;
   static Plan read(const fs::path& path);
 };
 

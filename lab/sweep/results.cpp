@@ -61,9 +61,7 @@ Table geomeans_table(const Method& method, const Comparison& comparison) {
 
 Json page_data(const Sweep& sweep, const Comparison& comparison) {
   const Method& method = sweep.plan().method;
-  Json plan = sweep.plan().to_json();
-  plan.erase("inputs");
-  Json data{{"plan", plan},
+  Json data{{"plan", sweep.plan().page_json()},
             {"metrics", comparison.metrics()},
             {"memory_metric", comparison.memory_metric()},
             {"baseline", comparison.baseline()},
