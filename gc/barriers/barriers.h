@@ -4,7 +4,8 @@
 /// strength in its tag, and a plain one needs no care between pauses. Loads acquire and stores release; a Java volatile
 /// store adds its own fence.
 ///
-/// vm/baseline/memory_x86.cpp, jit/backend/expansion.cpp and jit/frontend/objects.cpp repeat the fast paths.
+/// These repeat the fast paths: vm/baseline/memory_x86.cpp, jit/quick/memory_x86.cpp, jit/quick/assembler_x86.cpp,
+/// jit/backend/expansion.cpp and jit/frontend/objects.cpp.
 #pragma once
 
 #include <cstddef>

@@ -32,22 +32,13 @@ bool widens_class_word(const Node& node) {
          word.inputs[0]->type == Type::reference && word.bits == 0;
 }
 
-/// A weak field's object may have been read only for the comparison, and must not live on across a safepoint.
-bool may_repeat(const Node& test, const Node& user) {
-  if (test.op != Op::test) return false;
-  if (test.inputs[0]->type != Type::reference) return true;
-  if (test.block != user.block) return false;
-  const std::vector<Node*>& nodes = user.block->nodes;
-  return std::none_of(std::ranges::find(nodes, &test), std::ranges::find(nodes, &user),
-                      [](const Node* node) { return node->is_safepoint(); });
-}
-
-void rewrite(Graph& graph, Node& node) {
+void rewrite(Graph& graph, const Block& block, std::size_t index) {
+  Node& node = *block.nodes[index];
   if (node.op == Op::guard && node.refined_value()) {
     node.inputs.pop_back();
     node.type = Type::void_;
   }
-  if ((node.op == Op::guard || node.op == Op::branch) && !node.inputs.empty() && may_repeat(*node.inputs[0], node)) {
+  if ((node.op == Op::guard || node.op == Op::branch) && !node.inputs.empty() && may_repeat_test(*node.inputs[0], block, index)) {
     node.inputs[0] = graph.add(*node.inputs[0]);
     node.inputs[0]->block = nullptr;
   } else if (node.op == Op::copy) {
@@ -114,7 +105,7 @@ void prepare(Graph& graph) {
   graph.replace_uses([](Node* node) { return node->unrefined(); });
   const std::vector<Block*> blocks = graph.reverse_postorder();
   for (const Block* block : blocks)
-    for (Node* node : block->nodes) rewrite(graph, *node);
+    for (std::size_t index = 0; index < block->nodes.size(); ++index) rewrite(graph, *block, index);
   remove_dead_nodes(graph);
   fold_loads_into_tests(graph, blocks);
   add_polls(graph, blocks);

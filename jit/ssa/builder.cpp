@@ -169,7 +169,8 @@ Node* Builder::test(Relation relation, Node* a, Node* b) {
 }
 
 Node* Builder::opposite(Node* condition) {
-  if (condition->op != Op::test) return arithmetic(Arithmetic::xor_, condition, constant(Type::boolean, 1));
+  if (!may_repeat_test(*condition, *path.block, path.block->nodes.size()))
+    return arithmetic(Arithmetic::xor_, condition, constant(Type::boolean, 1));
   Node test = *condition;
   test.relation = negated(test.relation);
   test.bits = !test.bits;

@@ -47,6 +47,14 @@ void replace_values(FrameState& state, support::FunctionRef<Node*(Node*)> replac
   }
 }
 
+bool may_repeat_test(const Node& condition, const Block& block, std::size_t nodes_before) {
+  if (condition.op != Op::test) return false;
+  if (condition.inputs[0]->type != Type::reference) return true;
+  while (nodes_before-- > 0 && !block.nodes[nodes_before]->is_safepoint())
+    if (block.nodes[nodes_before] == &condition) return true;
+  return false;
+}
+
 void for_each_value(const FrameState& state, support::FunctionRef<void(Node*)> visit) {
   for (const FrameState* frame = &state; frame; frame = frame->caller)
     for (const FrameState::Value& value : frame->values) visit(value.node);

@@ -268,6 +268,10 @@ void for_each_value(const FrameState& state, support::FunctionRef<void(Node*)> v
 /// The node's inputs, and the values that it hands to the interpreter if it deoptimises.
 void for_each_use(const Node& node, support::FunctionRef<void(Node*)> visit);
 
+/// Whether `condition` is a test that may be made again after so many nodes of the block. A weak field's object may
+/// have been read only for the comparison, and must not live on across a safepoint.
+bool may_repeat_test(const Node& condition, const Block& block, std::size_t nodes_before);
+
 std::string to_text(Graph& graph);
 
 }  // namespace jit

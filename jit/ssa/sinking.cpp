@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "jit/runtime/helpers.h"
 #include "jit/ssa/builder.h"
 #include "jit/ssa/escapes.h"
 #include "jit/ssa/loops.h"
@@ -17,20 +18,25 @@ constexpr std::size_t kMaxCopies = 4;
 /// Each takes a pass over the graph.
 constexpr int kMaxSunkAtOnce = 12;
 
-/// Whether an exception at the start of the block would simply leave the compiled code.
-bool has_no_handler(const Block& block) {
-  bool has_handler = !block.position->code->code.handlers.empty();
-  for (const FrameState* frame = block.position->caller; frame; frame = frame->caller)
+/// Whether an exception here would simply leave the compiled code. Only between such places may an allocation move,
+/// and its OutOfMemoryError with it.
+bool has_no_handler(const FrameState* frame) {
+  bool has_handler = false;
+  for (; frame; frame = frame->caller)
     frame->code->code.for_each_handler(frame->index, [&](const classfile::Handler&) { has_handler = true; });
   return !has_handler;
 }
 
-/// A helper may have given a reference that is only for comparing, and must not live across a safepoint.
+/// A block's position may be that of an earlier instruction of its method.
 bool may_allocate_in(const Block& block) {
-  const auto merges_helper_result = [](const Node* node) {
-    return node->op == Op::phi && std::ranges::count(node->inputs, Op::call_leaf, &Node::op) != 0;
-  };
-  return has_no_handler(block) && std::ranges::none_of(block.nodes, merges_helper_result);
+  return block.position->code->code.handlers.empty() && has_no_handler(block.position->caller);
+}
+
+/// Such a reference is only for comparing, and no new safepoint may come while a frame state names it.
+bool peeks_at_weak_slot(const Block* block) {
+  return std::ranges::any_of(block->nodes, [](const Node* node) {
+    return node->op == Op::call_leaf && node->bits == reinterpret_cast<std::intptr_t>(helpers::peek);
+  });
 }
 
 /// One node's use of a value, with the block in which the value must be at hand.
@@ -78,6 +84,7 @@ private:
   /// Blocks that dominate every escape, and whose dominated blocks the object cannot leave alive. None if that does not
   /// pay.
   std::vector<Block*> find_escaping_regions(const std::vector<Use>& uses) const {
+    if (!has_no_handler(allocation_->state)) return {};
     std::vector<const Block*> escapes;
     for (const Use& use : uses) {
       const Usage usage = use.user ? usage_of(*use.user, use.input, *allocation_) : Usage::passes_on;
@@ -209,6 +216,7 @@ private:
 }  // namespace
 
 bool sink_allocations(Graph& graph) {
+  if (std::ranges::any_of(graph.reverse_postorder(), peeks_at_weak_slot)) return false;
   int count = 0;
   while (count < kMaxSunkAtOnce && Sinker(graph).sink_one()) ++count;
   return count > 0;

@@ -7,6 +7,7 @@
 #include "vm/gc_binding.h"
 #include "vm/objects/mirrors.h"
 #include "vm/threads/carrier.h"
+#include "vm/threads/fiber.h"
 #include "vm/threads/safepoints.h"
 #include "vm/vm.h"
 
@@ -84,6 +85,7 @@ void Recorder::record(vm::Thread& thread, vm::Handle /*prepared*/, vm::Object* o
   std::vector<Local> locals;
   if (is_shown) {
     vm::finish_stack_update(thread, thread);
+    for (vm::Thread* stack = &thread; stack; stack = stack->parent) vm::thaw_all_frames(thread, *stack);
     locals = read_locals(thread);
   }
 

@@ -116,10 +116,10 @@ TEST_CASE("no thread runs during a pause, and a handshake reaches each one once"
 
 TEST_CASE("a lock counts its entries, thin or inflated") {
   const Attached self;
-  const int depth = GENERATE(1, 2, 256, 257, 1000);
+  const int depth = GENERATE(1, 2, 128, 129, 1000);
   const Handle object = new_cell(self.thread);
   for (int entry = 0; entry < depth; ++entry) monitor_enter(self.thread, object);
-  CHECK((object->lock_word & kLockStateMask) == (depth <= 256 ? kThin : kInflated));
+  CHECK((object->lock_word & kLockStateMask) == (depth <= 128 ? kThin : kInflated));
 
   int exits = 0;
   while (try_monitor_exit(self.thread, *object)) ++exits;
@@ -142,17 +142,23 @@ TEST_CASE("an identity hash outlasts locking and moving") {
   CHECK(identity_hash(self.thread, *object) == hash);
 }
 
-TEST_CASE("a hashed object has a monitor only while it is locked") {
+TEST_CASE("a thread's first hashed lock is thin, and a second has a monitor only while it is held") {
   const Attached self;
-  const Handle object = new_cell(self.thread);
-  identity_hash(self.thread, *object);
-  const std::uint32_t hashed = object->lock_word;
+  const Handle first = new_cell(self.thread);
+  const Handle second = new_cell(self.thread);
+  identity_hash(self.thread, *first);
+  identity_hash(self.thread, *second);
+  const std::uint32_t first_word = first->lock_word;
+  const std::uint32_t second_word = second->lock_word;
   {
-    const Synchronized outer(self.thread, object);
-    const Synchronized inner(self.thread, object);
-    CHECK(lock_state(object->lock_word) == kInflated);
+    const Synchronized outer(self.thread, first);
+    const Synchronized nested(self.thread, first);
+    const Synchronized inner(self.thread, second);
+    CHECK(lock_state(first->lock_word) == kThin);
+    CHECK(lock_state(second->lock_word) == kInflated);
   }
-  CHECK(object->lock_word == hashed);
+  CHECK(first->lock_word == first_word);
+  CHECK(second->lock_word == second_word);
 }
 
 TEST_CASE("threads that pass monitors from object to object keep each one's lock and hash") {

@@ -45,9 +45,10 @@ struct Compilation {
 
   /// The code is discarded when this reaches zero. Under its History's mutex.
   std::int64_t deoptimizations_left = 1;
-  /// These two only steer heuristics, so any ordering will do. See on_sample().
+  /// These three only steer heuristics, so any ordering will do. See on_sample().
   std::atomic<std::int64_t> samples = 0;
   std::atomic<bool> is_retired = false;
+  std::atomic<bool> is_final = false;  ///< LLVM has failed to make its successor
   /// Frames that have handed their work back to the interpreter. They need no roots, but will return into the code.
   std::atomic<std::int64_t> husks = 0;
 

@@ -137,11 +137,13 @@ void install(Thread& thread, std::unique_ptr<Compilation> compilation) {
 
   made.roots.let_go(thread);
   made.deoptimizations_left = 0;
+  const std::lock_guard lock(history.mutex);
   if (made.predecessor) {
-    history.is_successor_requested = !made.entry;
+    if (Compilation* predecessor = find_predecessor({&made.code, made.loop, made.predecessor}, history))
+      predecessor->is_final = true;
+    history.is_successor_requested = false;
     return;
   }
-  const std::lock_guard lock(history.mutex);
   history.is_too_large |= !made.entry;
   (made.loop ? history.is_loop_requested : history.is_method_requested) = false;
   count_discard(made.code, history);  // or a call site that never rests would be bet on for ever

@@ -121,6 +121,7 @@ bool on_sample(Thread& thread, Compilation& compilation) {
   const std::int64_t work = std::min(kWorkPerSample, *llvm_threshold);
   thread.work_left = static_cast<std::int32_t>(work);
   if (compilation.is_retired) return true;
+  if (compilation.is_final) return false;
   History& history = History::of(compilation.code);
   ++history.samples;
   // Code earns a compilation by running for about as long as that will take.

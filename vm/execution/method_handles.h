@@ -8,9 +8,9 @@
 
 namespace vm {
 
-/// What a resolved MemberName stands for: a Method or a Field.
 inline LibraryField<Object*> handle_form{"java/lang/invoke/MethodHandle", "form"};
 inline LibraryField<Object*> form_entry{"java/lang/invoke/LambdaForm", "vmentry"};
+/// What a resolved MemberName stands for: a Method or a Field.
 inline LibraryField<Member*> member_name_target{"java/lang/invoke/MemberName", "vmtarget"};
 
 /// What `invokeBasic` runs: the method of a handle's lambda form. Null until the form has been prepared.

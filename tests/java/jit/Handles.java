@@ -36,6 +36,9 @@ public class Handles {
 
     static int length(CharSequence text) throws Throwable { return (int) LENGTH.invokeExact(text); }
 
+    /** The library gives each handle a form of its own part of the way through. */
+    static int eitherOf(MethodHandle[] handles, int i) throws Throwable { return (int) handles[i & 1].invokeExact(); }
+
     static void update() {
         COUNT.getAndAdd(SHARED, 1L);
         long seen;
@@ -64,6 +67,13 @@ public class Handles {
         } catch (NullPointerException expected) {
             System.out.println("null receiver");
         }
+
+        int chosen = 0;
+        for (int round = 0; round < 20; round++) {
+            MethodHandle[] handles = {MethodHandles.constant(int.class, round), LENGTH.bindTo("four")};
+            for (int i = 0; i < 1000; i++) chosen += eitherOf(handles, i);
+        }
+        System.out.println(chosen);
 
         Runnable updates = () -> {
             for (int i = 0; i < 5 * WARM; i++) update();

@@ -44,8 +44,16 @@ public class Reachability {
         }
     }
 
+    static boolean comparedEarlier(Runnable action) {
+        watch();
+        boolean wasCleared = watched.refersTo(null);
+        boolean survives = survives(action);
+        return !wasCleared && survives;
+    }
+
     static int survivors(Runnable action) {
-        return bit(deadLocal(action), 0) | bit(overwritten(watch(), action), 1) | bit(usedLater(action), 2) | bit(fenced(action), 3);
+        return bit(deadLocal(action), 0) | bit(overwritten(watch(), action), 1) | bit(usedLater(action), 2) | bit(fenced(action), 3)
+                | bit(comparedEarlier(action), 4);
     }
 
     static int bit(boolean value, int position) { return Boolean.compare(value, false) << position; }
@@ -55,7 +63,7 @@ public class Reachability {
         Runnable clear = () -> watched.clear();
         for (int i = 0; i < WARM; i++) survivors(i % 4 == 3 ? clear : ACTIONS[i % 4]);
         int survivors = survivors(ACTIONS[3]);
-        String[] names = {"dead local", "overwritten argument", "used later", "fenced"};
+        String[] names = {"dead local", "overwritten argument", "used later", "fenced", "compared earlier"};
         for (int i = 0; i < names.length; i++) System.out.println(names[i] + ": " + ((survivors >> i & 1) != 0 ? "alive" : "collected"));
     }
 }
