@@ -38,7 +38,8 @@ void rewrite(Graph& graph, const Block& block, std::size_t index) {
     node.inputs.pop_back();
     node.type = Type::void_;
   }
-  if ((node.op == Op::guard || node.op == Op::branch) && !node.inputs.empty() && may_repeat_test(*node.inputs[0], block, index)) {
+  if ((node.op == Op::guard || node.op == Op::branch) && !node.inputs.empty() &&
+      may_repeat_test(*node.inputs[0], block, index)) {
     node.inputs[0] = graph.add(*node.inputs[0]);
     node.inputs[0]->block = nullptr;
   } else if (node.op == Op::copy) {
