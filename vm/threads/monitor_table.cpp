@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "gc/parts/mapping.h"
 #include "gc/root_set.h"
 #include "support/fatal.h"
 #include "vm/threads/carrier.h"
@@ -85,8 +86,9 @@ bool try_add_use(Monitor& monitor) {
 Monitor& monitor_at(std::uint32_t index) { return monitor_table()[index]; }
 
 std::atomic<std::uint32_t>& displaced_hash_of(std::uint32_t lock_token) {
-  // Only the pages that are written take up memory.
-  static std::atomic<std::uint32_t> hashes[1 << (32 - kLockOwnerShift)];
+  // Not an array of atomics, whose constructors would touch every page.
+  static auto* const hashes =
+      (new gc::Mapping(sizeof(std::uint32_t) << (32 - kLockOwnerShift)))->as<std::atomic<std::uint32_t>>();
   // Threads with neighbouring numbers get different cache lines.
   const std::uint32_t number = lock_token >> kLockOwnerShift;
   return hashes[number / 1024 * 1024 + number % 64 * 16 + number / 64 % 16];
