@@ -24,6 +24,12 @@ constexpr double kBusyWeightFactor = 2.5;
 constexpr double kLeastPlenty = 0.05;
 /// At the usual weight, less garbage than this is not worth a cycle's pauses, and short programs never collect.
 constexpr Bytes kLeastGarbage = 24_MiB;
+// For a minor, the weight is multiplied by one of these. Memory under the recent peak is committed anyway, while more
+// must be faulted in, and then stays for seconds.
+constexpr double kFreeMemoryFactor = 4;
+constexpr double kNewMemoryFactor = 0.6;
+/// Not all of it, so that the peak can fall.
+constexpr double kFreeShareOfPeak = 0.95;
 /// The share of old objects presumed dead although nothing was promoted to replace them.
 constexpr double kPresumedOldGarbage = 0.1;
 
@@ -37,15 +43,22 @@ constexpr double kQuietRestPerCost = 10;
 constexpr Seconds kUncommitDelay = 3s;
 constexpr Seconds kRestAfterStall = 5s;
 
+/// ZGC's three majors of cause Warmup are only there to measure what one costs, which any major does.
+Snapshot warmed_by_any_major(Snapshot s) {
+  if (s.old.cycles_finished > 0) s.warmup_majors = Snapshot::kWarmupMajors;
+  return s;
+}
+
 class Auto final : public Policy {
 public:
   Decision decide(const Snapshot& s) override {
     observe(s);
     // ZGC's rules keep the heap under its limits; ours only ever collect sooner.
-    Decision decision = zgc::decide(s, stock_);
-    if (decision.collect == Collection::none && !stock_.timers_only && s.used > s.config.min_heap)
-      collect_early(s, decision);
+    Decision decision = zgc::decide(warmed_by_any_major(s), stock_);
     const Bytes recent_peak = recent_use_.update(s.now, s.used, plenty(s) < 1 ? 0s : uncommit_delay_);
+    const Bytes overshoot = allocated_in_cycle_.update(s.now, s.young.last_cycle.allocated, uncommit_delay_);
+    if (decision.collect == Collection::none && !stock_.timers_only && s.used > s.config.min_heap)
+      collect_early(s, recent_peak.scaled(kFreeShareOfPeak) - overshoot, decision);
     const bool starts_major = decision.collect == Collection::major && decision.cause == kBalance;
     if (paces_) decision.pace = brake_.pace(s, program_, weight(s), recent_peak, starts_major);
     if (s.event == Event::mark_end && s.event_generation == Generation::young)
@@ -77,7 +90,7 @@ private:
 
   double weight(const Snapshot& s) const { return weight_ * std::max(plenty(s), kLeastPlenty); }
 
-  void collect_early(const Snapshot& s, Decision& decision) {
+  void collect_early(const Snapshot& s, Bytes free_up_to, Decision& decision) {
     if (!s.can_start_minor()) return;
     const bool may_start_major = s.can_start_major() && !s.has_old_trigger && !is_resting(s);
     if (may_start_major && quiet_.is_quiet(s.now) && s.old.since >= kQuietRestPerCost * major_cost(s)) {
@@ -85,9 +98,14 @@ private:
       decision.start(Collection::major, kQuiet);
     } else if (may_start_major && s.allocated > allocated_at_old_end_ && decision.weigh(major_pays(s))) {
       decision.start(Collection::major, kBalance);
-    } else if (decision.weigh(pays("Minor Balance", s, s.eden, minor_cost(s), program_.time() - young_start_))) {
+    } else if (decision.weigh(minor_pays(s, free_up_to))) {
       decision.start(Collection::minor, kBalance);
     }
+  }
+
+  Verdict minor_pays(const Snapshot& s, Bytes free_up_to) const {
+    const double factor = s.used < free_up_to ? kFreeMemoryFactor : kNewMemoryFactor;
+    return pays("Minor Balance", s, factor, s.eden, minor_cost(s), program_.time() - young_start_);
   }
 
   /// Only the part that fewer cycles would save.
@@ -103,19 +121,21 @@ private:
     const Cycle& last = s.old.last_cycle;
     const Bytes settled = std::min(s.old.used, last.used_at_start - last.result.reclaimed);
     const Bytes garbage = s.old.used - settled.scaled(1 - kPresumedOldGarbage);
-    return pays("Major Balance", s, garbage, major_cost(s), program_.time() - old_start_);
+    return pays("Major Balance", s, 1, garbage, major_cost(s), program_.time() - old_start_);
   }
 
   /// Is the garbage's share of the memory at least the weight times the collection's share of the CPU time?
-  Verdict pays(std::string_view rule, const Snapshot& s, Bytes garbage, Seconds cost, Seconds program_time) const {
-    const double w = weight(s) * (kBusyWeightFactor - (kBusyWeightFactor - 1) * program_.spare_core());
+  Verdict pays(std::string_view rule, const Snapshot& s, double factor, Bytes garbage, Seconds cost,
+               Seconds program_time) const {
+    const double w = weight(s) * factor * (kBusyWeightFactor - (kBusyWeightFactor - 1) * program_.spare_core());
     const double memory_share = garbage / footprint(s);
     const double cpu_share = cost > 0s ? cost / (cost + program_time) : 0;
     // While most objects survive, waiting makes the next cycle dearer rather than rarer, so it must end somewhere.
     const double needed = std::min(w * cpu_share, w / (w + 1));
+    const Bytes least = kLeastGarbage.scaled(std::sqrt(weight(s) * std::max(factor, 1.0) / kUsualWeight));
     return {
         rule,
-        garbage >= kLeastGarbage.scaled(std::sqrt(weight(s) / kUsualWeight)) && memory_share >= needed,
+        garbage >= least && memory_share >= needed,
         {{"garbage_mb", garbage.in_mib()}, {"memory_share", memory_share}, {"cpu_share", cpu_share}, {"weight", w}}};
   }
 
@@ -150,6 +170,7 @@ private:
   QuietDetector quiet_;
   Seconds resting_until_{};
   RecentPeak recent_use_;
+  RecentPeak allocated_in_cycle_;
 };
 
 const PolicyKind auto_kind{

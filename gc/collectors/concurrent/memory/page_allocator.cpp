@@ -11,7 +11,7 @@ using support::Bytes;
 
 /// Under a tenth, so that a policy which keeps 110% of recent use does not take prefaulted memory straight back.
 constexpr std::size_t kPrefaultDivisor = 16;
-constexpr std::size_t kMostPrefaulted = 8 * kPageSize;
+constexpr std::size_t kMostPrefaulted = 4 * kPageSize;
 
 void* pointer(std::uintptr_t address) { return reinterpret_cast<void*>(address); }
 
