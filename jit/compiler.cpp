@@ -27,6 +27,7 @@ void optimize(Graph& graph, vm::Compilation& compilation) {
   remove_repetitions(graph);
   remove_dead_nodes(graph);
   thread_jumps(graph);
+  remove_repetitions(graph);
   rely_on_assumptions(graph, compilation.assumptions);
   compilation.node_count = remove_dead_nodes(graph);
 }

@@ -11,6 +11,9 @@ double square_root(Thread& /*thread*/, double value) { return std::sqrt(value); 
 // Math, unlike StrictMath, may give any result within one unit in the last place, which these do.
 double exponential(Thread& /*thread*/, double value) { return std::exp(value); }
 double logarithm(Thread& /*thread*/, double value) { return std::log(value); }
+double sine(Thread& /*thread*/, double angle) { return std::sin(angle); }
+double cosine(Thread& /*thread*/, double angle) { return std::cos(angle); }
+double tangent(Thread& /*thread*/, double angle) { return std::tan(angle); }
 
 double power(Thread& /*thread*/, double base, double exponent) {
   if (exponent == 2) return base * base;
@@ -38,6 +41,9 @@ constexpr Shortcut kScalarTable[] = {
     {"java/lang/StrictMath", "sqrt", "(D)D", leaf<square_root>, Extension::none},
     {"java/lang/Math", "exp", "(D)D", leaf<exponential>, Extension::none},
     {"java/lang/Math", "log", "(D)D", leaf<logarithm>, Extension::none},
+    {"java/lang/Math", "sin", "(D)D", leaf<sine>, Extension::none},
+    {"java/lang/Math", "cos", "(D)D", leaf<cosine>, Extension::none},
+    {"java/lang/Math", "tan", "(D)D", leaf<tangent>, Extension::none},
     {"java/lang/Math", "pow", "(DD)D", leaf<power>, Extension::none},
     {"java/lang/Integer", "compress", "(II)I", leaf<compress_bits<std::uint32_t>>},
     {"java/lang/Integer", "expand", "(II)I", leaf<expand_bits<std::uint32_t>>},

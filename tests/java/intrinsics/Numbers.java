@@ -63,6 +63,11 @@ public class Numbers {
         for (double a : values) {
             checkClose(Math.exp(a), StrictMath.exp(a), "exp");
             checkClose(Math.log(a), StrictMath.log(a), "log");
+            for (double angle : new double[] {a, a * 1e22}) {
+                checkClose(Math.sin(angle), StrictMath.sin(angle), "sin");
+                checkClose(Math.cos(angle), StrictMath.cos(angle), "cos");
+                checkClose(Math.tan(angle), StrictMath.tan(angle), "tan");
+            }
             for (double b : values) checkClose(Math.pow(a, b), StrictMath.pow(a, b), "pow");
         }
         trial.note((long) Math.pow(3, trial.place(30)));

@@ -89,9 +89,9 @@ public final class Generator {
                         "note(Thread.holdsLock(p) ? 1 : 2);", "objects[1] = q;")),
                 () -> "total += %s(%s, %s);".formatted(pick("publish", "publishInner", "publishOrSum", "unbox", "reload", "classify"),
                         variable("int"), pick("n & 7", "n % 3", "a & 3", "(%s ? 0 : 1)".formatted(late()))),
-                () -> "{ Cell z%1$d = new Cell(%2$s); z%1$d.h = h; if (%3$s) { %4$s } else b += z%1$d.i; }".formatted(names++,
-                        expression("int", 1), condition(), pick("kept = z#; z#.i++;", "q = z#;", "p.next = z#; e += z#.sum();",
-                                "kept = z#; return z#.i;").replace("#", String.valueOf(names - 1))),
+                () -> "{ Cell z# = new Cell(%s); z#.h = h; if (%s) { %s } else b += z#.i; }".formatted(expression("int", 1), condition(),
+                        pick("kept = z#; z#.i++;", "q = z#;", "p.next = z#; e += z#.sum();", "kept = z#; return z#.i;"))
+                        .replace("#", String.valueOf(names++)),
                 () -> "{ Integer z%1$d = %2$s; %3$s b += z%1$d; if (%4$s) note(z%1$d == Integer.valueOf(z%1$d) ? 1 : 2); }"
                         .formatted(names++, pick("n * 3 - 200", "a % 300", "(int) y * 2"), "note(bits(%s));".formatted(expression("int", 1)), late()),
                 () -> loops == 0 ? "small = small.clone();" : "if (%s) %s;".formatted(condition(), pick("break", "continue")),
