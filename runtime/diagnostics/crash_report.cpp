@@ -128,8 +128,8 @@ void on_fatal_signal(int /*signal*/, siginfo_t* cause, void* context) {
   std::abort();
 }
 
-/// The first exception to pass through the C library makes that load its unwinder, and abort if it has no memory for it.
-/// So bad_alloc must not be the first.
+/// The first exception to pass through the C library makes that load its unwinder, and abort if it has no memory for
+/// it. So bad_alloc must not be the first.
 void load_c_library_unwinder() {
   std::once_flag once;
   try {

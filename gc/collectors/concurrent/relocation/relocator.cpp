@@ -106,6 +106,8 @@ void Relocator::compact_in_place(Forwarding& table, Remainder left) {
       // In address order, so this overwrites only what has moved.
       const Address original = table.original(entry);
       const std::size_t size = size_of(original);
+      // A watcher must not read the object while it overlaps itself.
+      const auto unseen = watcher ? std::unique_lock(watcher->mutex) : std::unique_lock<std::recursive_mutex>();
       std::memmove(reinterpret_cast<void*>(top), reinterpret_cast<const void*>(original), size);
       copy = install_copy(entry, original, Address{top});
       top += size;
