@@ -89,6 +89,24 @@ TEST_CASE("the gaps of dead large objects merge") {
   CHECK(Address{space.take(3 << 20).start} == objects[0]);
 }
 
+TEST_CASE("a survivor in every block leaves room for a large object, yet live objects can fill the heap") {
+  Arena arena(kArenaSize);
+  FreeListSpace space(arena);
+  MarkBits marks(arena.range());
+  const auto fill_and_collect = [&](int keeps_one_in) {
+    int count = 0;
+    while (const Span span = space.allocate(1024, 1024, marks))
+      if (count++ % keeps_one_in == 0) marks.mark(object_in(span));
+    space.start_sweeping(marks);
+  };
+  for (int round = 0; round < 3; ++round) fill_and_collect(16);
+  CHECK(space.used() < kArenaSize / 4);
+  CHECK(space.allocate(256 << 10, 256 << 10, marks));
+
+  for (int round = 0; round < 3; ++round) fill_and_collect(1);
+  CHECK(space.used() == kArenaSize);
+}
+
 TEST_CASE("dirty cards come in runs, and lead to their first objects") {
   Arena arena(kArenaSize);
   BumpSpace space(arena, kArenaSize);

@@ -19,7 +19,10 @@ bool FreeListSpace::sweep_for(std::size_t least, const MarkBits& marks) {
 }
 
 bool FreeListSpace::grow_for(std::size_t least) {
-  const Span block = least > BlockSpace::kLargestObject ? Span{} : blocks_.take();
+  constexpr std::size_t kReserveDivisor = 16;
+  const std::size_t reserve = arena_.max_heap() / kReserveDivisor;
+  const bool should_collect = arena_.room() <= reserve && used_in_blocks_ - surviving_in_blocks_ >= reserve;
+  const Span block = least > BlockSpace::kLargestObject || should_collect ? Span{} : blocks_.take();
   lists_.add(block);
   return bool(block);
 }
@@ -41,6 +44,7 @@ void FreeListSpace::start_sweeping(const MarkBits& marks) {
     if (live != 0 && live != block.size()) unswept_.push_back(block);
     return live == 0;
   });
+  surviving_in_blocks_ = used_in_blocks_;
   std::ranges::reverse(unswept_);
 }
 

@@ -11,13 +11,16 @@ namespace gc {
 
 class FreeListSpace {
 public:
-  explicit FreeListSpace(Arena& arena) : blocks_(arena), large_(arena) {}
+  explicit FreeListSpace(Arena& arena) : arena_(arena), blocks_(arena), large_(arena) {}
 
   /// From what is on the lists now, or for a large object from its own space. Nothing if no chunk fits.
   Span take(std::size_t least, std::size_t wanted);
   /// Puts the unmarked runs of one more block on the lists. False if none is left, or `least` needs no block.
   bool sweep_for(std::size_t least, const MarkBits& marks);
   /// Puts a free block on them. False if the heap is full, or `least` needs no block.
+  ///
+  /// One survivor holds a whole block, so blocks could take all of a heap that is mostly gaps. They leave a reserve for
+  /// large objects, unless a collection has just freed too little.
   bool grow_for(std::size_t least);
 
   /// The three in turn, until one gives memory.
@@ -31,11 +34,13 @@ public:
   std::size_t used() const { return used_in_blocks_ + large_.used(); }
 
 private:
+  Arena& arena_;
   BlockSpace blocks_;
   LargeObjectSpace large_;
   FreeLists lists_;
   std::vector<Span> unswept_;
   std::size_t used_in_blocks_ = 0;
+  std::size_t surviving_in_blocks_ = 0;
 };
 
 }  // namespace gc
