@@ -25,7 +25,7 @@ Seconds process_cpu_time();
 /// The same for one live thread.
 Seconds thread_cpu_time(pthread_t thread = pthread_self());
 
-/// The compiler's thread calls the first after each method, so that the director can read its total.
+/// Each compiler thread calls the first after each method, so that the director can read their total.
 void publish_compiler_cpu_time();
 Seconds compiler_cpu_time();
 

@@ -2,6 +2,8 @@ import java.io.BufferedReader;
 import java.io.FileReader;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
@@ -51,6 +53,25 @@ final class Bench {
         }
         System.out.println("checksum " + checksum);
         metric("best_ms", best / 1e6);
+    }
+
+    /** The same for a job of some milliseconds, which it repeats for three seconds. */
+    static void measureBrief(Callable<Long> job) throws Exception {
+        long checksum = job.call(), best = Long.MAX_VALUE;
+        for (long end = System.nanoTime() + 3_000_000_000L; best == Long.MAX_VALUE || System.nanoTime() < end; ) {
+            long start = System.nanoTime();
+            long result = job.call();
+            best = Math.min(best, System.nanoTime() - start);
+            check(result == checksum, "checksum changed between iterations");
+        }
+        System.out.println("checksum " + checksum);
+        metric("best_us", best / 1e3);
+    }
+
+    static byte[] bytes(int length) {
+        byte[] bytes = new byte[length];
+        new Random(length).nextBytes(bytes);
+        return bytes;
     }
 
     static void check(boolean condition, String problem) {

@@ -1,4 +1,4 @@
-/// The barriers that a collector can declare. The interpreter and both compilers emit these and no others.
+/// The barriers that a collector can declare. The interpreter and the compilers emit these and no others.
 #pragma once
 
 #include <cstdint>

@@ -65,7 +65,7 @@ Node* Parser::non_null(Node* reference) {
                         [&] { call_runtime(helpers::throw_null_pointer); }));
 }
 
-// A constant condition is left for LLVM to fold, so that the rest of the instruction always has a block to go in.
+// A constant condition is folded later, so that the rest of the instruction always has a block to go in.
 void Parser::leave_if(Node* condition, support::FunctionRef<void()> body) {
   const float probability = step().has_seen(vm::kHasThrown) ? kRarely : kNever;
   const std::vector<Path> arms = b_.end({.op = Op::branch, .inputs = {condition}, .probability = probability}, 2);

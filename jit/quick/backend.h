@@ -1,4 +1,4 @@
-/// From a finished graph straight to machine code, in one pass and in about a hundredth of LLVM's time.
+/// From a finished graph straight to machine code, in one pass and in a small part of LLVM's time.
 ///
 /// It does nothing for loops beyond keeping their values in registers. So its code tallies its work, and LLVM compiles
 /// the busiest again.

@@ -1,4 +1,4 @@
-/// What is done to a graph between parsing and lowering. Whatever needs a model of the machine is left to LLVM.
+/// What is done to a graph between parsing and lowering. Whatever needs a model of the machine is for a back end.
 #pragma once
 
 #include "jit/ssa/graph.h"

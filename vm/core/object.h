@@ -15,7 +15,7 @@ struct Class;
 
 struct Object {
   std::uint32_t class_word;              ///< the Class's address, which is also its gc::Shape's
-  std::atomic<std::uint32_t> lock_word;  ///< see monitors.h
+  std::atomic<std::uint32_t> lock_word;  ///< see lock_word.h
 
   Class& klass() const { return *reinterpret_cast<Class*>(std::uintptr_t{class_word}); }
 

@@ -68,7 +68,7 @@ Object* allocate_and_sample(Thread& thread, const Class& klass, std::size_t size
   const bool is_due = gc::Heap::allocated_by(thread) + size > point.next;
 
   const HandleScope scope(thread);
-  // The compiler's thread has no java.lang.Thread, and is no part of the program.
+  // A compiler thread has no java.lang.Thread, and is no part of the program.
   const bool is_sampled = is_due && thread.java_thread;
   const Handle prepared = is_sampled ? listener.prepare(thread) : Handle();
   Object* object = object_at(heap().allocate(thread, size));

@@ -187,7 +187,7 @@ void Thread::answer_requests(bool is_held) {
       serve(*carrier);
     }
   }
-  // The compiler's thread has no java.lang.Thread, and is no part of the program.
+  // A compiler thread has no java.lang.Thread, and is no part of the program.
   if (answered != 0 && java_thread) heap().record_delay(*this, kind_of_delay(answered), start);
 }
 
