@@ -87,8 +87,8 @@ Monitor& monitor_at(std::uint32_t index) { return monitor_table()[index]; }
 
 std::atomic<std::uint32_t>& displaced_hash_of(std::uint32_t lock_token) {
   // Not an array of atomics, whose constructors would touch every page.
-  static auto* const hashes =
-      (new gc::Mapping(sizeof(std::uint32_t) << (32 - kLockOwnerShift)))->as<std::atomic<std::uint32_t>>();
+  static const auto& table = *new gc::Mapping(sizeof(std::uint32_t) << (32 - kLockOwnerShift));
+  auto* hashes = table.as<std::atomic<std::uint32_t>>();
   // Threads with neighbouring numbers get different cache lines.
   const std::uint32_t number = lock_token >> kLockOwnerShift;
   return hashes[number / 1024 * 1024 + number % 64 * 16 + number / 64 % 16];
