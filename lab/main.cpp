@@ -245,7 +245,7 @@ private:
         });
     command
         .add_option("names", reproduce_.names,
-                    "oppzgc, weak, g1-shrink, g1-expand, genshen, auto, FILE.json, or a sweep's folder")
+                    "oppzgc, weak, g1-shrink, g1-expand, genshen, auto, frontier, FILE.json, or a sweep's folder")
         ->required();
     command.add_option("--runs", reproduce_.runs, "Of each configuration")->check(CLI::Range(1, kMostRuns));
     auto* full = command.add_flag("--full", reproduce_.is_full, "At the published scale, which takes hours");
