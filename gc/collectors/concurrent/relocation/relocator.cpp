@@ -131,7 +131,7 @@ Address Relocator::forward(Forwarding& table, Address original, const Mutator* a
   return copy != Address::null ? copy : move_for_mutator(table, entry, asker);
 }
 
-Address Relocator::move_for_mutator(Forwarding& table, Forwarding::Entry& entry, const Mutator* asker) {
+Address Relocator::try_to_move(Forwarding& table, Forwarding::Entry& entry) {
   if (table.try_to_hold()) {
     const Address original = table.original(entry);
     const std::size_t size = size_of(original);
@@ -141,11 +141,17 @@ Address Relocator::move_for_mutator(Forwarding& table, Forwarding::Entry& entry,
     }
     table.release();
   }
-  if (const Address copy = Forwarding::copy(entry); copy != Address::null) return copy;
+  return Forwarding::copy(entry);
+}
 
-  // In a full heap only a worker can move it. Workers never wait for a safepoint meanwhile.
+Address Relocator::move_for_mutator(Forwarding& table, Forwarding::Entry& entry, const Mutator* asker) {
+  if (const Address copy = try_to_move(table, entry); copy != Address::null) return copy;
+
+  // The heap is full. A worker makes room with its next page, long before it would reach this one. Workers never wait
+  // for a safepoint meanwhile.
   const support::Seconds start = support::uptime();
-  while (Forwarding::copy(entry) == Address::null) std::this_thread::sleep_for(kWaitForWorker);
+  do std::this_thread::sleep_for(kWaitForWorker);
+  while (try_to_move(table, entry) == Address::null);
   if (asker) delays_.record(*asker, DelayKind::relocation_stall, start);
   return Forwarding::copy(entry);
 }

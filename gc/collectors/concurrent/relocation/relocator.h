@@ -69,6 +69,8 @@ private:
   Remainder copy_out(Forwarding& table, Remainder left);
   void compact_in_place(Forwarding& table, Remainder left);
   Address forward(Forwarding& table, Address original, const Mutator* asker);
+  /// Null if there is no room, and nobody else has moved it.
+  Address try_to_move(Forwarding& table, Forwarding::Entry& entry);
   Address move_for_mutator(Forwarding& table, Forwarding::Entry& entry, const Mutator* asker);
   Span take_space(Age age, std::size_t least, std::size_t most);
   void give_back(Span run);
