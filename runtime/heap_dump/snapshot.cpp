@@ -40,7 +40,7 @@ void HeapSnapshot::take(Thread& thread, support::FunctionRef<void(const HeapSnap
   pause_all([&] {
     for_each_paused_thread([](Thread& active) {
       bring_up_to_date(active);
-      for (Thread* stack = &active; stack; stack = stack->parent) thaw_all_frames(active, *stack);
+      thaw_all_stacks(active);
     });
     use(HeapSnapshot(thread));
   });

@@ -85,7 +85,7 @@ void Recorder::record(vm::Thread& thread, vm::Handle /*prepared*/, vm::Object* o
   std::vector<Local> locals;
   if (is_shown) {
     vm::finish_stack_update(thread, thread);
-    for (vm::Thread* stack = &thread; stack; stack = stack->parent) vm::thaw_all_frames(thread, *stack);
+    vm::thaw_all_stacks(thread);
     locals = read_locals(thread);
   }
 

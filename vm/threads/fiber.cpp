@@ -231,6 +231,10 @@ void thaw_all_frames(Thread& active, Thread& stack) {
   if (stack.fiber) stack.fiber->thaw_all(active);
 }
 
+void thaw_all_stacks(Thread& active) {
+  for (Thread* stack = &active; stack; stack = stack->parent) thaw_all_frames(active, *stack);
+}
+
 void extend_stack_limit(Thread& thread, std::uintptr_t lowest) {
   if (thread.fiber && lowest < thread.stack_limit) thread.fiber->extend_limit(lowest);
 }

@@ -31,6 +31,8 @@ void* pass_thaw_barrier(Thread& thread);
 /// Comes before reading the references of all of a stack's frames. `active` is the stack that the OS thread is on. That
 /// is the caller or is held, and has no stale frames on this stack. Not a safepoint.
 void thaw_all_frames(Thread& active, Thread& stack);
+/// The same for `active` and every stack that it runs on.
+void thaw_all_stacks(Thread& active);
 
 /// A fiber's JavaStack::stack_limit stays a little below its deepest frame, and so tells what memory it has touched.
 /// This moves it below `lowest`, as far as the stack allows.
