@@ -37,6 +37,7 @@ Forwarding::Forwarding(Page& page, const Marks& marks, Age new_age)
 
 bool Forwarding::try_to_hold() {
   // Relaxed: a caller that fails goes back to the entry, which has its own ordering.
+  if (is_closed_.load(std::memory_order_relaxed)) return false;
   int holders = holders_.load(std::memory_order_relaxed);
   while (holders > 0 && !holders_.compare_exchange_weak(holders, holders + 1, std::memory_order_relaxed)) {
   }
@@ -49,6 +50,7 @@ void Forwarding::release() {
 }
 
 void Forwarding::wait_for_holders() {
+  is_closed_.store(true, std::memory_order_relaxed);
   holders_.fetch_sub(1, std::memory_order_relaxed);
   while (const int holders = holders_.load(std::memory_order_acquire))
     holders_.wait(holders, std::memory_order_relaxed);

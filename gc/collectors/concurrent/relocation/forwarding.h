@@ -81,6 +81,8 @@ private:
   std::vector<std::uint32_t> index_;
   /// The worker is the first.
   std::atomic<int> holders_ = 1;
+  /// Stalled mutators try again and again, and their holds could overlap for ever.
+  std::atomic<bool> is_closed_ = false;
 };
 
 }  // namespace gc::concurrent
