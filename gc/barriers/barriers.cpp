@@ -31,7 +31,16 @@ void copy_fields(Address from, Address to, std::size_t size) {
 
 template <Barriers kBarriers>
 void copy_slots_with(Mutator& mutator, Slot* from, Slot* to, std::size_t count) {
+  // Only a safepoint changes the masks, and nothing here is one.
+  const std::uint64_t store_bad = mutator.store_bad;
+  const std::uint64_t store_good = mutator.store_good;
   const auto copy = [&](std::size_t i) {
+    if constexpr (kBarriers.colours && !kBarriers.call) {
+      // The orders are those of load_with() and store_with(). A slot that passes has the good colour, or none yet.
+      const std::uint64_t bits = from[i].bits.load(std::memory_order_acquire);
+      if (((bits | to[i].bits.load(std::memory_order_relaxed)) & store_bad) == 0) [[likely]]
+        return to[i].bits.store(bits | store_good, std::memory_order_release);
+    }
     store_with<kBarriers>(mutator, to[i], load_with<kBarriers>(mutator, from[i]));
   };
   if (to <= from || to >= from + count) {
