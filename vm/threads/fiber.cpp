@@ -139,7 +139,7 @@ void Fiber::prefetch() const {
   };
   fetch(to_word(this), to_word(&thread_.handles));
   __builtin_prefetch(from_word<void*>(to_word(&thread_.handles + 1) - 1), 1);
-  if (suspended_at_) fetch(to_word(suspended_at_) - kLine, to_word(suspended_at_) + 6 * kLine);
+  if (suspended_at_) fetch(to_word(suspended_at_) - kLine, to_word(suspended_at_) + 14 * kLine);
 }
 
 bool Fiber::run_on(Thread& parent, Handle continuation) {
