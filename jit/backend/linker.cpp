@@ -79,7 +79,7 @@ Linker::Linker() : session_(std::make_unique<Session>()) {
     const std::string message = llvm::toString(std::move(error));
     if (!session_->cache.is_full) support::fatal("cannot link compiled code: {}", message);
   });
-  // For the few instructions that LLVM turns into calls, such as fmod.
+  // For the few instructions that LLVM turns into calls, such as memset.
   session_->library.addGenerator(
       value_or_abort(orc::EPCDynamicLibrarySearchGenerator::GetForTargetProcess(session_->session)));
 }

@@ -43,6 +43,7 @@ private:
   // lowering_arithmetic.cpp
   llvm::Value* arithmetic(const Node& node);
   llvm::Value* divide(const Node& node);
+  llvm::Value* saturate(llvm::Value* real, llvm::Type* whole);
   llvm::Value* convert(llvm::Value* value, Type from, Type to);
   llvm::Value* compare(const Node& node);
   llvm::Value* test(const Node& node);

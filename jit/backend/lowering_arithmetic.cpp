@@ -1,5 +1,6 @@
 // Java defines every result, so wherever LLVM leaves one undefined it is spelled out here.
 #include <array>
+#include <cmath>
 
 #include "jit/backend/lowering.h"
 
@@ -41,7 +42,7 @@ llvm::Value* Lowering::divide(const Node& node) {
   llvm::Value* a = input(node, 0);
   llvm::Value* b = input(node, 1);
   const bool wants_quotient = node.arithmetic == Arithmetic::divide;
-  if (a->getType()->isFloatingPointTy()) return wants_quotient ? e_.CreateFDiv(a, b) : e_.CreateFRem(a, b);
+  if (a->getType()->isFloatingPointTy()) return e_.CreateFDiv(a, b);
 
   // The processor traps on MIN_VALUE / -1.
   llvm::Value* is_minus_one = e_.CreateICmpEQ(b, llvm::Constant::getAllOnesValue(b->getType()));
@@ -55,11 +56,33 @@ llvm::Value* Lowering::widen(llvm::Value* value, Type from) {
   return e_.CreateIntCast(value, e_.getInt32Ty(), from == Type::byte || from == Type::short_);
 }
 
+/// Not LLVM's intrinsic, which always pays for the rare cases, and keeps a loop from being vectorised.
+llvm::Value* Lowering::saturate(llvm::Value* real, llvm::Type* whole) {
+  const unsigned bits = whole->getIntegerBitWidth();
+  llvm::Value* limit = llvm::ConstantFP::get(real->getType(), std::ldexp(1, static_cast<int>(bits) - 1));
+  llvm::Value* truncated = e_.CreateFPToSI(real, whole);
+  llvm::BasicBlock* fitting = e_.GetInsertBlock();
+  llvm::BasicBlock* beyond = e_.new_block();
+  llvm::BasicBlock* done = e_.new_block();
+  e_.branch(e_.CreateFCmpOLT(e_.CreateUnaryIntrinsic(intrinsic::fabs, real), limit), done, beyond, 0.999);
+
+  e_.SetInsertPoint(beyond);
+  llvm::Value* extreme = e_.CreateSelect(e_.CreateFCmpOGE(real, limit), e_.getInt(llvm::APInt::getSignedMaxValue(bits)),
+                                         e_.getInt(llvm::APInt::getSignedMinValue(bits)));
+  llvm::Value* saturated = e_.CreateSelect(e_.CreateFCmpUNO(real, real), e_.getIntN(bits, 0), extreme);
+  e_.CreateBr(done);
+
+  e_.SetInsertPoint(done);
+  llvm::PHINode* result = e_.CreatePHI(whole, 2);
+  result->addIncoming(truncated, fitting);
+  result->addIncoming(saturated, beyond);
+  return result;
+}
+
 llvm::Value* Lowering::convert(llvm::Value* value, Type from, Type to) {
   llvm::Type* type = type_of(to);
   if (value->getType()->isFloatingPointTy()) {
-    if (type->isFloatingPointTy()) return e_.CreateFPCast(value, type);
-    return e_.CreateIntrinsic(intrinsic::fptosi_sat, {type, value->getType()}, {value});
+    return type->isFloatingPointTy() ? e_.CreateFPCast(value, type) : saturate(value, type);
   }
   if (type->isFloatingPointTy()) return e_.CreateSIToFP(value, type);
   return widen(e_.CreateIntCast(value, type, from != Type::boolean), to);

@@ -1,5 +1,6 @@
 #include "jit/frontend/intrinsics.h"
 
+#include <bit>
 #include <map>
 
 #include "vm/classes/loader.h"
@@ -93,8 +94,32 @@ Intrinsics::Result Intrinsics::math() {
       {"multiplyHigh", Builtin::multiply_high},
       {"unsignedMultiplyHigh", Builtin::unsigned_multiply_high},
   };
+  if (name_ == "round") return round();
+  if (name_ == "multiplyExact" && arguments_[1]->type == Type::long_) return multiply_exact();
+  if (name_ == "pow" && arguments_[1]->is_constant(std::bit_cast<std::int64_t>(2.0)))
+    return b_.arithmetic(classfile::Op::multiply, arguments_[0], arguments_[0]);
   const auto found = kFunctions.find(name_);
   return found == kFunctions.end() ? Result() : builtin(found->second);
+}
+
+/// The library divides to check a large product.
+Node* Intrinsics::multiply_exact() {
+  Node* product = b_.arithmetic(classfile::Op::multiply, arguments_[0], arguments_[1]);
+  Node* sign = b_.arithmetic(classfile::Op::shift_right, product, b_.int_constant(63));
+  return unless(b_.test(Relation::not_equal, builtin(Builtin::multiply_high), sign), [&] { return product; });
+}
+
+/// Not the floor of the value plus a half, since that sum may itself round up.
+Node* Intrinsics::round() {
+  using enum classfile::Op;
+  Node* value = arguments_[0];
+  Node* below = b_.builtin(Builtin::floor, value->type, {value});
+  Node* half = b_.constant(
+      value->type, value->type == Type::float_ ? std::bit_cast<std::int32_t>(0.5F) : std::bit_cast<std::int64_t>(0.5));
+  Node* goes_up = b_.test(Relation::greater_equal, b_.arithmetic(subtract, value, below), half);
+  Node* step = b_.convert(goes_up, Type::int_);
+  if (method_.result == Type::long_) step = b_.convert(step, Type::long_);
+  return b_.arithmetic(add, b_.convert(below, method_.result), step);
 }
 
 Intrinsics::Result Intrinsics::bits() {

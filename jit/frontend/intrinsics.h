@@ -21,6 +21,8 @@ public:
 private:
   Result shortcut();
   Result math();
+  Node* multiply_exact();
+  Node* round();
   Result bits();
   Result object();
   Result system();
@@ -37,6 +39,7 @@ private:
   Result identity_hash();
   Result clone();
   Node* clone_array(vm::Class& klass);
+  Node* clone_elements(vm::Class& klass, std::int32_t length);
   Node* clone_fields(vm::Class& klass);
   Result array_copy();
   Result reflected_array();

@@ -52,6 +52,11 @@ Intrinsics::Result Intrinsics::identity_hash() {
 Intrinsics::Result Intrinsics::clone() {
   const Facts facts = arguments_[0]->facts.without_null();
   if (facts.klass && facts.klass->kind == gc::ShapeKind::primitive_array) return clone_array(*facts.klass);
+  if (facts.is_exact && facts.klass->is_array()) {
+    const Node* length = b_.length_of(arguments_[0]);
+    if (length->is_constant() && length->bits * sizeof(gc::Slot) <= kMaxInlineCloneBytes)
+      return clone_elements(*facts.klass, static_cast<std::int32_t>(length->bits));
+  }
   if (facts.is_exact && is_cloned_inline(*facts.klass)) return clone_fields(*facts.klass);
   Node* copy = b_.call_leaf(vm::try_clone, Type::reference, arguments_);
   return b_.refine(unless(b_.is_zero(copy), [&] { return copy; }), facts);
@@ -69,6 +74,17 @@ Node* Intrinsics::clone_array(vm::Class& klass) {
     return made;
   });
   return b_.refine(copy, {&klass, true, true});
+}
+
+/// For a few references, such as the constants that an enum's values() copies.
+Node* Intrinsics::clone_elements(vm::Class& klass, std::int32_t length) {
+  const Access access = access_to_elements(Type::reference);
+  Node* copy = parser_.new_array(klass, b_.int_constant(length));
+  for (std::int32_t i = 0; i < length; ++i) {
+    Node* index = b_.int_constant(i);
+    b_.store(access, copy, klass.fixed_size, index, b_.load(access, arguments_[0], klass.fixed_size, index));
+  }
+  return copy;
 }
 
 /// Field by field, so that escape analysis sees through it.

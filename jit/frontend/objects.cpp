@@ -24,10 +24,6 @@ Access access_to(const vm::Field& field) {
   return {field.type, reinterpret_cast<Alias>(&field), order};
 }
 
-Access access_to_elements(Type type) {
-  return {type, static_cast<Alias>(type), Order::plain, static_cast<std::uint8_t>(classfile::size_shift(type))};
-}
-
 std::int64_t first_element_offset(Type type) { return vm::array_base(std::size_t{1} << classfile::size_shift(type)); }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "jit/runtime/helpers.h"
+#include "support/remainder.h"
 #include "vm/compilation/history.h"
 #include "vm/objects/mirrors.h"
 
@@ -12,6 +13,11 @@ namespace {
 
 using Bytecode = classfile::Op;
 using classfile::Operand;
+
+template <class Real>
+Real real_remainder(vm::Thread& /*thread*/, Real a, Real b) {
+  return support::real_remainder(a, b);
+}
 
 /// How often a branch must have gone one way before the other is left out.
 constexpr std::uint32_t kCountsToPrune = 30;
@@ -248,8 +254,13 @@ void Parser::parse_instruction() {
 
 void Parser::divide() {
   Node* divisor = operand_b();
-  if (divisor->type == Type::int_ || divisor->type == Type::long_)
+  const Type type = divisor->type;
+  if (type == Type::int_ || type == Type::long_) {
     divisor = check(b_.is_not_zero(divisor), divisor, {}, [&] { call_runtime(helpers::throw_division_by_zero); });
+  } else if (instruction().op == Bytecode::remainder) {
+    return set_result(type == Type::float_ ? b_.call_leaf(real_remainder<float>, type, {operand_a(), divisor})
+                                           : b_.call_leaf(real_remainder<double>, type, {operand_a(), divisor}));
+  }
   set_result(b_.arithmetic(instruction().op, operand_a(), divisor));
 }
 

@@ -1,7 +1,6 @@
 #include "jit/quick/preparation.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
 #include "jit/ssa/passes.h"
@@ -12,17 +11,6 @@ namespace {
 void copy_bytes(vm::Thread& /*thread*/, const std::byte* from, std::int64_t from_offset, std::byte* to,
                 std::int64_t to_offset, std::size_t count) {
   std::memmove(to + to_offset, from + from_offset, count);
-}
-
-template <class Real>
-Real real_remainder(vm::Thread& /*thread*/, Real a, Real b) {
-  return std::fmod(a, b);
-}
-
-template <class Function>
-void turn_into_call(Node& node, Function* function) {
-  node.op = Op::call_leaf;
-  node.bits = reinterpret_cast<std::intptr_t>(function);
 }
 
 bool widens_class_word(const Node& node) {
@@ -43,10 +31,8 @@ void rewrite(Graph& graph, const Block& block, std::size_t index) {
     node.inputs[0] = graph.add(*node.inputs[0]);
     node.inputs[0]->block = nullptr;
   } else if (node.op == Op::copy) {
-    turn_into_call(node, copy_bytes);
-  } else if (node.op == Op::arithmetic && node.arithmetic == classfile::Op::remainder && is_real(node.type)) {
-    node.type == Type::float_ ? turn_into_call(node, real_remainder<float>)
-                              : turn_into_call(node, real_remainder<double>);
+    node.op = Op::call_leaf;
+    node.bits = reinterpret_cast<std::intptr_t>(copy_bytes);
   } else if (widens_class_word(node)) {
     // Loading 32 bits clears the others.
     const Node& word = *node.inputs[0];

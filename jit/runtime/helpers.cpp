@@ -71,20 +71,22 @@ void monitor_exit(Thread& thread, Object* object) {
   in_vm(thread, [&] { vm::throw_not_owner(thread); });
 }
 
+// Some programs catch these in their hot loops, and a C++ throw costs several times what the exception does.
+
 void throw_null_pointer(Thread& thread) {
-  in_vm(thread, [&] { vm::throw_null_pointer(thread); });
+  in_vm(thread, [&] { thread.pending_exception = *vm::new_null_pointer(thread); });
 }
 
 void throw_out_of_bounds(Thread& thread, std::int32_t index, std::int32_t length) {
-  in_vm(thread, [&] { vm::throw_out_of_bounds(thread, index, length); });
+  in_vm(thread, [&] { thread.pending_exception = *vm::new_out_of_bounds(thread, index, length); });
 }
 
 void throw_division_by_zero(Thread& thread) {
-  in_vm(thread, [&] { vm::throw_division_by_zero(thread); });
+  in_vm(thread, [&] { thread.pending_exception = *vm::new_division_by_zero(thread); });
 }
 
 void throw_class_cast(Thread& thread, Class& from, Class& to) {
-  in_vm(thread, [&] { vm::throw_class_cast(thread, from, to); });
+  in_vm(thread, [&] { thread.pending_exception = *vm::new_class_cast(thread, from, to); });
 }
 
 void throw_array_store(Thread& thread, Class& value) {

@@ -117,6 +117,10 @@ struct Access {
   std::uint8_t index_shift = 0;
 };
 
+inline Access access_to_elements(Type type) {
+  return {type, static_cast<Alias>(type), Order::plain, static_cast<std::uint8_t>(classfile::size_shift(type))};
+}
+
 /// What is known about a reference.
 struct Facts {
   vm::Class* klass = nullptr;  ///< unless it is null, it is an instance of this

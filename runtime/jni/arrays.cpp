@@ -18,7 +18,8 @@ Handle new_object_array(Thread& thread, jsize length, Class& element_class, Hand
 }
 
 void check_index(Thread& thread, Handle array, jsize index) {
-  if (index < 0 || index >= array.array()->length) throw_out_of_bounds(thread, index, array.array()->length);
+  if (index < 0 || index >= array.array()->length)
+    throw_object(thread, new_out_of_bounds(thread, index, array.array()->length));
 }
 
 Handle get_object(Thread& thread, Handle array, jsize index) {

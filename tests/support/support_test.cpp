@@ -1,11 +1,13 @@
 // Units, flags and the operating system.
 #include <catch2/catch.hpp>
+#include <random>
 #include <thread>
 
 #include "support/flag.h"
 #include "support/flag_listing.h"
 #include "support/os_cpu.h"
 #include "support/os_memory.h"
+#include "support/remainder.h"
 #include "support/text.h"
 #include "support/vm_options.h"
 
@@ -182,6 +184,31 @@ TEST_CASE("memory is aligned, costs nothing until touched, and comes back as zer
   CHECK(touched - resident_memory() > kSize / 2);
   CHECK(static_cast<int>(start[0]) == 0);
   release_memory(start, kSize);
+}
+
+TEMPLATE_TEST_CASE("the remainder of reals is the C library's, bit for bit", "", float, double) {
+  using Limits = std::numeric_limits<TestType>;
+  std::mt19937_64 random;
+  const auto scaled = [&](int least, int most) {
+    return std::ldexp(std::uniform_real_distribution<TestType>(-1, 1)(random),
+                      std::uniform_int_distribution(least, most)(random));
+  };
+  int wrong = 0;
+  const auto compare = [&](TestType a, TestType b) {
+    const TestType ours = real_remainder(a, b);
+    const TestType theirs = std::fmod(a, b);
+    wrong += std::isnan(theirs) ? !std::isnan(ours) : ours != theirs || std::signbit(ours) != std::signbit(theirs);
+  };
+  for (int i = 0; i < 100'000; ++i) {
+    const TestType divisor = scaled(Limits::min_exponent - Limits::digits, Limits::max_exponent);
+    const TestType multiple = divisor * std::trunc(scaled(0, 60));
+    for (const TestType dividend : {multiple, std::nextafter(multiple, TestType{0}), divisor * scaled(-3, 60)})
+      compare(dividend, divisor);
+  }
+  const TestType edges[] = {0, -0.0, 3, Limits::denorm_min(), Limits::max(), -Limits::infinity(), Limits::quiet_NaN()};
+  for (const TestType a : edges)
+    for (const TestType b : edges) compare(a, b);
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("an impossible reservation fails without harm") {

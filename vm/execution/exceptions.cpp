@@ -54,6 +54,14 @@ private:
 SpareErrors heap_errors;
 SpareErrors class_space_errors;
 
+Handle new_boot_throwable(Thread& thread, std::string_view class_name, std::optional<std::string_view> message = {},
+                          Handle cause = {}) {
+  if (!thread.java_thread && !heap_errors.is_ready())
+    support::fatal("{} early in the boot: {}", class_name, message.value_or(""));
+  thread.pending_exception = nullptr;
+  return new_throwable(thread, LibraryClass(class_name).loaded(thread), message, cause);
+}
+
 }  // namespace
 
 void throw_object(Thread& thread, Ref exception) {
@@ -78,10 +86,7 @@ Handle new_throwable(Thread& thread, Class& klass, std::optional<std::string_vie
 }
 
 void throw_new(Thread& thread, std::string_view class_name, std::optional<std::string_view> message, Handle cause) {
-  if (!thread.java_thread && !heap_errors.is_ready())
-    support::fatal("{} early in the boot: {}", class_name, message.value_or(""));
-  thread.pending_exception = nullptr;
-  throw_object(thread, new_throwable(thread, LibraryClass(class_name).loaded(thread), message, cause));
+  throw_object(thread, new_boot_throwable(thread, class_name, message, cause));
 }
 
 void throw_class_error(Thread& thread, const classfile::Error& error) {
@@ -96,19 +101,24 @@ void throw_class_error(Thread& thread, const classfile::Error& error) {
 }
 
 // The message is worked out from the backtrace, if anyone asks for it.
-void throw_null_pointer(Thread& thread) { throw_new(thread, "java/lang/NullPointerException"); }
+Handle new_null_pointer(Thread& thread) { return new_boot_throwable(thread, "java/lang/NullPointerException"); }
 
-void throw_out_of_bounds(Thread& thread, std::int32_t index, std::int32_t length) {
-  throw_formatted(thread, "java/lang/ArrayIndexOutOfBoundsException", "Index {} out of bounds for length {}", index,
-                  length);
+Handle new_out_of_bounds(Thread& thread, std::int32_t index, std::int32_t length) {
+  return new_boot_throwable(thread, "java/lang/ArrayIndexOutOfBoundsException",
+                            fmt::format("Index {} out of bounds for length {}", index, length));
 }
 
-void throw_division_by_zero(Thread& thread) { throw_new(thread, "java/lang/ArithmeticException", "/ by zero"); }
-
-void throw_class_cast(Thread& thread, const Class& from, const Class& to) {
-  throw_formatted(thread, "java/lang/ClassCastException", "class {} cannot be cast to class {} ({})", from.java_name(),
-                  to.java_name(), describe_origins(thread, from, to));
+Handle new_division_by_zero(Thread& thread) {
+  return new_boot_throwable(thread, "java/lang/ArithmeticException", "/ by zero");
 }
+
+Handle new_class_cast(Thread& thread, const Class& from, const Class& to) {
+  return new_boot_throwable(thread, "java/lang/ClassCastException",
+                            fmt::format("class {} cannot be cast to class {} ({})", from.java_name(), to.java_name(),
+                                        describe_origins(thread, from, to)));
+}
+
+void throw_null_pointer(Thread& thread) { throw_object(thread, new_null_pointer(thread)); }
 
 void throw_array_store(Thread& thread, const Class& value) {
   throw_new(thread, "java/lang/ArrayStoreException", value.java_name());

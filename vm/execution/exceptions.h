@@ -41,10 +41,11 @@ Handle new_throwable(Thread& thread, Class& klass, std::optional<std::string_vie
 Handle take_exception(Thread& thread);
 
 /// What the bytecodes throw, with stock java's messages.
+Handle new_null_pointer(Thread& thread);
+Handle new_out_of_bounds(Thread& thread, std::int32_t index, std::int32_t length);
+Handle new_division_by_zero(Thread& thread);
+Handle new_class_cast(Thread& thread, const Class& from, const Class& to);
 [[noreturn]] void throw_null_pointer(Thread& thread);
-[[noreturn]] void throw_out_of_bounds(Thread& thread, std::int32_t index, std::int32_t length);
-[[noreturn]] void throw_division_by_zero(Thread& thread);
-[[noreturn]] void throw_class_cast(Thread& thread, const Class& from, const Class& to);
 [[noreturn]] void throw_array_store(Thread& thread, const Class& value);
 
 /// These run no Java code, and only the first allocates.

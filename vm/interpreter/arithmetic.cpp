@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "support/fatal.h"
+#include "support/remainder.h"
 #include "vm/interpreter/handlers.h"
 
 namespace vm {
@@ -55,13 +56,13 @@ T shift_count(T count) {
 }
 using ShiftLeft = decltype([](auto value, auto count) { return value << shift_count(count); });
 using ShiftRight = decltype([](auto value, auto count) { return value >> shift_count(count); });
-using FloatRemainder = decltype([](auto a, auto b) { return std::fmod(a, b); });
+using FloatRemainder = decltype([](auto a, auto b) { return support::real_remainder(a, b); });
 
 // The processor traps on MIN_VALUE / -1, where Java wraps.
 using Quotient = decltype([]<class T>(T a, T b) { return b == -1 ? static_cast<T>(negated<Wrapping<T>>(a)) : a / b; });
 using Remainder = decltype([]<class T>(T a, T b) { return b == -1 ? 0 : a % b; });
 
-void fail_division(Thread& thread, Step& /*step*/, Word* /*r*/) { throw_division_by_zero(thread); }
+void fail_division(Thread& thread, Step& /*step*/, Word* /*r*/) { throw_object(thread, new_division_by_zero(thread)); }
 
 template <class T, class Operation>
 Word division(Thread* thread, Step* step, Word* r) {

@@ -84,7 +84,7 @@ T* element_of(const Step* step, const Word* r) {
 void fail_array_access(Thread& thread, Step& step, Word* r) {
   const Array* array = array_of(&step, r);
   if (!array) throw_null_pointer(thread);
-  throw_out_of_bounds(thread, from_word<std::int32_t>(r[step.b]), array->length);
+  throw_object(thread, new_out_of_bounds(thread, from_word<std::int32_t>(r[step.b]), array->length));
 }
 
 void fail_store_check(Thread& thread, Step& step, Word* r) { throw_array_store(thread, object_in(r[step.c])->klass()); }

@@ -72,7 +72,7 @@ bool passes_type_test(Step* step, const Object* object) {
 }
 
 void fail_cast(Thread& thread, Step& step, Word* r) {
-  throw_class_cast(thread, object_in(r[step.a])->klass(), *step.linked<Class>());
+  throw_object(thread, new_class_cast(thread, object_in(r[step.a])->klass(), *step.linked<Class>()));
 }
 
 Word check_cast(Thread* thread, Step* step, Word* r) {

@@ -17,6 +17,7 @@ double tangent(Thread& /*thread*/, double angle) { return std::tan(angle); }
 
 double power(Thread& /*thread*/, double base, double exponent) {
   if (exponent == 2) return base * base;
+  if (exponent == 0.5 && base > 0) return std::sqrt(base);
   // In C these give 1.
   if (std::isnan(exponent) || (std::isinf(exponent) && std::abs(base) == 1)) return NAN;
   return std::pow(base, exponent);

@@ -26,6 +26,8 @@ public class ObjectIntrinsics {
 
     static final class Other extends Base implements Cloneable {}
 
+    static final CharSequence[] WORDS = new String[] {"a", null, "c"};
+
     static final class Stranger {
         static Class<?> lookUp() { return MethodHandles.lookup().lookupClass(); }
 
@@ -77,6 +79,13 @@ public class ObjectIntrinsics {
         System.out.println(outcome(new Base()::copy));
         String[] words = {"a", null, "c"};
         repeat("array clone", () -> Arrays.toString(words.clone()) + words.clone().getClass().getName());
+        repeat("constant array clone", () -> {
+            WORDS[0] = WORDS[0].equals("a") ? "b" : "a";
+            CharSequence[] copy = WORDS.clone();
+            copy[2] = "changed";
+            return (copy[0] == WORDS[0]) + " " + copy[1] + " " + WORDS[2] + " " + copy.getClass().getName()
+                    + Arrays.toString(Thread.State.values());
+        });
         repeat("grids", () -> Arrays.deepToString(new Object[] {new int[2][0][3], new String[2][1][], new boolean[1][2]}));
 
         repeat("hash", () -> keepsHash(new Object()) && keepsHash(leaf) && System.identityHashCode(null) == 0);

@@ -139,7 +139,8 @@ public final class Generator {
                 () -> expression(pick(TYPES), depth - 1),
                 () -> condition() + " ? " + same.get() + " : " + same.get(),
                 () -> pick("Math.min(%s, %s)", "Math.max(%s, %s)", "Math.abs(%s) - %s", "-(%s) + %s").formatted(same.get(), same.get()),
-                () -> pick("Integer.bitCount(%s)", "Long.numberOfLeadingZeros(%s)", "Math.sqrt(%s)", "Math.floor(%s / 3.0)",
+                () -> pick("Integer.bitCount(%s)", "Long.numberOfLeadingZeros(%s)", "Math.sqrt(%s)", "Math.floor(%s / 3.0)", "Math.round(%s / 6.0)", "Math.round(%s / 4f)",
+                        "(%s %% 2.5 * 2)", "Thread.State.values()[%s & 3].ordinal()",
                         "Integer.valueOf(%s).hashCode()", "s.area(%s)", "s.twice(%s)", "mostly(n).area(%s)", "new Cell(%s).sum()", "new int[%s & 3].length")
                         .formatted(expression("int", depth - 1)),
                 () -> helpers == 0 || loops > 1 ? same.get() : "helper%d(n, %s, %s, s)".formatted(random.nextInt(helpers), variable("int"), cell()),
